@@ -1,0 +1,1 @@
+"""Run Ascend 950 kernels on an ordinary CPU: values, cycles and per-pipe traces."""

@@ -1,0 +1,1 @@
+"""Chip descriptions: their schema, the presets, and reading them from YAML."""

@@ -1,0 +1,56 @@
+"""The chip description as the model reads it: plain numbers, in the units that the presets state."""
+
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from hwmodel.chip.section import Section
+from hwmodel.chip.vector_unit import VectorUnit
+
+
+class Buffer(Section):
+    size: PositiveInt  # B
+    alignment: PositiveInt  # B
+    reserved: NonNegativeInt = 0  # B at the end that the compiler keeps for itself
+
+
+class Scalar(Section):
+    issue: PositiveInt  # cycles to hand a pipe one instruction
+    sync_issue: NonNegativeInt  # cycles to hand a pipe one flag, lock, unlock or barrier
+    loop_pass: NonNegativeInt  # cycles
+    access: PositiveInt  # cycles to read or write one element
+
+
+class Pipes(Section):
+    queue_depth: PositiveInt  # instructions
+    sync_latency: NonNegativeInt  # cycles from a set or unlock to the end of the wait for it
+
+
+class Memory(Section):
+    bandwidth: PositiveFloat  # GB/s, for the whole chip
+
+
+class Path(Section):
+    """A copy holds its pipe for max(issue, bytes / rate, rows * row) cycles, and ends `latency` later."""
+
+    rate: PositiveFloat  # B/cycle
+    latency: NonNegativeInt  # cycles
+    issue: PositiveInt  # cycles
+    row: NonNegativeFloat = 0  # cycles
+
+
+class Cube(Section):
+    macs: dict[str, PositiveInt]  # MAC/cycle, by operand type: f16, bf16, f32, s8
+    latency: NonNegativeInt  # cycles; hidden when instructions follow each other
+
+
+class Chip(Section):
+    name: str
+    clock: PositiveFloat  # MHz
+    ai_cores: PositiveInt  # each is one cube and two vector sub-cores
+    launch_overhead: NonNegativeInt  # cycles of a task during which no core runs
+    buffers: dict[str, Buffer]  # ub, l1, l0a, l0b, l0c, bias_table
+    scalar: Scalar
+    pipes: Pipes
+    gm: Memory
+    paths: dict[str, Path]  # named source_to_destination
+    cube: Cube
+    vector: VectorUnit

@@ -1,0 +1,7 @@
+"""The vector unit's part of a chip description."""
+
+from hwmodel.chip.section import Section
+
+
+class VectorUnit(Section):
+    pass

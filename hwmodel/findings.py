@@ -1,0 +1,59 @@
+"""What the model says about a faulty kernel."""
+
+import linecache
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal[
+    "race", "deadlock", "unpaired-flag", "out-of-bounds", "misaligned", "capacity", "uninitialized", "invalid-argument"
+]
+Severity = Literal["error", "warning"]
+
+
+@dataclass
+class Finding:
+    """One fault of a kernel. `lines` holds `path:line` strings, and `count` says how often it happened."""
+
+    kind: Kind
+    severity: Severity
+    message: str
+    lines: list[str] = field(default_factory=list)
+    count: int = 1
+
+    def __str__(self) -> str:
+        repeats = f" ({self.count} times)" if self.count > 1 else ""
+        return "\n".join([f"{self.severity} [{self.kind}]{repeats}: {self.message}", *map(_quote, self.lines)])
+
+
+def _quote(line: str) -> str:
+    path, _, number = line.rpartition(":")
+    source = linecache.getline(path, int(number)).strip() if number.isdecimal() else ""
+    return f"  {line}: {source}" if source else f"  {line}"
+
+
+class KernelError(Exception):
+    """A kernel did something that faults or hangs on the chip, or that the model does not cover."""
+
+    def __init__(self, *findings: Finding) -> None:
+        # SimPy and pickle both rebuild an exception from its args.
+        super().__init__(*findings)
+        self.findings = list(findings)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.findings))
+
+
+class Fault(ValueError):
+    """A broken rule, raised where the kernel's line is not known. The machine turns it into a KernelError."""
+
+    def __init__(self, message: str, kind: Kind = "invalid-argument") -> None:
+        super().__init__(message, kind)
+        self.message = message
+        self.kind = kind
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class UnknownName(Fault, AttributeError):
+    """A name that a front end lacks. It is an AttributeError too, so that `hasattr` and imports work."""

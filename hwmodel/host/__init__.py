@@ -1,0 +1,1 @@
+"""The host side: tensors, the npu device and the import aliases."""

@@ -1,0 +1,1 @@
+"""Register operations, and the recording and replay of vector functions."""

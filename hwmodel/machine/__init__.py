@@ -1,0 +1,1 @@
+"""The chip in SimPy: cores, pipes, queues, flags and mutexes."""

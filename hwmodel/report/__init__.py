@@ -1,0 +1,1 @@
+"""Text, plots and files, each a view of the event record."""

@@ -1,0 +1,1 @@
+"""The event record of a launch, and what derives from it."""
