@@ -1,0 +1,69 @@
+"""A launch in brief: as text for people, and as an entry of summary.json."""
+
+from dataclasses import asdict
+from typing import Any
+
+from hwmodel.trace.lanes import core_id
+from hwmodel.trace.record import Record
+from hwmodel.trace.usage import PipeUsage, busiest, mean_ratios
+
+_BAR_WIDTH = 40
+
+
+def time_us(record: Record) -> float:
+    return record.cycles / record.chip.clock_mhz
+
+
+def failed(record: Record) -> bool:
+    return any(finding.severity == "error" for finding in record.findings)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def headline(record: Record) -> str:
+    subject = f"{record.kernel} on {record.chip.name}, {counted(record.block_dim, 'block')}"
+    if failed(record):
+        return f"{subject}: FAILED at cycle {record.span:,}"
+    return f"{subject}: {record.cycles:,} cycles, {time_us(record):,.2f} us"
+
+
+def summary_text(record: Record, usage: list[PipeUsage]) -> str:
+    """Our own words and bars are ASCII, which every terminal shows."""
+    lines = []
+    if failed(record):
+        lines.append("the figures below stop at the error")
+    else:
+        lines.append(f"the cores run for {record.span:,} cycles; starting and ending the launch takes the rest")
+        if limit := busiest(usage):
+            lines.append(f"bottleneck: {limit.pipe}, busy for {counted(limit.busy_cycles, 'cycle')} on {limit.core}")
+    for kind, ratios in mean_ratios(usage).items():
+        cores = {pipe.core for pipe in usage if core_id(pipe.core).kind == kind}
+        lines.append(f"busy time on {counted(len(cores), f'{kind} core')}:")
+        lines += [f"  {pipe:<6} {_bar(ratio)} {ratio:6.1%}" for pipe, ratio in ratios.items()]
+    lines += [f"note: {note}" for note in record.notes]
+    return "\n".join([headline(record), *(f"  {line}" for line in lines), *map(str, record.findings)])
+
+
+def _bar(ratio: float) -> str:
+    return ("#" * round(ratio * _BAR_WIDTH)).ljust(_BAR_WIDTH, ".")
+
+
+def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> dict[str, Any]:
+    limit = busiest(usage)
+    return {
+        "kernel": record.kernel,
+        "dir": folder,
+        "cycles": record.cycles,
+        "time_us": time_us(record),
+        "bottleneck": limit.pipe if limit else None,
+        "findings": [asdict(finding) for finding in record.findings],
+        "failed": failed(record),
+        "blocks": record.block_dim,
+        "chip": record.chip.name,
+        "chip_digest": record.chip.digest,
+        "timing_only": record.timing_only,
+        "utilization": mean_ratios(usage),
+        "notes": record.notes,
+    }

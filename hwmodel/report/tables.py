@@ -1,0 +1,39 @@
+"""The record as pandas DataFrames."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hwmodel.trace.lanes import core_id
+from hwmodel.trace.record import NAMED_COLUMNS, Record
+from hwmodel.trace.usage import PipeUsage
+
+_EVENT_COLUMNS = (
+    *("core", "pipe", "op", "line", "issue", "start", "end", "bytes"),
+    *("block", "detail", "ops", "waited", "waited_for", "signal", "cause"),
+)
+_USAGE_COLUMNS = ("core", "pipe", "busy_cycles", "ratio", "wait_cycles", "core_cycles", "bytes")
+
+
+def events_table(record: Record) -> pd.DataFrame:
+    columns: dict[str, Any] = {}
+    for column in _EVENT_COLUMNS:
+        values = record.events[column]
+        if column in NAMED_COLUMNS:
+            columns[column] = _categorical(values, record.names, core_id if column == "core" else str)
+        else:
+            columns[column] = values.astype(np.int64)  # unsigned columns would wrap in users' subtractions
+    return pd.DataFrame(columns, copy=False)
+
+
+def _categorical(codes: np.ndarray, names: list[str], order: Callable[[str], Any]) -> pd.Categorical:
+    used = sorted(np.flatnonzero(np.bincount(codes)), key=lambda code: order(names[code]))
+    renumbered = np.zeros(len(names), np.int32)
+    renumbered[used] = range(len(used))
+    return pd.Categorical.from_codes(renumbered[codes], pd.Index([names[code] for code in used], dtype=str))
+
+
+def utilization_table(usage: list[PipeUsage]) -> pd.DataFrame:
+    return pd.DataFrame({column: [getattr(pipe, column) for pipe in usage] for column in _USAGE_COLUMNS})
