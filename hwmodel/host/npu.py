@@ -1,0 +1,177 @@
+"""`torch.npu`. Every device index names the one simulated chip, and a launch has ended by the time it returns."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import torch
+
+from hwmodel.findings import UnknownName
+
+if TYPE_CHECKING:
+    from hwmodel.chip.schema import Chip
+
+_chip: "Callable[[], Chip]"  # set when the device is attached
+_current_device = 0
+_current_streams: "dict[int, Stream]" = {}
+
+
+def __getattr__(name: str) -> NoReturn:
+    raise UnknownName(f"torch.npu.{name} is not modelled")
+
+
+def _index(device: Any) -> int:
+    if device is None:
+        return _current_device
+    parsed = torch.device("npu", device) if isinstance(device, int) else torch.device(device)
+    if parsed.type != "npu":
+        raise ValueError(f"expected an npu device, but got {device}")
+    return _current_device if parsed.index is None else parsed.index
+
+
+def is_available() -> bool:
+    return True
+
+
+def is_initialized() -> bool:
+    return True
+
+
+def is_bf16_supported() -> bool:
+    return True
+
+
+def is_current_stream_capturing() -> bool:
+    return False
+
+
+def _is_in_bad_fork() -> bool:
+    return False
+
+
+def device_count() -> int:
+    return 1
+
+
+def current_device() -> int:
+    return _current_device
+
+
+def set_device(device: Any) -> None:
+    global _current_device
+    _current_device = _index(device)
+
+
+@contextmanager
+def device(device: Any) -> Iterator[None]:
+    previous = current_device()
+    set_device(device)
+    try:
+        yield
+    finally:
+        set_device(previous)
+
+
+def synchronize(device: Any = None) -> None:
+    _index(device)
+
+
+def empty_cache() -> None:
+    """There is no caching allocator to empty."""
+
+
+@dataclass(frozen=True)
+class _DeviceProperties:
+    name: str
+    cube_core_num: int
+    vector_core_num: int
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise UnknownName(f"the device property {name} is not modelled")
+
+
+def get_device_name(device: Any = None) -> str:
+    """Programs look for "Ascend950" in it, whatever a chip file calls itself."""
+    _index(device)
+    name = _chip().name
+    return name.upper().replace("ASCEND", "Ascend") if name.startswith("ascend950") else f"Ascend950_{name}"
+
+
+def get_device_properties(device: Any = None) -> _DeviceProperties:
+    cores = _chip().ai_cores
+    return _DeviceProperties(get_device_name(device), cube_core_num=cores, vector_core_num=2 * cores)
+
+
+def manual_seed(seed: int) -> None:
+    """The device draws from the host's generator."""
+    torch.default_generator.manual_seed(int(seed))
+
+
+manual_seed_all = manual_seed
+
+
+def get_rng_state(device: Any = None) -> torch.Tensor:
+    _index(device)
+    return torch.get_rng_state()
+
+
+def set_rng_state(new_state: torch.Tensor, device: Any = None) -> None:
+    _index(device)
+    torch.set_rng_state(new_state)
+
+
+class _Finished:
+    """All work has ended by the time anyone can ask."""
+
+    def synchronize(self) -> None:
+        pass
+
+    def query(self) -> bool:
+        return True
+
+
+@dataclass(eq=False)
+class Event(_Finished):
+    enable_timing: bool = False
+
+    def record(self, stream: "Stream | None" = None) -> None:
+        pass
+
+    def wait(self, stream: "Stream | None" = None) -> None:
+        pass
+
+    def elapsed_time(self, end_event: "Event") -> NoReturn:
+        raise NotImplementedError("torch.npu.Event.elapsed_time is not modelled: read the time of each launch instead")
+
+
+class Stream(_Finished):
+    def __init__(self, device: Any = None) -> None:
+        self.device = torch.device("npu", _index(device))
+
+    def wait_stream(self, stream: "Stream") -> None:
+        pass
+
+    def wait_event(self, event: Event) -> None:
+        pass
+
+    def record_event(self, event: Event | None = None) -> Event:
+        return event or Event()
+
+
+def current_stream(device: Any = None) -> Stream:
+    return _current_streams.setdefault(_index(device), Stream(device))
+
+
+def set_stream(stream: Stream) -> None:
+    _current_streams[stream.device.index] = stream
+
+
+@contextmanager
+def stream(stream: Stream) -> Iterator[None]:
+    previous = current_stream(stream.device)
+    set_stream(stream)
+    try:
+        yield
+    finally:
+        set_stream(previous)

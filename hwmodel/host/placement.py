@@ -1,0 +1,25 @@
+"""Which side a torch tensor is on. Every tensor really lives on the CPU; a tag on its storage says "npu"."""
+
+from typing import Any
+
+import torch
+
+_TAG = "_hwmodel_device_index"
+
+
+def storage_of(tensor: torch.Tensor) -> Any:
+    """The storage, whose Python object lives as long as any view of it; None for a tensor that has none."""
+    try:
+        return tensor.untyped_storage()
+    except NotImplementedError:
+        return None
+
+
+def device_index(tensor: torch.Tensor) -> int | None:
+    """The tensor's npu, or None if it is on the host."""
+    return getattr(storage_of(tensor), _TAG, None)
+
+
+def place(tensor: torch.Tensor, index: int) -> None:
+    if (storage := storage_of(tensor)) is not None:
+        setattr(storage, _TAG, index)

@@ -1,0 +1,112 @@
+"""NumPy arrays and torch tensors, seen as a kernel sees them: bytes, an offset and a shape."""
+
+import sys
+from collections.abc import Hashable
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import byte_bounds
+
+from hwmodel import dtypes
+from hwmodel.dtypes import DType
+from hwmodel.findings import Fault
+
+# NumPy, ml_dtypes and torch agree on the names of the types that they share.
+_DTYPES = {dtype.numpy.name: dtype for dtype in vars(dtypes).values() if isinstance(dtype, DType)}
+
+
+@dataclass(frozen=True, eq=False)
+class HostTensor:
+    storage: np.ndarray  # the whole allocation, as flat uint8
+    offset: int  # bytes from the storage's start to the first element
+    shape: tuple[int, ...]
+    dtype: DType | None
+    dtype_name: str  # as the host spells it
+    contiguous: bool
+    on_device: bool
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for views of one allocation. Another may reuse it once `storage` is let go."""
+        return _address(self.storage), self.storage.size
+
+
+def host_tensor(value: object) -> HostTensor | None:
+    """Describe a NumPy array or a torch tensor. Anything else gives None."""
+    if isinstance(value, np.ndarray):
+        return _from_numpy(value)
+    return _from_torch(value) if _is_torch(value) else None
+
+
+def _is_torch(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
+def _from_numpy(array: np.ndarray) -> HostTensor:
+    storage = _allocation(array)
+    if not array.flags.writeable:
+        storage.flags.writeable = False
+    return HostTensor(
+        storage=storage,
+        offset=min(max(_address(array) - _address(storage), 0), storage.size),  # an empty view may point anywhere
+        shape=array.shape,
+        dtype=_DTYPES.get(array.dtype.name) if array.dtype.isnative else None,
+        dtype_name=str(array.dtype),
+        contiguous=array.flags.c_contiguous,
+        on_device=True,
+    )
+
+
+def _allocation(array: np.ndarray) -> np.ndarray:
+    """The bytes of the last owner in the chain of `array`'s bases."""
+    if array.dtype.hasobject:
+        raise Fault("an array of Python objects cannot be passed to a kernel")
+    root = array
+    owner: Any = array
+    while owner is not None:
+        if _is_torch(owner):
+            return _from_torch(owner).storage
+        if isinstance(owner, np.ndarray):
+            root = owner
+        elif isinstance(owner, memoryview):
+            root = np.asarray(memoryview(owner.obj)) if owner.obj is not None else root
+            owner = owner.obj if isinstance(owner.obj, np.ndarray) else None
+            continue
+        else:
+            root = _buffer(owner, root)
+        owner = getattr(owner, "base", None)
+    start, end = byte_bounds(root) if root.size else (_address(root),) * 2
+    interface = {"version": 3, "typestr": "|u1", "shape": (end - start,), "data": (start, not array.flags.writeable)}
+    return np.asarray(SimpleNamespace(__array_interface__=interface, keep_alive=array))
+
+
+def _buffer(owner: Any, otherwise: np.ndarray) -> np.ndarray:
+    try:
+        return np.frombuffer(owner, np.uint8)
+    except (TypeError, ValueError, BufferError):  # an opaque owner, such as a capsule
+        return otherwise
+
+
+def _address(array: np.ndarray) -> int:
+    return array.__array_interface__["data"][0]
+
+
+def _from_torch(tensor: Any) -> HostTensor:
+    import torch
+
+    from hwmodel.host.placement import device_index
+
+    with torch._C.DisableTorchFunction():
+        if tensor.layout != torch.strided or not tensor.is_cpu:
+            raise Fault(f"a {tensor.layout} tensor on {tensor.device} cannot be passed to a kernel")
+        return HostTensor(
+            storage=torch.empty(0, dtype=torch.uint8).set_(tensor.untyped_storage()).numpy(),
+            offset=tensor.storage_offset() * tensor.element_size(),
+            shape=tuple(tensor.shape),
+            dtype=_DTYPES.get(str(tensor.dtype).removeprefix("torch.")),
+            dtype_name=str(tensor.dtype),
+            contiguous=tensor.is_contiguous(),
+            on_device=device_index(tensor) is not None,
+        )
