@@ -1,15 +1,24 @@
 """The chip description as the model reads it: plain numbers, in the units that the presets state."""
 
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from typing import Self
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from hwmodel.chip.section import Section
 from hwmodel.chip.vector_unit import VectorUnit
+from hwmodel.yamlfile import Node
 
 
 class Buffer(Section):
-    size: PositiveInt  # B
+    size: PositiveInt = Field(le=16 * 2**20)  # B; bounded because every core allocates it
     alignment: PositiveInt  # B
     reserved: NonNegativeInt = 0  # B at the end that the compiler keeps for itself
+
+    @model_validator(mode="after")
+    def _leaves_room(self) -> Self:
+        if self.reserved >= self.size:
+            raise ValueError(f"size ({self.size} B) should be greater than reserved ({self.reserved} B)")
+        return self
 
 
 class Scalar(Section):
@@ -45,7 +54,7 @@ class Cube(Section):
 class Chip(Section):
     name: str
     clock: PositiveFloat  # MHz
-    ai_cores: PositiveInt  # each is one cube and two vector sub-cores
+    ai_cores: PositiveInt = Field(le=256)  # each is one cube and two vector sub-cores
     launch_overhead: NonNegativeInt  # cycles of a task during which no core runs
     buffers: dict[str, Buffer]  # ub, l1, l0a, l0b, l0c, bias_table
     scalar: Scalar
@@ -54,3 +63,5 @@ class Chip(Section):
     paths: dict[str, Path]  # named source_to_destination
     cube: Cube
     vector: VectorUnit
+
+    _stated: Node | None = None  # the figures as they were loaded, with their units and bases
