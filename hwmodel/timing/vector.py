@@ -1,0 +1,37 @@
+"""How long a call of a vector function takes."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from types import MappingProxyType
+
+from hwmodel.chip.vector_unit import VectorUnit
+from hwmodel.isa.microcode import LaneAddresses, Microcode
+from hwmodel.timing.banks import indexed_cycles
+from hwmodel.timing.vector_schedule import schedule
+from hwmodel.timing.vector_table import InstructionTable
+
+_REMEMBERED_CALLS = 1024
+
+
+class VectorTimer:
+    """Times calls on one kind of vector unit, and remembers the latest, since a kernel repeats a few many times."""
+
+    def __init__(self, unit: VectorUnit) -> None:
+        self._unit = unit
+        self._table = InstructionTable(unit)
+        self._body_cycles = lru_cache(_REMEMBERED_CALLS)(self._schedule)
+
+    def cycles(
+        self, code: Microcode, indexed: Mapping[int, LaneAddresses] = MappingProxyType({}), follows: bool = False
+    ) -> int:
+        """The cycles from the start of a call to its end.
+
+        `indexed` maps the position of a gather or scatter in `code.ops` to the addresses that its lanes used; one that
+        is absent is free of conflicts. `follows` says that the call starts right behind another.
+        """
+        conflicts = tuple((position, indexed_cycles(self._unit.indexed, lanes)) for position, lanes in indexed.items())
+        call = self._unit.call
+        return call.start + self._body_cycles(code, conflicts) + call.drain - (call.overlap if follows else 0)
+
+    def _schedule(self, code: Microcode, conflicts: tuple[tuple[int, int], ...]) -> int:
+        return schedule(self._unit, self._table, code.ops, dict(conflicts))
