@@ -22,6 +22,12 @@ DECIMAL = r"[-+]?(?:[0-9][0-9_]{0,39}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+
 _NUMBER = re.compile(rf"({DECIMAL})(?: ?({'|'.join(BYTE_UNITS)}))?")
 _PREFIXED_INTEGER = re.compile(r"[-+]?0(?:x(?:_?[0-9a-f]){1,40}|o(?:_?[0-7]){1,40}|b(?:_?[01]){1,64})", re.IGNORECASE)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False, ".inf": math.inf, "-.inf": -math.inf}
+_LOOKALIKES = {
+    "\t": "a tab",
+    "\xa0": "a no-break space",
+    "\u3000": "a full-width space",
+    "\uff1a": "a full-width colon",
+}
 
 # libyaml, which PyYAML's wheels include, parses ten times faster, and every run starts by reading a chip.
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -218,9 +224,11 @@ def _syntax_error(file: str, data: bytes, error: Any) -> ConfigError:
     message = f"{file}:{line + 1}: not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line != line:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
-    # repr() shows up a tab or a no-break space, which is often the cause.
-    for text in data.splitlines()[line : line + 1]:
-        message += f"\n  {text.decode(errors='replace')[:120]!r}"
+    # The parser often stumbles only on a later line than the one that holds such a character.
+    for number, text in reversed(list(enumerate(data.decode(errors="replace").splitlines()[: line + 1], 1))):
+        for character, name in _LOOKALIKES.items():
+            if character in text.partition("#")[0]:
+                return ConfigError(f"{message}; line {number} holds {name}")
     return ConfigError(message)
 
 

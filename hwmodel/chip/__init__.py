@@ -1,5 +1,6 @@
 """Chip descriptions: their schema, the presets, and reading them from YAML."""
 
+from hwmodel.chip.describe import describe_chip, list_chips
 from hwmodel.chip.figures import Figure, chip_figures
 from hwmodel.chip.load import DEFAULT_CHIP, ChipSpec, chip_digest, load_chip, parse_override, preset_names
 from hwmodel.chip.schema import Chip
@@ -13,6 +14,8 @@ __all__ = [
     "Figure",
     "chip_digest",
     "chip_figures",
+    "describe_chip",
+    "list_chips",
     "load_chip",
     "parse_override",
     "preset_names",

@@ -1,5 +1,6 @@
 """Finding a chip's files and stacking them: the default preset, what a file extends, the file, then overrides."""
 
+import difflib
 import functools
 import hashlib
 import json
@@ -8,15 +9,17 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from hwmodel.chip.figures import figure_tree, overlay
+from hwmodel.chip.figures import figure_tree
+from hwmodel.chip.overlay import declare, overlay
 from hwmodel.chip.schema import Chip
-from hwmodel.yamlfile import ConfigError, Node, read_yaml, suggest, validate
+from hwmodel.yamlfile import ConfigError, Node, parse_scalar, read_yaml, suggest, validate
 
 DEFAULT_CHIP = "ascend950pr"
 FORMAT = 1  # raised only when a key changes its meaning; a new key leaves it alone
 
 ChipSpec = str | os.PathLike[str] | Chip
 
+_HEADER = ("format", "extends")
 _PRESETS = Path(__file__).parent / "presets"
 
 
@@ -65,14 +68,13 @@ def _preset_tree(name: str) -> Node:
         return _file_tree(_preset_files()[name])
     # The default preset and its fragments hold different sections, and between them declare every key and unit.
     layers = _layers(_preset_files()[name])
-    sections = {key: node for layer in layers for key, node in overlay(None, layer).value.items()}
+    sections = {key: node for layer in layers for key, node in declare(layer).value.items()}
     return figure_tree(_build(Node(sections, layers[-1].where)))
 
 
 def _file_tree(path: Path) -> Node:
     """Every file starts from the default preset, so that an old file finds the keys of later releases there."""
-    layers = _layers(path)
-    return functools.reduce(overlay, layers, _preset_tree(DEFAULT_CHIP))
+    return functools.reduce(overlay, _layers(path), _preset_tree(DEFAULT_CHIP))
 
 
 def _layers(path: Path) -> list[Node]:
@@ -84,6 +86,9 @@ def _layers(path: Path) -> list[Node]:
         entries = {"name": Node(chain[-1].stem, root.where)} | root.value
         _check_format(entries.pop("format", None))
         extends = entries.pop("extends", None)
+        for name, node in entries.items():
+            if difflib.get_close_matches(name.lower(), _HEADER, cutoff=0.8):
+                raise node.unknown("", name, _HEADER)
         layers.insert(0, Node(entries, root.where))
         if extends is None or extends.value == DEFAULT_CHIP:
             return layers
@@ -116,10 +121,11 @@ def _find_file(spec: object, folder: Path) -> Path:
 def _check_format(node: Node | None) -> None:
     if node is None:
         return
-    if type(node.value) is not int or node.value < 1:
+    version = parse_scalar(node.text or "")
+    if type(version) is not int or version < 1:
         raise node.wrong("format", f"a version number such as {FORMAT}")
-    if node.value > FORMAT:
-        raise node.error("format", f"the file has format {node.value} and this hwmodel reads {FORMAT}; upgrade hwmodel")
+    if version > FORMAT:
+        raise node.error("format", f"the file has format {version} and this hwmodel reads {FORMAT}; upgrade hwmodel")
 
 
 def _build(tree: Node) -> Chip:

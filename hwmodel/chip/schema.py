@@ -52,7 +52,7 @@ class Cube(Section):
 
 
 class Chip(Section):
-    name: str
+    name: str = Field(min_length=1)
     clock: PositiveFloat  # MHz
     ai_cores: PositiveInt = Field(le=256)  # each is one cube and two vector sub-cores
     launch_overhead: NonNegativeInt  # cycles of a task during which no core runs
