@@ -1,16 +1,26 @@
 """What a user gets back from a launch. pandas and matplotlib are imported only on use, since they are slow to load."""
 
+import os
 import sys
+from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hwmodel.findings import Finding
+from hwmodel.report.files import check_run_folder, saved_records, write_launch, write_run_folder
 from hwmodel.report.summary import headline, summary_text, time_us
 from hwmodel.trace.record import Record
+from hwmodel.trace.saved import OutputError, read_record
 from hwmodel.trace.usage import PipeUsage, busiest, pipe_usage
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+
+__all__ = ["Launch", "OutputError", "check_writable", "load", "load_all", "write_run"]
+
+Directory = str | os.PathLike[str]
 
 
 class Launch:
@@ -67,6 +77,55 @@ class Launch:
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
         return summary_text(self._record, self._usage).encode(encoding, "backslashreplace").decode(encoding)
 
+    def plot(
+        self,
+        ax: "Axes | None" = None,
+        *,
+        cores: str | Iterable[str] | None = None,
+        window: tuple[float, float] | None = None,
+    ) -> "Axes":
+        """Draw the timeline on `ax`, or on a new figure, and return the axes.
+
+        `cores` is "all", or names such as "core3.veccore1" or "core3". By default, a launch on many cores shows the
+        first AI core and the one that finishes last. `window` is the first and the last cycle to show.
+        """
+        from hwmodel.report.style import new_axes
+        from hwmodel.report.timeline import Timeline
+
+        timeline = Timeline(self._record, cores, window)
+        return timeline.draw(new_axes(timeline.size) if ax is None else ax)
+
+    def save(self, directory: Directory) -> None:
+        """Write the record, trace.json, timeline.png and PipeUtilization.csv, in place of any earlier output there."""
+        write_launch(_path(directory), self._record)
+
     @cached_property
     def _usage(self) -> list[PipeUsage]:
         return pipe_usage(self._record)
+
+
+def load(directory: Directory) -> Launch:
+    """Open a saved launch, or the last launch of an `--out` folder."""
+    paths = saved_records(_path(directory))
+    if not paths:
+        raise OutputError(f"{directory} holds a run that launched no kernel")
+    return Launch(read_record(paths[-1]))
+
+
+def load_all(directory: Directory) -> list[Launch]:
+    """Open every launch of an `--out` folder, or the one of a launch's folder."""
+    return [Launch(read_record(path)) for path in saved_records(_path(directory))]
+
+
+def check_writable(directory: Directory) -> None:
+    """Raise now the OutputError that `write_run` could raise after a long run. Nothing is created."""
+    check_run_folder(_path(directory))
+
+
+def write_run(directory: Directory, launches: Iterable[Launch], chip_name: str) -> None:
+    """Write summary.json and a folder per launch, in place of any earlier output there."""
+    write_run_folder(_path(directory), [launch._record for launch in launches], chip_name)
+
+
+def _path(directory: Directory) -> Path:
+    return Path(os.path.expanduser(directory))

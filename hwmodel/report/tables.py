@@ -28,7 +28,7 @@ def events_table(record: Record) -> pd.DataFrame:
     return pd.DataFrame(columns, copy=False)
 
 
-def _categorical(codes: np.ndarray, names: list[str], order: Callable[[str], Any]) -> pd.Categorical:
+def _categorical(codes: np.ndarray, names: list[str], order: Callable[[str], Any]) -> "pd.Categorical[str]":
     used = sorted(np.flatnonzero(np.bincount(codes)), key=lambda code: order(names[code]))
     renumbered = np.zeros(len(names), np.int32)
     renumbered[used] = range(len(used))

@@ -47,7 +47,7 @@ def pipe_usage(record: Record) -> list[PipeUsage]:
 
 
 def busiest(usage: Iterable[PipeUsage]) -> PipeUsage | None:
-    """The pipe with the most work on any one core: no schedule of the same instructions could finish sooner."""
+    """The pipe that is busy for longest on any one core."""
     return max((pipe for pipe in usage if pipe.busy_cycles), key=lambda pipe: pipe.busy_cycles, default=None)
 
 

@@ -1,0 +1,164 @@
+"""The timeline: a lane per pipe, with work as tall coloured bars and waits as thin grey ones."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from hwmodel.report.style import PIPE_COLOURS, RUNNING_COLOUR, VERBATIM, WAIT_COLOUR
+from hwmodel.report.summary import counted, headline
+from hwmodel.trace.intervals import covered, spread, union
+from hwmodel.trace.lanes import core_id, lanes
+from hwmodel.trace.record import Record
+from hwmodel.trace.usage import share
+
+Cores = str | Iterable[str] | None
+Window = tuple[float, float] | None
+
+_WORK_HEIGHT, _WAIT_HEIGHT, _CORE_GAP = 0.8, 0.2, 0.7  # in lanes
+_FEW_CORES = 6  # all are shown by default
+_LABELLED_LANES = 60  # more are drawn thin, and known by their colour
+_MAX_BARS = 400  # in a lane; more would be thinner than pixels, so the lane shows shares of time instead
+_COLUMNS = 100  # of such a lane
+_MAX_TICKS = 150  # marks between a lane's instructions
+_LABEL_POINTS = 7
+
+
+class Timeline:
+    def __init__(self, record: Record, cores: Cores = None, window: Window = None) -> None:
+        self._record = record
+        self._lanes = lanes(record)
+        self._cores, self._caption = _choose_cores(record, list(self._lanes), cores)
+        self._left, self._right = (0, max(record.span, 1)) if window is None else _checked(window)
+        count = sum(len(self._lanes[core]) for core in self._cores)
+        self._labelled = count <= _LABELLED_LANES
+        self.size = 12.0, 1.7 + (count + _CORE_GAP * len(self._cores)) * (0.27 if self._labelled else 0.05)
+
+    def draw(self, ax: Axes) -> Axes:
+        left_labels: dict[float, str] = {}
+        right_labels: dict[float, str] = {}
+        top, dense = 0.0, False
+        for core in self._cores:
+            pipes = self._lanes[core]
+            runs = np.array([(run.start, run.end) for run in self._record.blocks if run.core == core]).reshape(-1, 2)
+            middle = top + (len(pipes) - 1) / 2
+            _bars(ax, *union(*runs.T), middle, len(pipes), RUNNING_COLOUR)
+            for number, (pipe, rows) in enumerate(pipes.items()):
+                events = self._record.events[rows]
+                dense |= self._draw_lane(ax, events, top + number, PIPE_COLOURS[pipe])
+                if self._labelled:
+                    left_labels[top + number] = pipe if number else f"{core}   {pipe}"
+                    busy = share(self._covered(events["start"], events["end"]), self._covered(*runs.T))
+                    right_labels[top + number] = f"{busy:.0%}"
+            if not self._labelled:
+                left_labels[middle] = core
+            top += len(pipes) + _CORE_GAP
+        ax.set(xlim=(self._left, self._right), ylim=(max(top - _CORE_GAP, 1) - 0.3, -0.7))
+        self._label_axes(ax, left_labels, right_labels, dense)
+        self._add_legend(ax)
+        return ax
+
+    def _covered(self, starts: np.ndarray, ends: np.ndarray) -> int:
+        return covered(starts.clip(self._left, self._right), ends.clip(self._left, self._right))
+
+    def _draw_lane(self, ax: Axes, events: np.ndarray, y: float, colour: str) -> bool:
+        """Return whether the lane was too dense for bars."""
+        events = events[(events["end"] > self._left) & (events["start"] - events["waited"] < self._right)]
+        work, stall = events[events["end"] > events["start"]], events["start"] - events["waited"]
+        busy, waiting = union(work["start"], work["end"]), union(stall, events["start"])
+        if max(len(busy[0]), len(waiting[0])) > _MAX_BARS:
+            self._draw_share(ax, *union(stall, events["end"]), y, WAIT_COLOUR)
+            self._draw_share(ax, *busy, y, colour)
+            return True
+        _bars(ax, *waiting, y, _WAIT_HEIGHT, WAIT_COLOUR)
+        _bars(ax, *busy, y, _WORK_HEIGHT, colour)
+        if self._labelled and 0 < len(work) <= _MAX_TICKS:
+            self._mark_instructions(ax, work, y)
+        return False
+
+    def _draw_share(self, ax: Axes, starts: np.ndarray, ends: np.ndarray, y: float, colour: str) -> None:
+        edges = np.linspace(self._left, self._right, _COLUMNS + 1)
+        heights = spread(starts, ends, ends - starts, edges) / np.diff(edges) * _WORK_HEIGHT
+        outline = np.column_stack([np.repeat(edges, 2), y + _WORK_HEIGHT / 2 - np.pad(np.repeat(heights, 2), 1)])
+        ax.add_collection(PolyCollection([outline], facecolor=colour, linewidth=0), autolim=False)
+
+    def _mark_instructions(self, ax: Axes, work: np.ndarray, y: float) -> None:
+        """Part the instructions with white lines, and name those that have room."""
+        cycles_per_point = (self._right - self._left) / (ax.bbox.width * 72 / ax.figure.dpi)
+        starts = work["start"].clip(self._left)
+        ends = np.minimum(work["end"], np.append(starts[1:], self._right)).clip(None, self._right)
+        # A line would hide a narrow bar.
+        parted = starts[1:][(starts[1:] == ends[:-1]) & (np.diff(starts) > 2 * cycles_per_point)]
+        lines = [[(x, y - _WORK_HEIGHT / 2), (x, y + _WORK_HEIGHT / 2)] for x in parted]
+        ax.add_collection(LineCollection(lines, color="white", linewidth=0.6), autolim=False)
+        for start, end, op in zip(starts, ends, work["op"], strict=True):
+            name = self._record.names[op]
+            if end - start > (len(name) + 1) * 0.7 * _LABEL_POINTS * cycles_per_point:
+                style: dict[str, Any] = {"size": _LABEL_POINTS, "color": "white", "in_layout": False, **VERBATIM}
+                ax.text((start + end) / 2, y, name, ha="center", va="center", clip_on=True, **style)
+
+    def _label_axes(self, ax: Axes, left: dict[float, str], right: dict[float, str], dense: bool) -> None:
+        ax.set_title(f"{headline(self._record)}\n{self._caption}".strip(), loc="left", size=10, **VERBATIM)
+        hint = " (in lanes too dense for bars, height is the share of time)" if dense else ""
+        ax.set_xlabel(f"cycles since the cores started, at {self._record.chip.clock_mhz:g} MHz{hint}", size=9)
+        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+        ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        ax.set_yticks(list(left), list(left.values()))
+        ax.tick_params(labelsize=8, left=False)
+        ax.spines[["left", "right", "top"]].set_visible(False)
+        for y, text in right.items():
+            ax.text(1.008, y, text, transform=ax.get_yaxis_transform(), va="center", size=8)
+        if right:
+            ax.text(1.008, 1, "busy", transform=ax.transAxes, va="bottom", size=8)
+
+    def _add_legend(self, ax: Axes) -> None:
+        shown = {pipe for core in self._cores for pipe in self._lanes[core]}
+        handles = [
+            *(Patch(color=colour, label=pipe) for pipe, colour in PIPE_COLOURS.items() if pipe in shown),
+            Line2D([], [], color=WAIT_COLOUR, linewidth=3, solid_capstyle="butt", label="waiting"),
+            Patch(color=RUNNING_COLOUR, label="idle"),
+        ]
+        # The padding, in font sizes, clears the axis labels whatever the height of the axes.
+        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4}
+        ax.legend(handles=handles, ncols=len(handles), frameon=False, fontsize=8, **place)
+
+
+def _bars(ax: Axes, starts: np.ndarray, ends: np.ndarray, y: float, height: float, colour: str) -> None:
+    if len(starts):
+        corners = np.broadcast_arrays(
+            np.stack([starts, starts, ends, ends], 1), y + np.array([-1, 1, 1, -1]) * height / 2
+        )
+        bars = PolyCollection(list(np.stack(corners, 2)), facecolor=colour, linewidth=0, snap=False)
+        ax.add_collection(bars, autolim=False)
+
+
+def _checked(window: tuple[float, float]) -> tuple[int, int]:
+    if np.shape(window) != (2,) or not -math.inf < window[0] < window[1] < math.inf:
+        raise ValueError(f"window must be (first cycle, last cycle), in rising order, not {window!r}")
+    return math.floor(window[0]), math.ceil(window[1])
+
+
+def _choose_cores(record: Record, used: list[str], wanted: Cores) -> tuple[list[str], str]:
+    """The cores to draw, and a caption that says which they are if some are left out."""
+    if wanted == "all" or (wanted is None and len(used) <= _FEW_CORES):
+        return used, ""
+    if wanted is None:
+        ends = {run.core: run.end for run in record.blocks}
+        last = max(reversed(used), key=lambda core: ends.get(core, 0))
+        chosen = [core for core in used if core_id(core).ai_core in (core_id(used[0]).ai_core, core_id(last).ai_core)]
+        which = f": the first AI core, and the one that finishes last ({last})"
+    else:
+        names = list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+        known = {*used, *(core.partition(".")[0] for core in used)}
+        if not names or not known.issuperset(names):
+            choices = f"names from {used[0]!r} to {used[-1]!r}, or AI cores such as 'core0'" if used else "None"
+            raise ValueError(f"cores must be 'all', or {choices}, not {wanted!r}")
+        chosen = [core for core in used if core in names or core.partition(".")[0] in names]
+        which = ""
+    return chosen, f"showing {len(chosen)} of {counted(len(used), 'core')}{which}" if chosen != used else ""

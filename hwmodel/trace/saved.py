@@ -1,0 +1,87 @@
+"""The record on disk: a zip archive of one JSON header and a NumPy array per column. See docs/output.md.
+
+Every later release must open what this writes. To change the format, raise FORMAT and convert older files on reading.
+"""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hwmodel._version import VERSION
+from hwmodel.findings import Finding
+from hwmodel.trace.lanes import lanes
+from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, TileUse
+
+FORMAT = 1
+_HEADER = "record.json"
+_COLUMNS = list(EVENT.fields or ())
+
+
+class OutputError(ValueError):
+    """Output cannot be written where it was asked for, or a saved run cannot be read."""
+
+
+def write_record(record: Record, path: Path) -> None:
+    header = {field.name: getattr(record, field.name) for field in fields(record) if field.name != "events"}
+    header |= {"blocks": [run._asdict() for run in record.blocks], "tiles": [use._asdict() for use in record.tiles]}
+    # Members that are opened by name carry no time stamp, so equal records give equal files.
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open(_HEADER, "w") as member:
+            member.write(json.dumps({"format": FORMAT, "version": VERSION, **header}, default=asdict).encode())
+        for column in _COLUMNS:
+            with archive.open(f"{column}.npy", "w") as member:
+                np.save(member, np.ascontiguousarray(record.events[column]), allow_pickle=False)
+
+
+def read_record(path: Path) -> Record:
+    with reading(path) as content, zipfile.ZipFile(io.BytesIO(content)) as archive:
+        header = json.loads(archive.read(_HEADER))
+        check_format(header, path, FORMAT)
+        columns = [np.load(io.BytesIO(archive.read(f"{column}.npy")), allow_pickle=False) for column in _COLUMNS]
+        del header["format"], header["version"]
+        parts = {
+            "events": np.asarray(np.rec.fromarrays(columns, dtype=EVENT)).view(EVENT),
+            "chip": ChipFacts(**header["chip"]),
+            "blocks": [BlockRun(**run) for run in header["blocks"]],
+            "tiles": [TileUse(**use) for use in header["tiles"]],
+            "findings": [Finding(**finding) for finding in header["findings"]],
+        }
+        record = Record(**header | parts)
+        if any((record.events[column] >= len(record.names)).any() for column in NAMED_COLUMNS):
+            raise ValueError("an event refers to a name that is missing")
+        lanes(record)  # every view starts here, and it checks the names of the cores
+        return record
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[bytes]:
+    """Give a file's bytes, and report any failure to make sense of them as damage to that file."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise OutputError(f"cannot read {path}: {error.strerror}") from None
+    try:
+        yield content
+    except (OutputError, MemoryError):
+        raise
+    except Exception as error:  # zipfile, zlib, NumPy and json each have several errors of their own
+        reason = f"{error} is missing" if type(error) is KeyError and " " not in str(error) else error
+        raise OutputError(f"{path} is damaged: {reason}") from None
+
+
+def check_format(header: dict[str, Any], path: Path, newest: int) -> None:
+    number = header["format"]
+    if type(number) is not int or number < 1:
+        raise ValueError(f"{number!r} is not a format number")
+    if number > newest:
+        raise OutputError(
+            f"{path} has format {number}, from a newer hwmodel ({header.get('version')}); "
+            f"hwmodel {VERSION} reads formats up to {newest}. Upgrade hwmodel to open it."
+        )
