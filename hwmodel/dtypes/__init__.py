@@ -1,14 +1,23 @@
 """Element types, and conversion between them."""
 
+from hwmodel.dtypes.conversion import convert
 from hwmodel.dtypes.element import (
     BF16,
     BOOL,
+    FP4E1M2,
+    FP4E2M1,
+    FP8E4M3FN,
+    FP8E5M2,
+    FP8E8M0,
     FP16,
     FP32,
+    HF8,
+    INT4,
     INT8,
     INT16,
     INT32,
     INT64,
+    UINT4,
     UINT8,
     UINT16,
     UINT32,
@@ -16,20 +25,35 @@ from hwmodel.dtypes.element import (
     DType,
     unsigned,
 )
+from hwmodel.dtypes.packing import pack, unpack
+from hwmodel.dtypes.rounding import Rounding, round_to_integer
 
 __all__ = [
     "BF16",
     "BOOL",
+    "FP4E1M2",
+    "FP4E2M1",
+    "FP8E4M3FN",
+    "FP8E5M2",
+    "FP8E8M0",
     "FP16",
     "FP32",
+    "HF8",
+    "INT4",
     "INT8",
     "INT16",
     "INT32",
     "INT64",
+    "UINT4",
     "UINT8",
     "UINT16",
     "UINT32",
     "UINT64",
     "DType",
+    "Rounding",
+    "convert",
+    "pack",
+    "round_to_integer",
+    "unpack",
     "unsigned",
 ]

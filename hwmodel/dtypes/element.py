@@ -6,31 +6,33 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hwmodel.dtypes.floats import E8M0, HIF8_FORMAT, FloatFormat, Fp4, look_up
+from hwmodel.dtypes.rounding import Rounding, fit_integer, round_to_integer
+
 
 class DType:
     """An element type. Each exists once, so compare with `is`."""
 
-    def __init__(self, name: str, short: str, numpy: Any) -> None:
+    is_float: bool
+    arithmetic: np.dtype  # what `decode` gives
+    lowest: Any  # the finite extremes, as Python numbers
+    highest: Any
+
+    def __init__(self, name: str, short: str, numpy: Any, bits: int | None) -> None:
         self.name = name
         self.short = short  # as machine instructions spell it
-        self.numpy = np.dtype(numpy)
-        self.size = self.numpy.itemsize  # bytes of one code
-        self.bits = 8 * self.size
+        self.numpy = np.dtype(numpy)  # a plain byte for the 4-bit types and HF8
+        self.size = self.numpy.itemsize  # bytes of one code; a 4-bit code has a byte to itself until it is packed
+        self.bits = bits or 8 * self.size
         self.code = np.dtype(f"u{self.size}")
-        self.is_float = self.numpy.kind not in "iub"
-        self.arithmetic = np.dtype(np.float32) if self.is_float else self.numpy
-        limits: Any = ml_dtypes.finfo(numpy) if self.is_float else np.iinfo(np.uint8 if numpy is np.bool_ else numpy)
-        self.lowest, self.highest = (
-            (float(limits.min), float(limits.max)) if self.is_float else (limits.min, limits.max)
-        )
 
     def decode(self, codes: np.ndarray) -> np.ndarray:
         """The values of `codes`, as fp32 for every float type. The result may share their memory."""
-        return codes.view(self.numpy).astype(self.arithmetic, copy=False)
+        raise NotImplementedError
 
     def encode(self, values: ArrayLike) -> np.ndarray:
         """The codes of `values`: floats round to nearest even and integers wrap."""
-        return np.asarray(values).astype(self.numpy, copy=False).view(self.code)
+        raise NotImplementedError
 
     def __repr__(self) -> str:
         return f"DT_{self.name}"
@@ -39,20 +41,78 @@ class DType:
         return self.name
 
 
-BOOL = DType("BOOL", "u8", np.bool_)
-INT8 = DType("INT8", "s8", np.int8)
-INT16 = DType("INT16", "s16", np.int16)
-INT32 = DType("INT32", "s32", np.int32)
-INT64 = DType("INT64", "s64", np.int64)
-UINT8 = DType("UINT8", "u8", np.uint8)
-UINT16 = DType("UINT16", "u16", np.uint16)
-UINT32 = DType("UINT32", "u32", np.uint32)
-UINT64 = DType("UINT64", "u64", np.uint64)
-FP16 = DType("FP16", "f16", np.float16)
-BF16 = DType("BF16", "bf16", ml_dtypes.bfloat16)
-FP32 = DType("FP32", "f32", np.float32)
+class IntegerType(DType):
+    is_float = False
 
-_UNSIGNED = {dtype.bits: dtype for dtype in (UINT8, UINT16, UINT32, UINT64)}
+    def __init__(self, name: str, short: str, numpy: Any, bits: int | None = None) -> None:
+        super().__init__(name, short, numpy, bits)
+        self.arithmetic = self.numpy
+        self.lowest = -(1 << self.bits - 1) if self.numpy.kind == "i" else 0
+        self.highest = self.lowest + (1 << self.bits) - 1
+
+    def decode(self, codes: np.ndarray) -> np.ndarray:
+        values = codes.view(self.numpy)
+        return np.asarray(values << 4 >> 4) if self.bits == 4 else values
+
+    def encode(self, values: ArrayLike) -> np.ndarray:
+        values = np.asarray(values)
+        if values.dtype.kind in "fV" and self is not BOOL:
+            values = fit_integer(round_to_integer(values, Rounding.TRUNC), self.lowest, self.highest, saturate=False)
+        codes = values.astype(self.numpy, copy=False).view(self.code)
+        return np.asarray(codes & 0xF) if self.bits == 4 else codes
+
+
+class FloatType(DType):
+    is_float = True
+    arithmetic = np.dtype(np.float32)
+
+    def __init__(self, name: str, short: str, format: FloatFormat, bits: int | None = None) -> None:
+        super().__init__(name, short, format.numpy, bits)
+        self.format = format
+        self.lowest, self.highest = format.lowest, format.highest
+
+    def decode(self, codes: np.ndarray) -> np.ndarray:
+        if self is FP32 or self is BF16:
+            return codes.view(self.numpy).astype(np.float32, copy=False)
+        return look_up(self.format.values, codes.view(self.code))
+
+    def encode(self, values: ArrayLike) -> np.ndarray:
+        values = np.asarray(values)
+        if values.dtype == self.numpy and self.numpy != self.code:
+            return values.view(self.code)
+        if self is FP32 or (self is BF16 and values.dtype == np.float32) or (self is FP16 and values.size < 1024):
+            # These library casts round once and are the quickest. NumPy's to fp16 is slow on many subnormals.
+            with np.errstate(all="ignore"):
+                return values.astype(self.numpy).view(self.code)
+        if values.dtype == np.float32:
+            return self.format.round_fp32(values.view(np.uint32), Rounding.RINT, saturate=False)
+        return self.format.round(values, Rounding.RINT, saturate=False)
+
+
+BOOL: DType = IntegerType("BOOL", "u8", np.bool_)
+INT4: DType = IntegerType("INT4", "s4x2", np.int8, bits=4)
+INT8: DType = IntegerType("INT8", "s8", np.int8)
+INT16: DType = IntegerType("INT16", "s16", np.int16)
+INT32: DType = IntegerType("INT32", "s32", np.int32)
+INT64: DType = IntegerType("INT64", "s64", np.int64)
+UINT4: DType = IntegerType("UINT4", "u4x2", np.uint8, bits=4)
+UINT8: DType = IntegerType("UINT8", "u8", np.uint8)
+UINT16: DType = IntegerType("UINT16", "u16", np.uint16)
+UINT32: DType = IntegerType("UINT32", "u32", np.uint32)
+UINT64: DType = IntegerType("UINT64", "u64", np.uint64)
+FP4E1M2: DType = FloatType(
+    "FP4E1M2", "f4e1m2x2", Fp4([0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75], mantissa_bits=2), bits=4
+)
+FP4E2M1: DType = FloatType("FP4E2M1", "f4e2m1x2", Fp4([0, 0.5, 1, 1.5, 2, 3, 4, 6.0], mantissa_bits=1), bits=4)
+FP8E4M3FN: DType = FloatType("FP8E4M3FN", "f8e4m3", FloatFormat(ml_dtypes.float8_e4m3fn))
+FP8E5M2: DType = FloatType("FP8E5M2", "f8e5m2", FloatFormat(ml_dtypes.float8_e5m2))
+FP8E8M0: DType = FloatType("FP8E8M0", "f8e8m0", E8M0())
+HF8: DType = FloatType("HF8", "hif8", HIF8_FORMAT)
+FP16: DType = FloatType("FP16", "f16", FloatFormat(np.float16))
+BF16: DType = FloatType("BF16", "bf16", FloatFormat(ml_dtypes.bfloat16))
+FP32: DType = FloatType("FP32", "f32", FloatFormat(np.float32))
+
+_UNSIGNED = {dtype.bits: dtype for dtype in (UINT4, UINT8, UINT16, UINT32, UINT64)}
 
 
 def unsigned(bits: int) -> DType:
