@@ -95,7 +95,7 @@ def _attach_device() -> None:
 
 
 class _TorchFinder:
-    """Attaches the device as soon as torch has been imported. Importing torch_npu imports torch, as the real one does."""
+    """Attaches the device once torch has been imported. Importing torch_npu imports torch, as the real one does."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name == "torch_npu":

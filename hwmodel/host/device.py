@@ -11,6 +11,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils import _device as default_device
 
 from hwmodel.host import npu, torch_npu
+from hwmodel.host.fractal import show_to_torch
 from hwmodel.host.patching import set_attribute, set_item
 from hwmodel.host.placement import device_index, place, storage_of
 
@@ -22,7 +23,17 @@ _QUERIES: dict[Any, Callable[[int], object]] = {
     Tensor.is_cpu.__get__: lambda index: False,
     Tensor.get_device: lambda index: index,
 }
-_NAME_A_DEVICE = {torch.device, torch._C._nn._parse_to}
+# These only name a device or describe a tensor.
+_LEFT_ALONE = {
+    torch.device,
+    torch._C._nn._parse_to,
+    Tensor.shape.__get__,
+    Tensor.dtype.__get__,
+    Tensor.size,
+    Tensor.dim,
+    Tensor.data_ptr,
+    Tensor.untyped_storage,
+}
 _MAY_BORROW_MEMORY = {torch.as_tensor, torch.asarray}
 _PRODUCTS = {
     *(getattr(owner, name) for owner in (torch, Tensor) for name in ("matmul", "mm", "bmm", "mv", "addmm", "baddbmm")),
@@ -35,7 +46,7 @@ _PRODUCTS = {
 def attach(undo: ExitStack, chip: "Callable[[], Chip]") -> None:
     """Give torch the device. Only the name "npu" outlives `undo`, since torch cannot take it back."""
     torch.utils.rename_privateuse1_backend("npu")
-    npu._chip = chip
+    npu._State.chip = chip
     for name, module in {"torch.npu": npu, "torch_npu": torch_npu, "torch_npu.npu": npu}.items():
         set_item(undo, sys.modules, name, module)
     set_attribute(undo, torch, "npu", npu)
@@ -70,13 +81,15 @@ class _Generator(torch.Generator, metaclass=_AnyGenerator):
 class _NpuMode(TorchFunctionMode):
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
-        if func in _NAME_A_DEVICE:
+        if func in _LEFT_ALONE:
             return func(*args, **kwargs)
         if func in _QUERIES:
             index = device_index(args[0])
             return func(*args) if index is None else _QUERIES[func](index)
 
         inputs = _tensors((*args, *kwargs.values()))
+        for tensor in inputs:
+            show_to_torch(tensor)
         args, kwargs, device = _take_device(func, args, kwargs)
         if device is not None:
             return _run_on(_npu_index(device), func, args, kwargs, inputs)

@@ -12,9 +12,11 @@ from hwmodel.findings import UnknownName
 if TYPE_CHECKING:
     from hwmodel.chip.schema import Chip
 
-_chip: "Callable[[], Chip]"  # set when the device is attached
-_current_device = 0
-_current_streams: "dict[int, Stream]" = {}
+
+class _State:
+    chip: "Callable[[], Chip]"  # set when the device is attached
+    device = 0
+    streams: "dict[int, Stream]" = {}  # the current one of each device
 
 
 def __getattr__(name: str) -> NoReturn:
@@ -23,11 +25,11 @@ def __getattr__(name: str) -> NoReturn:
 
 def _index(device: Any) -> int:
     if device is None:
-        return _current_device
+        return _State.device
     parsed = torch.device("npu", device) if isinstance(device, int) else torch.device(device)
     if parsed.type != "npu":
         raise ValueError(f"expected an npu device, but got {device}")
-    return _current_device if parsed.index is None else parsed.index
+    return _State.device if parsed.index is None else parsed.index
 
 
 def is_available() -> bool:
@@ -55,12 +57,11 @@ def device_count() -> int:
 
 
 def current_device() -> int:
-    return _current_device
+    return _State.device
 
 
 def set_device(device: Any) -> None:
-    global _current_device
-    _current_device = _index(device)
+    _State.device = _index(device)
 
 
 @contextmanager
@@ -94,12 +95,12 @@ class _DeviceProperties:
 def get_device_name(device: Any = None) -> str:
     """Programs look for "Ascend950" in it, whatever a chip file calls itself."""
     _index(device)
-    name = _chip().name
+    name = _State.chip().name
     return name.upper().replace("ASCEND", "Ascend") if name.startswith("ascend950") else f"Ascend950_{name}"
 
 
 def get_device_properties(device: Any = None) -> _DeviceProperties:
-    cores = _chip().ai_cores
+    cores = _State.chip().ai_cores
     return _DeviceProperties(get_device_name(device), cube_core_num=cores, vector_core_num=2 * cores)
 
 
@@ -160,11 +161,11 @@ class Stream(_Finished):
 
 
 def current_stream(device: Any = None) -> Stream:
-    return _current_streams.setdefault(_index(device), Stream(device))
+    return _State.streams.setdefault(_index(device), Stream(device))
 
 
 def set_stream(stream: Stream) -> None:
-    _current_streams[stream.device.index] = stream
+    _State.streams[stream.device.index] = stream
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 
 _TAG = "_hwmodel_device_index"
@@ -13,6 +14,11 @@ def storage_of(tensor: torch.Tensor) -> Any:
         return tensor.untyped_storage()
     except NotImplementedError:
         return None
+
+
+def storage_bytes(tensor: torch.Tensor) -> np.ndarray:
+    with torch._C.DisableTorchFunction():
+        return torch.empty(0, dtype=torch.uint8).set_(tensor.untyped_storage()).numpy()
 
 
 def device_index(tensor: torch.Tensor) -> int | None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -14,7 +15,12 @@ from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
 
 # NumPy, ml_dtypes and torch agree on the names of the types that they share.
-_DTYPES = {dtype.numpy.name: dtype for dtype in vars(dtypes).values() if isinstance(dtype, DType)}
+# A 4-bit array of ml_dtypes is not packed, so it matches no type of the chip.
+_DTYPES = {
+    dtype.numpy.name: dtype
+    for dtype in vars(dtypes).values()
+    if isinstance(dtype, DType) and dtype.bits >= 8 and dtype is not dtypes.HF8
+} | {"float4_e2m1fn_x2": dtypes.FP4E2M1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,23 +76,13 @@ def _allocation(array: np.ndarray) -> np.ndarray:
             return _from_torch(owner).storage
         if isinstance(owner, np.ndarray):
             root = owner
-        elif isinstance(owner, memoryview):
-            root = np.asarray(memoryview(owner.obj)) if owner.obj is not None else root
-            owner = owner.obj if isinstance(owner.obj, np.ndarray) else None
-            continue
         else:
-            root = _buffer(owner, root)
-        owner = getattr(owner, "base", None)
+            with suppress(TypeError, ValueError, BufferError):  # an opaque owner, such as a capsule
+                root = np.frombuffer(owner, np.uint8)
+        owner = owner.obj if isinstance(owner, memoryview) else getattr(owner, "base", None)
     start, end = byte_bounds(root) if root.size else (_address(root),) * 2
     interface = {"version": 3, "typestr": "|u1", "shape": (end - start,), "data": (start, not array.flags.writeable)}
     return np.asarray(SimpleNamespace(__array_interface__=interface, keep_alive=array))
-
-
-def _buffer(owner: Any, otherwise: np.ndarray) -> np.ndarray:
-    try:
-        return np.frombuffer(owner, np.uint8)
-    except (TypeError, ValueError, BufferError):  # an opaque owner, such as a capsule
-        return otherwise
 
 
 def _address(array: np.ndarray) -> int:
@@ -96,13 +92,15 @@ def _address(array: np.ndarray) -> int:
 def _from_torch(tensor: Any) -> HostTensor:
     import torch
 
-    from hwmodel.host.placement import device_index
+    from hwmodel.host.fractal import show_to_kernel
+    from hwmodel.host.placement import device_index, storage_bytes
 
     with torch._C.DisableTorchFunction():
         if tensor.layout != torch.strided or not tensor.is_cpu:
             raise Fault(f"a {tensor.layout} tensor on {tensor.device} cannot be passed to a kernel")
+        show_to_kernel(tensor)
         return HostTensor(
-            storage=torch.empty(0, dtype=torch.uint8).set_(tensor.untyped_storage()).numpy(),
+            storage=storage_bytes(tensor),
             offset=tensor.storage_offset() * tensor.element_size(),
             shape=tuple(tensor.shape),
             dtype=_DTYPES.get(str(tensor.dtype).removeprefix("torch.")),
