@@ -25,9 +25,8 @@ class FrontEnd(Section):
     width: PositiveInt  # instructions dispatched in a cycle
     to_access: NonNegativeInt  # from dispatch to the earliest issue of a load or store
     to_compute: NonNegativeInt
-    loop_entry: NonNegativeInt
-    loop_exit: NonNegativeInt
-    loop_spacing: NonNegativeInt  # least time between the starts of two innermost loops
+    loop_entry: NonNegativeInt  # idle before a loop's first pass
+    loop_spacing: NonNegativeInt  # least time from the start of a loop of several passes to the start of the next
 
 
 class Queues(Section):
@@ -50,6 +49,13 @@ class Registers(Section):
     vector: RegisterFile
     mask: RegisterFile
     release: NonNegativeInt  # from the issue of a register's last reader until it is free
+
+
+class Delays(Section):
+    """Least times from an issue to a dependent one."""
+
+    least: PositiveInt
+    load_to_store: PositiveInt
 
 
 class SubUnit(NamedTuple):
@@ -95,7 +101,7 @@ class VectorUnit(Section):
     queues: Queues
     registers: Registers
     ports: PositiveInt
-    least_forwarding: PositiveInt  # from an issue to a dependent one
+    forwarding: Delays
     wide_steps: PositiveInt  # 32-bit instructions that stand for one on 64-bit integers
     banks: Banks
     indexed: Indexed

@@ -1,6 +1,7 @@
 """UB bank conflicts: which banks an access touches, and how long its own parts keep each other waiting."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,16 +23,32 @@ def footprint(banks: Banks, address: int, size: int, block_stride: int, writes: 
     return Footprint(sum(1 << bank for bank in per_bank), max(rivals.values()))
 
 
-def indexed_cycles(indexed: Indexed, lanes: LaneAddresses) -> int:
-    """How long a gather or scatter holds its unit: each group of lanes takes as long as its busiest column."""
-    per_group = -(-len(lanes.addresses) // indexed.lane_groups)
-    piece = min(lanes.width, indexed.word)
-    offsets = np.arange(0, lanes.width, piece)
-    total = 0
-    for group in range(indexed.lane_groups):
-        part = slice(group * per_group, (group + 1) * per_group)
-        starts = lanes.addresses[part][lanes.active[part]].astype(np.int64)
-        words, pieces = np.unique(np.unique(starts[:, None] + offsets) // indexed.word, return_counts=True)
-        costs = np.where(lanes.writes & (pieces * piece < indexed.word), indexed.partial_write, 1)
-        total += int(np.bincount(words % indexed.columns, costs).max(initial=1))
-    return total
+def indexed_cycles(indexed: Indexed, accesses: Sequence[LaneAddresses]) -> list[int]:
+    """How long each gather or scatter holds its unit. Those of one shape are counted together, for speed."""
+    shapes = defaultdict(list)
+    for position, lanes in enumerate(accesses):
+        shapes[len(lanes.addresses), lanes.width, lanes.writes].append(position)
+    cycles = np.zeros(len(accesses), int)
+    for (_, width, writes), positions in shapes.items():
+        addresses = np.array([accesses[position].addresses for position in positions], np.int64)
+        active = np.array([accesses[position].active for position in positions], bool)
+        cycles[positions] = _batch_cycles(indexed, addresses, active, width, writes)
+    return cycles.tolist()
+
+
+def _batch_cycles(indexed: Indexed, addresses: np.ndarray, active: np.ndarray, width: int, writes: bool) -> np.ndarray:
+    """Each group of lanes takes as long as its busiest column of words, and an idle group one cycle."""
+    count, lanes = addresses.shape
+    groups = np.arange(count)[:, None] * indexed.lane_groups + np.arange(lanes) * indexed.lane_groups // lanes
+    piece = min(width, indexed.word)
+    pieces = addresses[active][:, None] + np.arange(0, width, piece)
+    words_per_group = int(pieces.max(initial=0)) // indexed.word + 1
+    pieces += groups[active][:, None] * words_per_group * indexed.word  # keeps the groups apart
+    distinct, _ = np.unique(pieces, return_counts=True)  # it sorts when asked to count, which is faster here
+    words, filled = np.unique(distinct // indexed.word, return_counts=True)
+    costs = np.where(writes & (filled * piece < indexed.word), indexed.partial_write, 1)
+    group, word = np.divmod(words, words_per_group)
+    columns = np.bincount(
+        group * indexed.columns + word % indexed.columns, costs, count * indexed.lane_groups * indexed.columns
+    )
+    return columns.reshape(count, indexed.lane_groups, indexed.columns).max(axis=2, initial=1).sum(axis=1)

@@ -29,9 +29,10 @@ class VectorTimer:
         `indexed` maps the position of a gather or scatter in `code.ops` to the addresses that its lanes used; one that
         is absent is free of conflicts. `follows` says that the call starts right behind another.
         """
-        conflicts = tuple((position, indexed_cycles(self._unit.indexed, lanes)) for position, lanes in indexed.items())
+        conflicts = tuple(indexed_cycles(self._unit.indexed, [*indexed.values()])) if indexed else ()
+        body = self._body_cycles(code, tuple(indexed), conflicts)
         call = self._unit.call
-        return call.start + self._body_cycles(code, conflicts) + call.drain - (call.overlap if follows else 0)
+        return call.start + body + call.drain - (call.overlap if follows else 0)
 
-    def _schedule(self, code: Microcode, conflicts: tuple[tuple[int, int], ...]) -> int:
-        return schedule(self._unit, self._table, code.ops, dict(conflicts))
+    def _schedule(self, code: Microcode, positions: tuple[int, ...], conflicts: tuple[int, ...]) -> int:
+        return schedule(self._unit, self._table, code.ops, dict(zip(positions, conflicts, strict=True)))

@@ -5,59 +5,112 @@ the register file let it, and issues in the first cycle in which its operands ar
 younger instruction fills the gaps that older ones left, but never displaces them.
 """
 
+import sys
 from collections.abc import Mapping, Sequence
-from heapq import heappop, heapreplace
+from dataclasses import dataclass
+from heapq import heapreplace
+from itertools import cycle as round_robin
 
-from hwmodel.chip.vector_unit import Barrier, RegisterFile, VectorUnit
+from hwmodel.chip.vector_unit import Barrier, FrontEnd, RegisterFile, VectorUnit
 from hwmodel.isa.microcode import END_LOOP, LOOP, PASS, MicroOp
-from hwmodel.timing.vector_ports import ComputePorts, UbPorts
-from hwmodel.timing.vector_table import InstructionTable
+from hwmodel.timing.vector_ports import MASK_RESULTS, VECTOR_RESULTS, ComputePorts, UbPorts
+from hwmodel.timing.vector_table import Forwarding, InstructionTable, Timing
 
-_MARKS = frozenset(mark.name for mark in (LOOP, PASS, END_LOOP))
-_CALENDAR_SPAN = 256  # how much of the past the calendars keep; it affects speed only
-
-
-class _Value:
-    """What one physical register holds."""
-
-    __slots__ = ("free", "gives", "issue", "retire")
-
-    def __init__(self, issue: int, retire: int, gives: int) -> None:
-        self.issue = issue
-        self.retire = self.free = retire
-        self.gives = gives
+_CONTROL = frozenset((LOOP.name, PASS.name, END_LOOP.name, "mem_bar"))
+_PAST_KEPT = 128  # cycles that the ports remember; it affects speed only
 
 
-class _Renamer:
-    """The physical registers of one kind. One returns to the pool once it is overwritten and no longer read."""
+@dataclass(slots=True)
+class _Register:
+    """An architectural register. Overwriting it returns the physical register behind it to the pool."""
 
-    def __init__(self, file: RegisterFile) -> None:
-        self.free = [0] * file.physical  # a heap of the cycles at which they return
-        self._architectural = file.architectural
-        self._mapped: dict[str, _Value] = {}  # oldest first
+    pool: list[int]  # a heap of the cycles from which physical registers are free
+    needed_until: int = sys.maxsize  # so the first write takes a physical register and returns none
 
-    def write(self, name: str, value: _Value, cycle: int) -> None:
-        mapped = self._mapped
-        old = mapped.pop(name, None)
-        if old is None and len(mapped) == self._architectural:
-            old = mapped.pop(next(iter(mapped)))  # with more names than registers, the compiler reuses one
-        mapped[name] = value
-        if old is None:
-            heappop(self.free)
+
+@dataclass(slots=True)
+class _Name:
+    """A register name of the program, and the instruction that last wrote it."""
+
+    register: _Register
+    writer: Timing | None = None
+    issue: int = 0
+
+
+@dataclass(slots=True)
+class _Instruction:
+    timing: Timing
+    sources: list[_Name]
+    results: list[_Name]
+    queue: list[int]  # a heap of the cycles from which its entries are free
+    completes: str  # the kind of result on a compute port; empty for a load or store
+    forwarding: Forwarding
+
+
+class _Decoder:
+    """Binds instructions to the queues and registers of one call."""
+
+    def __init__(self, unit: VectorUnit, table: InstructionTable) -> None:
+        self._table = table
+        self._load_queue, self._shared_queue = [0] * unit.queues.loads, [0] * unit.queues.shared
+        # Where there are more names than registers, the compiler reuses registers.
+        self._vectors = round_robin(_registers(unit.registers.vector))
+        self._masks = round_robin(_registers(unit.registers.mask))
+        self._names: dict[str, _Name] = {}
+
+    def decode(self, op: MicroOp) -> _Instruction:
+        timing = self._table[op.name, op.dtype, op.mode]
+        queue = self._load_queue if timing.path == "load" else self._shared_queue
+        completes = ""
+        if timing.path in ("dual", "single"):
+            completes = MASK_RESULTS if op.results and op.results[0][0] == "p" else VECTOR_RESULTS
+        sources, results = [*map(self._name, op.sources)], [*map(self._name, op.results)]
+        return _Instruction(timing, sources, results, queue, completes, self._table.forwarding(timing))
+
+    def _name(self, name: str) -> _Name:
+        if name not in self._names:
+            self._names[name] = _Name(next(self._masks if name[0] == "p" else self._vectors))
+        return self._names[name]
+
+
+def _registers(file: RegisterFile) -> list[_Register]:
+    pool = [0] * file.physical
+    return [_Register(pool) for _ in range(file.architectural)]
+
+
+class _Loops:
+    """What hardware loops cost the front end."""
+
+    def __init__(self, front: FrontEnd) -> None:
+        self._front = front
+        self._starts: list[int] = []  # of the open loops
+        self._passes: list[int] = []
+        self._next_start = 0
+
+    def cross(self, mark: str, cycle: int) -> int:
+        """When dispatch goes on after a loop mark that it reaches at `cycle`."""
+        if mark == PASS.name:
+            self._passes[-1] += 1
+        elif mark == LOOP.name:
+            cycle = max(cycle + self._front.loop_entry, self._next_start)
+            self._starts.append(cycle)
+            self._passes.append(0)
         else:
-            heapreplace(self.free, old.free if old.free > cycle else cycle)
+            start = self._starts.pop()
+            if self._passes.pop() > 1:
+                self._next_start = max(self._next_start, start + self._front.loop_spacing)
+        return cycle
 
 
 class _Barriers:
-    """When earlier accesses end, and from when later ones may issue."""
+    """From when loads and stores may issue. Barriers run one at a time."""
 
     def __init__(self) -> None:
-        self.done = {"load": 0, "store": 0}
         self.opens = {"load": 0, "store": 0}
         self.end = self._next = 0
 
-    def add(self, barrier: Barrier, ready: int) -> None:
-        awaited = [done for path, done in self.done.items() if barrier.waits_for in (path, "both")]
+    def add(self, barrier: Barrier, ready: int, retired: Mapping[str, int]) -> None:
+        awaited = [retired[path] for path in self.opens if barrier.waits_for in (path, "both")]
         self.end = max([max(ready, self._next) + barrier.latency, *awaited])
         self._next = self.end + barrier.gap
         for path in self.opens:
@@ -67,73 +120,64 @@ class _Barriers:
 
 def schedule(unit: VectorUnit, table: InstructionTable, ops: Sequence[MicroOp], indexed: Mapping[int, int]) -> int:
     """The cycles from the first dispatch until all has retired. `indexed` has the cycles of gathers and scatters."""
+    # This loop runs once per instruction, so it keeps its state in locals and compares instead of calling max().
     front = unit.front_end
-    width, to_access, to_compute = front.width, front.to_access, front.to_compute
-    least_forwarding, release = unit.least_forwarding, unit.registers.release
-    compute, ub, barriers = ComputePorts(unit), UbPorts(unit), _Barriers()
-    vectors, masks = _Renamer(unit.registers.vector), _Renamer(unit.registers.mask)
-    load_queue, shared_queue = [0] * unit.queues.loads, [0] * unit.queues.shared  # heaps of when entries are free
-    values: dict[str, _Value] = {}
-    incremented: dict[str, int] = {}  # when each pointer was last used
-    cycle = dispatched = end = origin = next_loop = 0
+    width, to_access, to_compute, release = front.width, front.to_access, front.to_compute, unit.registers.release
+    decoder, loops, barriers = _Decoder(unit, table), _Loops(front), _Barriers()
+    compute, ub = ComputePorts(unit), UbPorts(unit)
+    decoded: dict[tuple[object, ...], _Instruction] = {}
+    retired = {"dual": 0, "single": 0, "load": 0, "store": 0}  # the latest on each path
+    incremented: dict[str, int] = {}  # when each pointer last moved
+    cycle = dispatched = forgotten = 0
 
     for position, op in enumerate(ops):
-        name, dtype, results, sources, mode, _, _, pointer = op
-        if name in _MARKS:
-            if dispatched:
-                cycle, dispatched = cycle + 1, 0
-            if name == LOOP.name:
-                cycle = max(cycle + front.loop_entry, next_loop)
-                started = cycle
-            elif name == END_LOOP.name:
-                cycle += front.loop_exit
-                next_loop = started + front.loop_spacing
+        if op.name in _CONTROL:
+            if op.name == "mem_bar":
+                barriers.add(table.barrier(op.mode), cycle + to_access, retired)
+            else:
+                cycle, dispatched = loops.cross(op.name, cycle + 1 if dispatched else cycle), 0
             continue
-        if name == "mem_bar":
-            barriers.add(table.barrier(mode), cycle + to_access)
-            continue
-        timing = table[name, dtype, mode]
-        path, _, latency, _, gives, takes = timing
+        form = op[:5]  # what is left out says where in UB it goes
+        instruction = decoded.get(form) or decoded.setdefault(form, decoder.decode(op))
+        timing, queue = instruction.timing, instruction.queue
 
-        # Dispatch. Comparisons stand in for max() from here on, since they take half the time.
-        queue = load_queue if path == "load" else shared_queue
-        renamer = masks if results and results[0][0] == "p" else vectors
-        earliest = queue[0]
-        if results and renamer.free[0] > earliest:
-            earliest = renamer.free[0]
-        if earliest > cycle:
-            cycle, dispatched = earliest, 0
-        elif dispatched == width or (pointer and incremented.get(pointer) == cycle):
-            cycle, dispatched = cycle + 1, 0
+        # Dispatch, and rename.
         dispatched += 1
-        if cycle - origin > _CALENDAR_SPAN:
-            origin = cycle
-            compute.forget_before(origin)
-            ub.forget_before(origin)
+        if dispatched > width or (op.pointer and incremented.get(op.pointer) == cycle):
+            cycle, dispatched = cycle + 1, 1
+        if queue[0] > cycle:
+            cycle, dispatched = queue[0], 1
+        for name in instruction.results:
+            if name.register.pool[0] > cycle:
+                cycle, dispatched = name.register.pool[0], 1
+        if cycle > forgotten + _PAST_KEPT:
+            forgotten = cycle
+            compute.forget_before(cycle)
+            ub.forget_before(cycle)
 
         # Issue.
-        accesses_ub = path == "load" or path == "store"
-        ready = cycle + (to_access if accesses_ub else to_compute)
-        operands = [values[source] for source in sources if source in values]
-        for value in operands:
-            if value.retire > ready:
-                forwarded = value.retire - (takes if takes < value.gives else value.gives)
-                ready = max(ready, forwarded, value.issue + least_forwarding)
-        if accesses_ub:
-            incremented[pointer] = cycle
-            issue, latency = ub.book(op, timing, max(ready, barriers.opens[path]), indexed.get(position))
-            barriers.done[path] = max(barriers.done[path], issue + latency)
+        ready = cycle + (to_compute if instruction.completes else to_access)
+        for name in instruction.sources:
+            forwarded = name.issue + instruction.forwarding[name.writer]
+            if forwarded > ready:
+                ready = forwarded
+        if instruction.completes:
+            issue, conflicts = compute.book(timing, instruction.completes, ready), 0
         else:
-            issue = compute.book(timing, "mask results" if renamer is masks else "vector results", ready)
+            incremented[op.pointer] = cycle
+            if barriers.opens[timing.path] > ready:
+                ready = barriers.opens[timing.path]
+            issue, conflicts = ub.book(op, timing, ready, indexed.get(position, 0))
 
         # Retire.
+        retire = issue + conflicts + timing.latency
         heapreplace(queue, issue)
-        for value in operands:
-            if value.free < issue + release:
-                value.free = issue + release
-        for result in results:
-            values[result] = value = _Value(issue, issue + latency, gives)
-            (masks if result[0] == "p" else vectors).write(result, value, cycle)
-        if issue + latency > end:
-            end = issue + latency
-    return max(end, barriers.end)
+        for name in instruction.sources:
+            if name.register.needed_until < issue + release:
+                name.register.needed_until = issue + release
+        for name in instruction.results:
+            heapreplace(name.register.pool, name.register.needed_until)
+            name.writer, name.issue, name.register.needed_until = timing, issue + conflicts, retire
+        if retire > retired[timing.path]:
+            retired[timing.path] = retire
+    return max(*retired.values(), barriers.end)

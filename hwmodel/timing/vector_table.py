@@ -1,16 +1,17 @@
 """Finds the timing of a machine instruction in the chip's table."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from hwmodel.chip.vector_unit import Barrier, Row, VectorUnit
 from hwmodel.findings import Fault
 
 _TYPE = re.compile(r"[sub](?:8|16|32|64)|[su]4(?:x2)?|b?f16|f32|hif8|f8(?:e4m3|e5m2|e8m0)|f4(?:e1m2|e2m1)(?:x2)?|mask|")
-_WIDE = ("s64", "u64", "b64")
+_WIDE = ("s64", "u64")
 
 
-class Timing(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Timing:
     path: str
     sub_unit: str
     latency: int
@@ -19,11 +20,28 @@ class Timing(NamedTuple):
     takes: int
 
 
+class Forwarding(dict[Timing | None, int]):
+    """The cycles from the issue of each writer (None: an earlier call) to that of one reader, resolved on first use."""
+
+    def __init__(self, unit: VectorUnit, reader: Timing) -> None:
+        super().__init__({None: 0})
+        self._delays = unit.forwarding
+        self._reader = reader
+
+    def __missing__(self, writer: Timing) -> int:
+        least = (
+            self._delays.load_to_store if (writer.path, self._reader.path) == ("load", "store") else self._delays.least
+        )
+        self[writer] = max(writer.latency - min(writer.gives, self._reader.takes), least)
+        return self[writer]
+
+
 class InstructionTable(dict[tuple[str, str, str], Timing]):
     """Timings by (name, dtype, mode), resolved on first use."""
 
     def __init__(self, unit: VectorUnit) -> None:
         self._unit = unit
+        self._forwarding: dict[Timing, Forwarding] = {}
         self._rows = {form: row for forms, row in unit.instructions.items() for form in forms.split()}
 
     def __missing__(self, key: tuple[str, str, str]) -> Timing:
@@ -35,6 +53,9 @@ class InstructionTable(dict[tuple[str, str, str], Timing]):
             interval *= self._unit.wide_steps
         self[key] = Timing(path, sub_unit, latency, interval, gives, takes)
         return self[key]
+
+    def forwarding(self, reader: Timing) -> Forwarding:
+        return self._forwarding.setdefault(reader, Forwarding(self._unit, reader))
 
     def barrier(self, kind: str) -> Barrier:
         if kind not in self._unit.barriers:

@@ -13,7 +13,6 @@ vector:
     to_access: {value: 2, unit: cycles, basis: "documented: VfSimulator, pset_vadd_i16_timing_probe.md"}
     to_compute: {value: 3, unit: cycles, basis: "documented: VfSimulator, pset_vadd_i16_timing_probe.md"}
     loop_entry: {value: 2, unit: cycles, basis: "documented: VfSimulator, pset_vadd_i16_timing_probe.md"}
-    loop_exit: {value: 1, unit: cycles, basis: "fitted: nested loops of cann-samples and pto-isa@3186c381"}
     loop_spacing: {value: 7, unit: cycles, basis: "documented: VfSimulator, VF_modeling.md"}
   queues:
     unit: instructions
@@ -29,7 +28,11 @@ vector:
       physical: {value: 32, unit: registers, basis: "documented: VfSimulator@e75eda8, IDU.dump"}
     release: {value: 4, unit: cycles, basis: "documented: VfSimulator, VF_modeling.md"}
   ports: {value: 2, unit: ports, basis: "documented: asc-devkit"}
-  least_forwarding: {value: 2, unit: cycles, basis: "documented: VfSimulator, forwarding.json"}
+  forwarding:
+    unit: cycles
+    basis: "documented: VfSimulator, forwarding.json"
+    least: 2
+    load_to_store: 8
   wide_steps: {value: 2, unit: instructions, basis: "assumed: one for each half of a 64-bit integer"}
   banks:
     groups: {value: 8, unit: groups, basis: "documented: asc-devkit"}
@@ -77,11 +80,13 @@ vector:
     scatter: [store, 2, 2]
 
   # [sub-unit, latency, interval] for each form in the key. A form is name[/mode][/type], where the type is exact (f32),
-  # a class (int, float) or a width (b16). The closest form applies; of two equal forms, the later.
+  # a class (int, float) or a width (b16). The closest form applies.
   # Gathers, scatters and block-strided accesses are listed free of conflicts.
   instructions:
     unit: cycles
-    basis: "documented: VfSimulator, isa.json and InitiationInterval.json; intervals from asc-devkit where they differ"
+    basis: >-
+      documented: VfSimulator, isa.json and InitiationInterval.json; the intervals of loads, stores, vmadd and vmula
+      from asc-devkit and hicann/graph-autofusion@628a6d0
     vadd/float vadds/float vsub/float vci/float: [add, 7, 1]
     vadd/int vadds/int vsub/int vci/int vabs/int vneg/int vaddc/int vaddcs/int vsubc/int vsubcs/int: [add, 7, 2]
     vabs/float vneg/float: [sign, 5, 1]
@@ -92,7 +97,7 @@ vector:
     vmax vmaxs vmin vmins vand vor vxor vnot vshl vshls vshr vshrs vbr vdups vmov: [alu, 6, 1]
     vrelu: [alu, 5, 1]
     vabsdif/float: [alu, 7, 1]
-    vlrelu/float vprelu/float vmulscvt: [alu, 8, 1]
+    vlrelu vprelu vmulscvt: [alu, 8, 1]
     vcmp vcmps: [compare, 6, 1]
     vsel: [select, 6, 1]
     vcvt/f16>f32 vcvt/bf16>f32 vcvt/f32>f16 vcvt/f32>bf16: [convert, 7, 1]
@@ -108,10 +113,10 @@ vector:
     vcadd/f32: [reduce, 22, 1]
     vcadd/f16: [reduce, 24, 1]
     vcadd/int vcgadd/f32 vcmax vcmin: [reduce, 16, 1]
-    vcmax/b16 vcmin/b16: [reduce, 17, 1]
+    vcmax/b16 vcmin/b16: [reduce, 17, 2]
     vcgadd/f16: [reduce, 18, 1]
     vcgadd/int vcgmax vcgmin: [reduce, 13, 1]
-    vcgmax/b16 vcgmin/b16: [reduce, 14, 1]
+    vcgmax/b16 vcgmin/b16: [reduce, 14, 2]
     vcpadd/float: [reduce, 12, 1]
     vdup vpack vunpack ppack punpack: [permute, 11, 1]
     vintlv vdintlv pintlv pdintlv: [permute, 11, 2]

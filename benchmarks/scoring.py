@@ -1,0 +1,56 @@
+"""Sets predictions beside measurements: the table of errors and the CSV file that every accuracy benchmark gives."""
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import mean, median
+from typing import NamedTuple
+
+
+class Score(NamedTuple):
+    id: str
+    family: str
+    source: str  # owner/repository@commit:path
+    measured: float
+    predicted: float
+    scored: bool = True  # whether it counts towards the errors
+
+    @property
+    def error(self) -> float:
+        """In percent of the measurement."""
+        return 100 * abs(self.predicted - self.measured) / self.measured
+
+
+def report(scores: Sequence[Score]) -> str:
+    """The mean, median and worst error by family, by source and over all, then the cases that are not scored."""
+    scored = [score for score in scores if score.scored]
+    families: dict[str, list[Score]] = {}
+    sources: dict[str, list[Score]] = {}
+    for score in scored:
+        families.setdefault(score.family, []).append(score)
+        sources.setdefault(score.source.partition("@")[0], []).append(score)
+    parts = [_table("source", sources), _table("family", families, scored)] if scored else []
+    if unscored := [score for score in scores if not score.scored]:
+        parts.append("\n".join(f"not scored: {s.id}, measured {s.measured}, predicted {s.predicted}" for s in unscored))
+    return "\n\n".join(parts)
+
+
+def _table(title: str, groups: Mapping[str, list[Score]], total: list[Score] | None = None) -> str:
+    rows = sorted(groups.items()) + ([("all", total)] if total else [])
+    width = max(map(len, [title, *groups]))
+    lines = [f"{title:{width}}  cases    mean  median   worst"]
+    for name, scores in rows:
+        errors = [score.error for score in scores]
+        worst = max(scores, key=lambda score: score.error)
+        figures = "".join(f"{error:7.1f}%" for error in (mean(errors), median(errors), worst.error))
+        lines.append(f"{name:{width}}  {len(scores):5}{figures}  {worst.id}")
+    return "\n".join(lines)
+
+
+def write_csv(scores: Sequence[Score], path: Path) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["id", "measured", "predicted"])
+        # The quote keeps a spreadsheet from running an id as a formula.
+        writer.writerows([re.sub(r"^(?=[-=+@\t\r])", "'", s.id), s.measured, s.predicted] for s in scores)
