@@ -137,7 +137,8 @@ class _Trace:
         """An arrow from every set to its wait, and from a mutex's holder to whatever it held up."""
         rows, names, places = self.rows, self.record.names, self.places
         is_wait = np.array([name.startswith("wait_") and name in _SYNC for name in names])[rows["op"]]
-        heads = np.flatnonzero((rows["signal"] >= 0) & (is_wait | (rows["waited"] > 0)))
+        for_queue = np.array([name.startswith("queue") for name in names])[rows["waited_for"]]
+        heads = np.flatnonzero((rows["signal"] >= 0) & (is_wait | (rows["waited"] > 0)) & ~for_queue)
         tails = rows["signal"][heads]
         # Each end of an arrow must lie inside its slice.
         leaves, arrives = np.minimum(self.end_ns[tails] - 1, self.start_ns[heads]), self.start_ns[heads]

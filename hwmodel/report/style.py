@@ -20,7 +20,7 @@ PIPE_COLOURS = {
     "VECTOR": "#009E73",
     "MTE3": "#E69F00",
 }
-WAIT_COLOUR = "#A6A6A6"
+WAIT_COLOUR = "#B8B8B8"
 RUNNING_COLOUR = "#F2F2F2"
 VERBATIM: dict[str, Any] = {"parse_math": False, "usetex": False}  # for text that holds users' names
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from handmade import CHIP, CUBE0, VEC0, VEC1, random_record, record, row, small_add
 
-from hwmodel.launch import Launch
+from hwmodel import KernelError, Launch, load, pl, simulate
 from hwmodel.report import chrome
 from hwmodel.report.pipe_csv import write_pipe_csv
 from hwmodel.trace.usage import pipe_usage
@@ -98,6 +99,39 @@ def test_slices_of_a_track_never_overlap_and_every_wait_has_its_arrow(trace_of, 
     assert all(earlier[1] <= later[0] for track in tracks for earlier, later in pairwise(track))
     assert sum(name == "load" for track in tracks for *_, name in track) == ops.count("load")
     assert [arrow[1:] for arrow in arrows(trace)] == [("SET_FLAG", "WAIT_FLAG")] * ops.count("wait_flag")
+
+
+@pl.jit(auto_mutex=True)
+def copy_rows(x: pl.Tensor[[pl.DYNAMIC, 64], pl.DT_FP32], y: pl.Tensor[[pl.DYNAMIC, 64], pl.DT_FP32]):
+    """It waits for one flag per row of y, and sets one per row of x."""
+    row_type = pl.TileType(shape=[1, 64], dtype=pl.DT_FP32, target_memory=pl.MemorySpace.Vec)
+    tiles = pl.make_tile_group(type=row_type, addrs=0, mutex_ids=[0, 1])
+    with pl.section_vector():
+        for i in pl.range(y.shape[0]):
+            tile = tiles.next()
+            if i < x.shape[0]:
+                pl.load(tile, x, [i, 0])
+                pl.system.sync_src(set_pipe=pl.PipeType.MTE2, wait_pipe=pl.PipeType.MTE3, event_id=i % 2)
+            pl.system.sync_dst(set_pipe=pl.PipeType.MTE2, wait_pipe=pl.PipeType.MTE3, event_id=i % 2)
+            pl.store(y, tile, [i, 0])
+
+
+def test_a_real_kernel_with_flags_mutexes_and_full_queues(trace_of):
+    launch = copy_rows(np.ones((200, 64), np.float32), np.zeros((200, 64), np.float32))
+    trace = trace_of(launch)
+    assert launch.events["waited_for"].str.startswith("queue").any()
+    assert all(earlier[1] <= later[0] for track in slices(trace).values() for earlier, later in pairwise(track))
+    found = list(arrows(trace))
+    assert found.count(("MTE2ToMTE3", "SET_FLAG", "WAIT_FLAG")) == 200
+    assert set(found) == {("MTE2ToMTE3", "SET_FLAG", "WAIT_FLAG"), ("MTE3ToMTE2", "store", "load")}
+
+
+def test_a_deadlocked_kernel_is_saved_up_to_its_error(tmp_path):
+    with simulate() as run, pytest.raises(KernelError):
+        copy_rows(np.ones((3, 64), np.float32), np.zeros((4, 64), np.float32))
+    run.launches[-1].save(tmp_path)
+    assert "FAILED" in load(tmp_path).summary() and "[deadlock]" in load(tmp_path).summary()
+    assert [arrow[1] for arrow in arrows(json.loads((tmp_path / "trace.json").read_text()))].count("SET_FLAG") == 3
 
 
 def test_cores_and_tracks_are_in_the_vendors_order(trace_of):
