@@ -57,3 +57,20 @@ class Fault(ValueError):
 
 class UnknownName(Fault, AttributeError):
     """A name that a front end lacks. It is an AttributeError too, so that `hasattr` and imports work."""
+
+
+class ArgumentError(Fault):
+    """A launch's argument does not fit the kernel's annotation."""
+
+
+class KernelTypeError(KernelError, TypeError):
+    """The vendor's launcher raises TypeError for a wrong argument, and programs rely on that."""
+
+
+class KernelValueError(KernelError, ValueError):
+    """The vendor's launcher raises ValueError for most other mistakes."""
+
+
+def located(fault: Fault, line: str) -> KernelError:
+    error = KernelTypeError if isinstance(fault, ArgumentError) else KernelValueError
+    return error(Finding(fault.kind, "error", fault.message, [line]))

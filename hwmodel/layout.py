@@ -118,7 +118,7 @@ def _nest_like(shape: Nested, parts: Iterator[int]) -> Nested:
 
 
 class Format(StrEnum):
-    """How a matrix lies in memory. In a fractal format the first letter orders the fractals, the second their insides."""
+    """How a matrix lies in memory. The first letter orders the fractals, and the second their insides."""
 
     ND = "ND"
     DN = "DN"

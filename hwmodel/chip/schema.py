@@ -31,6 +31,12 @@ class Scalar(Section):
 class Pipes(Section):
     queue_depth: PositiveInt  # instructions
     sync_latency: NonNegativeInt  # cycles from a set or unlock to the end of the wait for it
+    cross_core_latency: NonNegativeInt  # further cycles if the wait is on another core
+
+
+class Simt(Section):
+    launch: PositiveInt  # cycles
+    warp_access: PositiveInt  # cycles for one element access by all threads of a warp
 
 
 class Memory(Section):
@@ -47,7 +53,7 @@ class Path(Section):
 
 
 class Cube(Section):
-    macs: dict[str, PositiveInt]  # MAC/cycle, by operand type: f16, bf16, f32, s8
+    macs: dict[str, PositiveInt]  # MAC/cycle, by operand type
     latency: NonNegativeInt  # cycles; hidden when instructions follow each other
 
 
@@ -56,12 +62,13 @@ class Chip(Section):
     clock: PositiveFloat  # MHz
     ai_cores: PositiveInt = Field(le=256)  # each is one cube and two vector sub-cores
     launch_overhead: NonNegativeInt  # cycles of a task during which no core runs
-    buffers: dict[str, Buffer]  # ub, l1, l0a, l0b, l0c, bias_table
+    buffers: dict[str, Buffer]
     scalar: Scalar
     pipes: Pipes
     gm: Memory
     paths: dict[str, Path]  # named source_to_destination
     cube: Cube
     vector: VectorUnit
+    simt: Simt
 
     _stated: Node | None = None  # the figures as they were loaded, with their units and bases

@@ -1,6 +1,7 @@
 """Machine instructions of the vector unit: what register and tile operations lower to, and what gets timed."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,10 @@ class Microcode:
     """Everything that one call executes, in program order. It hashes by identity, so schedules can be cached."""
 
     ops: tuple[MicroOp, ...]
+
+    @cached_property
+    def instruction_count(self) -> int:
+        return sum(op not in (LOOP, PASS, END_LOOP) for op in self.ops)
 
 
 class LaneAddresses(NamedTuple):

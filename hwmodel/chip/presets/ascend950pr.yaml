@@ -29,6 +29,10 @@ buffers:
   l0b: {size: 64KiB, alignment: 512, reserved: 0}
   l0c: {size: 256KiB, alignment: 64, reserved: 0}
   bias_table: {size: 4KiB, alignment: 64, reserved: 0}
+  l0a_mx: {size: 4KiB, alignment: 32, reserved: 0}
+  l0b_mx: {size: 4KiB, alignment: 32, reserved: 0}
+  fixpipe: {size: 4KiB, alignment: 64, reserved: 0}
+  ssbuf: {size: 3KiB, alignment: 32, reserved: 0}
 
 scalar:
   unit: cycles
@@ -41,6 +45,11 @@ scalar:
 pipes:
   queue_depth: {value: 32, unit: instructions, basis: "assumed: as on architecture 2201"}
   sync_latency: {value: 10, unit: cycles, basis: assumed}
+  cross_core_latency: {value: 100, unit: cycles, basis: assumed}
+
+simt:
+  launch: {value: 100, unit: cycles, basis: assumed}
+  warp_access: {value: 4, unit: cycles, basis: assumed}
 
 gm:
   bandwidth: {value: 1630, unit: GB/s, basis: "fitted: copy_ub_64x1024"}
@@ -79,6 +88,9 @@ paths:
     latency: {value: 27, unit: cycles, basis: "assumed: as l1_to_l0a"}
     issue: {value: 1, unit: cycles, basis: assumed}
     row: *free_rows
+  l1_to_l0a_mx: *on_chip
+  l1_to_l0b_mx: *on_chip
+  l1_to_fixpipe: *on_chip
   l1_to_ub: &between_l1_and_ub
     <<: *on_chip
     rate: {value: 128, unit: B/cycle, basis: "documented: asc-devkit, architecture 3510"}
@@ -89,5 +101,16 @@ paths:
   l0c_to_l1: *from_l0c
 
 cube:
-  macs: {unit: MAC/cycle, basis: *cube_rates, f16: 4096, bf16: 4096, f32: 256, s8: 8192}
+  macs:
+    unit: MAC/cycle
+    basis: *cube_rates
+    f32: 256
+    f16: 4096
+    bf16: 4096
+    s8: 8192
+    f8e4m3: 8192
+    f8e5m2: 8192
+    hif8: 8192
+    f4e2m1x2: 16384
+    f4e1m2x2: 16384
   latency: {value: 100, unit: cycles, basis: *two_matmuls}

@@ -1,0 +1,122 @@
+"""One instruction as a pipe sees it: operands captured at issue, an effect, and the work to be timed."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hwmodel.dtypes import DType
+from hwmodel.findings import Fault
+from hwmodel.isa.memory import Extent, Region, Space
+from hwmodel.isa.microcode import LaneAddresses, Microcode
+
+
+class Pipe(StrEnum):
+    SCALAR = "SCALAR"
+    MTE1 = "MTE1"
+    MTE2 = "MTE2"
+    MTE3 = "MTE3"
+    CUBE = "CUBE"
+    FIXP = "FIXP"
+    VECTOR = "VECTOR"
+
+
+class Flow(Enum):
+    """How outputs depend on inputs. Undefined data can be followed from this alone."""
+
+    MOVES = auto()  # every output byte is an input byte or a constant, wherever the data leads
+    SELECTS = auto()  # as MOVES, but the first input steers
+    LANEWISE = auto()  # an element depends on the elements at its place, after broadcasting
+    REDUCES = auto()  # an element depends on a whole row or column, or on a register's active lanes
+    CONTRACTS = auto()  # as in a matmul: a row of the first input, a column of the second, the rest lane-wise
+    MIXES = auto()  # every element depends on all inputs
+
+
+class CopyWork(NamedTuple):
+    source: Region
+    destination: Region
+
+
+class CubeWork(NamedTuple):
+    m: int
+    n: int
+    k: int
+    dtype: DType
+
+
+class VectorWork(NamedTuple):
+    code: Microcode
+    indexed: Mapping[int, LaneAddresses] = {}  # by position in the code
+
+
+class ScalarWork(NamedTuple):
+    element: Region
+
+
+class SimtWork(NamedTuple):
+    warp_accesses: int
+
+
+Work = CopyWork | CubeWork | VectorWork | ScalarWork | SimtWork
+
+
+class UnitFlag(Enum):
+    """The hardware's handshake on L0C: a matmul waits for empty blocks, and Fixpipe for full ones."""
+
+    KEEP = auto()
+    FLIP = auto()  # hand the blocks to the other pipe afterwards
+
+
+@dataclass(slots=True, eq=False)
+class Instruction:
+    """`compute` maps one array per read to one array per write, and has no other effect.
+
+    It works on values, which are rounded as they are written, or with `on_codes` on the stored bits.
+    """
+
+    op: str
+    pipe: Pipe
+    work: Work
+    flow: Flow
+    compute: Callable[..., Any]
+    reads: tuple[Region, ...]
+    writes: tuple[Region, ...]
+    scratch: tuple[Region, ...] = ()  # clobbered, and undefined afterwards
+    on_codes: bool = False
+    unit_flag: UnitFlag | None = None
+    atomic: bool = False  # it adds to GM: the destination is both read and written, indivisibly
+
+    def execute(self) -> None:
+        if self.on_codes:
+            results = self.compute(*[region.read() for region in self.reads])
+        else:
+            results = self.compute(*[region.dtype.decode(region.read()) for region in self.reads])
+        for region, result in zip(self.writes, results if type(results) is tuple else (results,), strict=True):
+            region.write(result if self.on_codes else region.dtype.encode(result))
+
+    def bytes_read(self) -> list[Extent]:
+        return [region.extent() for region in self.reads]
+
+    def bytes_written(self) -> list[Extent]:
+        return [region.extent() for region in self.writes + self.scratch]
+
+    @property
+    def on_cube(self) -> bool:
+        """Whether it belongs to the cube core rather than to a vector core. Scalar instructions run on both."""
+        if self.pipe is Pipe.MTE2:
+            return self.writes[0].buffer.space is Space.L1
+        return self.pipe in _CUBE_ONLY
+
+
+_CUBE_ONLY = frozenset({Pipe.MTE1, Pipe.CUBE, Pipe.FIXP})
+
+
+def unchanged(codes: np.ndarray) -> np.ndarray:
+    return codes
+
+
+def check_dtype(what: str, dtype: DType, allowed: Collection[DType]) -> None:
+    if dtype not in allowed:
+        raise Fault(f"{what} is {dtype}, but must be {'one of ' * (len(allowed) > 1)}{', '.join(map(repr, allowed))}")

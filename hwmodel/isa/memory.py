@@ -1,0 +1,204 @@
+"""Memory as bytes, and the matrix-shaped regions of it that instructions read and write."""
+
+from enum import StrEnum
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hwmodel.dtypes import DType
+from hwmodel.findings import Fault
+from hwmodel.layout import Layout, ceil_div, leaves, modes
+
+POISON = 0xFF  # NaN in the float types, so that unwritten memory shows in results
+
+
+class Space(StrEnum):
+    GM = "GM"
+    UB = "UB"
+    L1 = "L1"
+    L0A = "L0A"
+    L0B = "L0B"
+    L0C = "L0C"
+    BIAS_TABLE = "BiasTable"
+    L0A_MX = "L0A_MX"
+    L0B_MX = "L0B_MX"
+    FIXPIPE = "Fixpipe"
+    SSBUF = "SSBuf"
+
+    @cached_property
+    def key(self) -> str:
+        """Its name in a chip description."""
+        return self.name.lower()
+
+
+class Buffer:
+    """One core's copy of an on-chip buffer, or one host allocation in GM."""
+
+    def __init__(self, space: Space, data: np.ndarray, name: str, base: int = 0) -> None:
+        self.space = space
+        self.data = data
+        self.size = len(data)
+        self.name = name
+        self.base = base  # of its first byte within the space
+
+
+class Extent(NamedTuple):
+    """Exact bytes: sorted, disjoint [start, stop) rows of `spans`, counted from `address`."""
+
+    buffer: Buffer
+    address: int
+    spans: np.ndarray
+
+
+def merge_spans(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """The union of [start, stop) ranges, as sorted and disjoint rows."""
+    if not len(starts):
+        return np.empty((0, 2), np.int64)
+    order = np.argsort(starts, kind="stable")
+    starts, stops = starts[order], np.maximum.accumulate(stops[order])
+    apart = starts[1:] > stops[:-1]
+    return np.stack([starts[np.r_[True, apart]], stops[np.r_[apart, True]]], axis=1)
+
+
+class _Axis(NamedTuple):
+    """`length` positions, from `skip` on, of `groups` groups of `inner` positions. Strides count elements."""
+
+    first: int
+    groups: int
+    group_stride: int
+    inner: int
+    inner_stride: int
+    skip: int
+    length: int
+
+    @classmethod
+    def of(cls, mode: Layout, start: int, length: int) -> "_Axis":
+        inner, strides = leaves(mode.shape)[0], leaves(mode.stride)
+        if len(strides) == 1 or strides[1] == inner * strides[0]:
+            return cls(start * strides[0], 1, 0, length, strides[0], 0, length)
+        group, skip = divmod(start, inner)
+        return cls(group * strides[1], ceil_div(skip + length, inner), strides[1], inner, strides[0], skip, length)
+
+    def offsets(self) -> np.ndarray:
+        group, within = np.divmod(np.arange(self.skip, self.skip + self.length), max(self.inner, 1))
+        return self.first + group * self.group_stride + within * self.inner_stride
+
+    def last(self) -> int:
+        return self.first + (self.groups - 1) * self.group_stride + (self.inner - 1) * self.inner_stride
+
+
+class Pattern:
+    """Where a window of a matrix layout lies, relative to the matrix's address. Build it with `pattern`."""
+
+    def __init__(self, layout: Layout, origin: tuple[int, int], shape: tuple[int, int], bits: int) -> None:
+        self.shape = shape
+        self.bits = bits
+        self.size = ceil_div(shape[0] * shape[1] * bits, 8)
+        self._axes = rows, cols = [_Axis.of(*axis) for axis in zip(modes(layout), origin, shape, strict=True)]
+        last = int(rows.offsets().max() + cols.offsets().max()) if self.size else -1
+        self.reach = ceil_div((last + 1) * bits, 8)
+
+        # The whole fractals that cover the window form one strided view, which is the quick way to reach it.
+        item = bits // 8
+        self.viewable = bits >= 8 and self.size > 0
+        self.view_start = (rows.first + cols.first) * item
+        self.view_reach = (rows.last() + cols.last() + 1) * item
+        self.view_shape = (rows.groups, rows.inner, cols.groups, cols.inner)
+        self.view_strides = tuple(
+            item * stride for axis in self._axes for stride in (axis.group_stride, axis.inner_stride)
+        )
+        self.cover = (rows.groups * rows.inner, cols.groups * cols.inner)
+        self.window = tuple(slice(axis.skip, axis.skip + axis.length) for axis in self._axes)
+
+    def offsets(self) -> np.ndarray:
+        """Of every element, in elements."""
+        rows, cols = self._axes
+        return rows.offsets()[:, None] + cols.offsets()
+
+    @cached_property
+    def spans(self) -> np.ndarray:
+        sparse, dense = sorted(self._axes, key=lambda axis: (axis.inner_stride == 1, axis.length))
+        runs = merge_spans(dense.offsets(), dense.offsets() + 1)
+        starts, stops = ((sparse.offsets()[:, None] + runs[:, side]).ravel() * self.bits for side in (0, 1))
+        return merge_spans(starts // 8, (stops + 7) // 8)
+
+
+pattern = lru_cache(maxsize=8192)(Pattern)
+
+
+def strided(shape: tuple[int, int], strides: tuple[int, int], bits: int) -> Pattern:
+    return pattern(Layout(shape, strides), (0, 0), shape, bits)
+
+
+class Region:
+    """A matrix of elements in a buffer. GM lets it overrun: those bytes read as poison and are dropped on write."""
+
+    __slots__ = ("buffer", "address", "dtype", "pattern", "shape", "_view")
+
+    def __init__(self, buffer: Buffer, address: int, dtype: DType, pattern: Pattern) -> None:
+        if buffer.space is not Space.GM and pattern.size:
+            check_inside(buffer, address, address + pattern.reach)
+        self.buffer = buffer
+        self.address = address
+        self.dtype = dtype
+        self.pattern = pattern
+        self.shape = pattern.shape
+        self._view: np.ndarray | None = None
+        if pattern.viewable and 0 <= address <= buffer.size - pattern.view_reach:
+            start = address + pattern.view_start
+            self._view = np.ndarray(pattern.view_shape, dtype.code, buffer.data, start, pattern.view_strides)
+
+    def extent(self) -> Extent:
+        return Extent(self.buffer, self.address, self.pattern.spans)
+
+    def read(self) -> np.ndarray:
+        """The elements' codes. The result may share the buffer's memory."""
+        if self._view is not None:
+            return self._view.reshape(self.pattern.cover)[self.pattern.window]
+        places, inside = self._places()
+        found = np.full(places.shape, POISON, np.uint8)
+        found[inside] = self.buffer.data[places[inside]]
+        codes = found.view(self.dtype.code)[..., 0]
+        return codes if self.dtype.bits >= 8 else codes >> self._nibble_shifts() & 0xF
+
+    def write(self, codes: np.ndarray) -> None:
+        """Store `codes`, which broadcast to the region's shape."""
+        if codes.shape != self.shape:
+            codes = np.broadcast_to(codes, self.shape)
+        if self._view is None:
+            self._write_bytewise(codes)
+            return
+        if self.pattern.cover != self.shape:
+            cover = self._view.copy().reshape(self.pattern.cover)
+            cover[self.pattern.window] = codes
+            codes = cover
+        self._view[...] = codes.reshape(self._view.shape)
+
+    def _write_bytewise(self, codes: np.ndarray) -> None:
+        places, inside = self._places()
+        data = self.buffer.data
+        if self.dtype.bits >= 8:
+            data[places[inside]] = np.ascontiguousarray(codes)[..., None].view(np.uint8)[inside]
+            return
+        for shift in (0, 4):
+            chosen = inside[..., 0] & (self._nibble_shifts() == shift)
+            place = places[..., 0][chosen]
+            data[place] = data[place] & (0xF0 >> shift) | codes[chosen] << shift
+
+    def _places(self) -> tuple[np.ndarray, np.ndarray]:
+        places = self.address + (self.pattern.offsets() * self.dtype.bits // 8)[..., None] + np.arange(self.dtype.size)
+        return places, (places >= 0) & (places < self.buffer.size)
+
+    def _nibble_shifts(self) -> np.ndarray:
+        return (self.pattern.offsets() % 2 * 4).astype(np.uint8)
+
+
+def check_inside(buffer: Buffer, start: int, stop: int) -> None:
+    if start < 0 or stop > buffer.size:
+        raise Fault(f"bytes {start} to {stop} lie outside {buffer.space}, which holds {buffer.size} B", "out-of-bounds")
+
+
+def check_aligned(what: str, address: int, alignment: int) -> None:
+    if address % alignment:
+        raise Fault(f"{what} is at byte {address} ({address:#x}), but must be aligned to {alignment} B", "misaligned")

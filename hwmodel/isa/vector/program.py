@@ -1,0 +1,179 @@
+"""A recorded vector function, and its replay on a core's UB."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from hwmodel.findings import Finding, KernelError, Kind
+from hwmodel.isa.instruction import Flow, Instruction, Pipe, VectorWork, unchanged
+from hwmodel.isa.memory import Buffer, Extent, merge_spans
+from hwmodel.isa.microcode import REGISTER_BYTES, LaneAddresses, Microcode
+from hwmodel.isa.vector.batching import batches
+from hwmodel.isa.vector.recorder import Node, Recorder
+from hwmodel.isa.vector.steps import Compute, Indexed, Load, Step, Store, View, widen
+
+Rows = slice | np.ndarray
+
+
+class Batch(NamedTuple):
+    step: Step
+    nodes: list[Node]
+    inputs: list[Rows]  # of the value table
+    results: list[slice]
+    addresses: Rows
+
+
+class Program:
+    """It holds addresses but no core's memory, so all cores share it."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self.nodes = recorder.nodes
+        self.constants = recorder.constants
+        self.code = Microcode(tuple(recorder.code))
+        self.has_indexed = any(isinstance(node.step, Indexed) for node in self.nodes)
+        self._value_count = recorder.value_count
+
+    @cached_property
+    def read_spans(self) -> np.ndarray:
+        return self._spans(Load)
+
+    @cached_property
+    def written_spans(self) -> np.ndarray:
+        """A store whose mask depends on data counts in full."""
+        return self._spans(Store)
+
+    def _spans(self, kind: type[Load] | type[Store]) -> np.ndarray:
+        starts, sizes = [], []
+        for node in self.nodes:
+            if not isinstance(step := node.step, kind):
+                continue
+            if isinstance(step, Store) and step.mask_width and node.inputs[1] in self.constants:
+                offsets, size = step.window.offsets()[step.active_bytes(self.constants[node.inputs[1]])[0]].tolist(), 1
+            else:
+                offsets, size = [piece * step.window.pitch for piece in range(step.window.pieces)], step.window.size
+            starts += [node.address + offset for offset in offsets]
+            sizes += [size] * len(offsets)
+        return merge_spans(np.array(starts), np.add(starts, sizes))
+
+    @cached_property
+    def plan(self) -> tuple[list[Batch], np.ndarray]:
+        """The batches, and a table with a row for every value, in which each batch's results are adjacent."""
+        table = np.empty((self._value_count, REGISTER_BYTES), np.uint8)
+        table[: len(self.constants)] = np.concatenate(list(self.constants.values()))
+        row_of = {value: row for row, value in enumerate(self.constants)}
+        planned = []
+        for nodes in batches(self.nodes):
+            operands = zip(*(node.inputs for node in nodes), strict=True)
+            inputs = [_rows([row_of[value] for value in operand], shared=True) for operand in operands]
+            results = []
+            for values in zip(*(node.results for node in nodes), strict=True):
+                results.append(slice(len(row_of), len(row_of) + len(values)))
+                row_of.update({value: len(row_of) + index for index, value in enumerate(values)})
+            planned.append(Batch(nodes[0].step, nodes, inputs, results, _rows([node.address for node in nodes])))
+        return planned, table
+
+    def replay(self, ub: np.ndarray) -> dict[int, LaneAddresses]:
+        """Run it, and say where the lanes of each gather and scatter went."""
+        planned, table = self.plan
+        indexed: dict[int, LaneAddresses] = {}
+        for batch in planned:
+            step, inputs = batch.step, [table[rows] for rows in batch.inputs]
+            if isinstance(step, Compute):
+                for rows, result in zip(batch.results, step.run(inputs), strict=True):
+                    table[rows] = result
+            elif isinstance(step, Load):
+                table[batch.results[0]] = step.run(ub, batch.addresses)
+            elif isinstance(step, Store) and not step.mask_width:
+                step.run(ub, batch.addresses, inputs[0])
+            elif isinstance(step, Store):
+                offsets = step.window.offsets()
+                places, active = _places(batch, len(ub), offsets, step.active_bytes(inputs[1]), 1)
+                ub[places[active]] = np.broadcast_to(inputs[0][:, : len(offsets)], active.shape)[active]
+            elif isinstance(step, Indexed):
+                indexed.update(_run_indexed(step, batch, inputs, ub, table))
+        return indexed
+
+
+def _rows(numbers: Sequence[int], shared: bool = False) -> Rows:
+    """An index for `numbers`: a slice if they rise evenly, and one row if they are equal and may be `shared`."""
+    first, steps = numbers[0], set(np.diff(numbers).tolist())
+    if not steps or (shared and steps == {0}):
+        return slice(first, first + 1)
+    return slice(first, numbers[-1] + 1, steps.pop()) if len(steps) == 1 and min(steps) > 0 else np.array(numbers)
+
+
+def _run_indexed(
+    step: Indexed, batch: Batch, inputs: list[np.ndarray], ub: np.ndarray, table: np.ndarray
+) -> dict[int, LaneAddresses]:
+    offsets, active = step.locate(*map(View.read, step.takes, inputs), *step.options)
+    places, active = _places(batch, len(ub), offsets, active, step.width, step.alignment)
+    count, lanes = active.shape
+    byte_places = places[active][:, None] + np.arange(step.width)
+    if step.writes:
+        data = np.broadcast_to(inputs[-1], (count, REGISTER_BYTES)).reshape(count, lanes, -1)
+        ub[byte_places] = data[active][:, : step.width]
+    else:
+        found = np.zeros((count, lanes, step.width), np.uint8)
+        found[active] = ub[byte_places]
+        table[batch.results[0]] = widen(found, REGISTER_BYTES // lanes).reshape(count, -1)
+    # 64-bit lanes move as two 32-bit instructions.
+    parts = 2 if step.width == 8 else 1
+    width = step.width // parts
+    return {
+        node.position + part: LaneAddresses(places[index] + part * width, active[index].copy(), width, step.writes)
+        for index, node in enumerate(batch.nodes)
+        for part in range(parts)
+    }
+
+
+def _places(
+    batch: Batch, size: int, offsets: np.ndarray, active: np.ndarray, width: int, alignment: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each lane's UB address and whether it is active, with a row per node. Only an active lane can fault."""
+    places = np.array([node.address for node in batch.nodes])[:, None] + offsets
+    active = np.broadcast_to(active, places.shape)
+    rules: list[tuple[np.ndarray, Kind, str]] = [
+        ((places < 0) | (places > size - width), "out-of-bounds", f"an active lane must stay inside UB's {size} B"),
+        (places % alignment != 0, "misaligned", f"it must be aligned to {alignment} B"),
+    ]
+    for broken, kind, rule in rules:
+        if (broken := broken & active).any():
+            index, lane = np.argwhere(broken)[0]
+            node, place = batch.nodes[index], places[index, lane]
+            offset = place - node.address
+            given = f" (index {offset // (1 if alignment > 1 else width)})" * isinstance(node.step, Indexed)
+            message = f"lane {lane}{given} reaches byte {place}, {offset} B from its base, but {rule}"
+            raise KernelError(Finding(kind, "error", message, [node.line]))
+    return places, active
+
+
+class VectorCall(Instruction):
+    """A whole vector function, as one instruction of the VECTOR pipe."""
+
+    __slots__ = ("program", "ub")
+
+    def __init__(self, name: str, program: Program, ub: Buffer) -> None:
+        super().__init__(name, Pipe.VECTOR, VectorWork(program.code), Flow.MIXES, unchanged, (), ())
+        self.program = program
+        self.ub = ub
+
+    def execute(self) -> None:
+        self.work = VectorWork(self.program.code, self.program.replay(self.ub.data))
+
+    def bytes_read(self) -> list[Extent]:
+        return [Extent(self.ub, 0, self.program.read_spans), *self._indexed_bytes(writes=False)]
+
+    def bytes_written(self) -> list[Extent]:
+        return [Extent(self.ub, 0, self.program.written_spans), *self._indexed_bytes(writes=True)]
+
+    def _indexed_bytes(self, writes: bool) -> list[Extent]:
+        """These are known only once it has been executed."""
+        assert isinstance(self.work, VectorWork)
+        accesses = [access for access in self.work.indexed.values() if access.writes == writes]
+        if not accesses:
+            return []
+        starts = [access.addresses[access.active] for access in accesses]
+        stops = [start + access.width for start, access in zip(starts, accesses, strict=True)]
+        return [Extent(self.ub, 0, merge_spans(np.concatenate(starts), np.concatenate(stops)))]

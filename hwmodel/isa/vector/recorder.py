@@ -1,0 +1,115 @@
+"""Records a vector function's body: steps that give its values, and machine instructions that give its time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hwmodel.dtypes import DType
+from hwmodel.isa.memory import POISON, Buffer, check_inside
+from hwmodel.isa.microcode import REGISTER_BYTES, MicroOp
+from hwmodel.isa.vector.steps import Compute, Indexed, Load, Step, Store, Window, active_lanes
+
+UNDEFINED = 0  # the value of a register that was never written
+
+
+@dataclass(slots=True, eq=False)
+class Register:
+    """An architectural register. `value` numbers what it holds now; every write makes a new value."""
+
+    name: str
+    dtype: DType  # for a mask, the type that it was made for
+    is_mask: bool
+    value: int = UNDEFINED
+
+    def __repr__(self) -> str:
+        return "a mask" if self.is_mask else f"a {self.dtype} register"
+
+
+class Node(NamedTuple):
+    """One execution of a step."""
+
+    step: Step
+    inputs: tuple[int, ...]
+    results: tuple[int, ...]
+    line: str
+    address: int
+    position: int  # in the machine code, of the first instruction emitted after it
+
+
+class Recorder:
+    """Values that do not depend on memory are worked out at once, and leave no node."""
+
+    def __init__(self, ub: Buffer) -> None:
+        self.ub = ub
+        self.line = ""  # of the operation being recorded; the front end keeps it current
+        self.nodes: list[Node] = []
+        self.code: list[MicroOp] = []
+        self.constants = {UNDEFINED: np.full((1, REGISTER_BYTES), POISON, np.uint8)}
+        self.value_count = 1
+        self._constant_values: dict[bytes, int] = {}
+        self._register_count = 0
+
+    def register(self, dtype: DType, is_mask: bool = False) -> Register:
+        self._register_count += 1
+        return Register(f"{'p' if is_mask else 'v'}{self._register_count}", dtype, is_mask)
+
+    def emit(
+        self, name: str, dtype: str, results: Sequence[Register] = (), sources: Sequence[Register] = (), **details: Any
+    ) -> None:
+        """Add a machine instruction; `details` are further fields of MicroOp."""
+        names = [tuple(register.name for register in registers) for registers in (results, sources)]
+        self.code.append(MicroOp(name, dtype, names[0], names[1], **details))
+
+    def constant(self, codes: np.ndarray) -> int:
+        """The value that repeats `codes` until the register is full."""
+        content = codes.tobytes() * (REGISTER_BYTES // codes.nbytes)
+        if content not in self._constant_values:
+            value = self._constant_values[content] = self._new_values(1)[0]
+            self.constants[value] = np.frombuffer(content, np.uint8)[None]
+        return self._constant_values[content]
+
+    def compute(self, step: Compute, *inputs: int) -> tuple[int, ...]:
+        if step.mask_width and self._leading_bytes(inputs[len(step.takes)], step.mask_width) == REGISTER_BYTES:
+            step, inputs = replace(step, mask_width=0, merging=False), inputs[: len(step.takes)]
+        if all(value != UNDEFINED and value in self.constants for value in inputs):
+            with np.errstate(all="ignore"):
+                return tuple(map(self.constant, step.run([self.constants[value] for value in inputs])))
+        return self.add(step, inputs, len(step.gives))
+
+    def load(self, address: int, window: Window) -> int:
+        check_inside(self.ub, address, address + window.reach)
+        return self.add(Load(window), (), 1, address)[0]
+
+    def store(self, address: int, window: Window, data: int, mask: int | None = None, mask_width: int = 1) -> None:
+        length = window.size * window.pieces
+        leading = length if mask is None else self._leading_bytes(mask, mask_width)
+        if leading == 0:
+            return
+        if leading is not None and (leading >= length or window.pieces == 1):
+            window = window._replace(size=min(window.size, leading))
+            check_inside(self.ub, address, address + window.reach)
+            self.add(Store(window), (data,), 0, address)
+        else:
+            assert mask is not None
+            self.add(Store(window, mask_width), (data, mask), 0, address)
+
+    def gather(self, step: Indexed, base: int, *inputs: int) -> int:
+        return self.add(step, inputs, 1, base)[0]
+
+    def add(self, step: Step, inputs: tuple[int, ...], result_count: int, address: int = 0) -> tuple[int, ...]:
+        results = self._new_values(result_count)
+        self.nodes.append(Node(step, inputs, results, self.line, address, len(self.code)))
+        return results
+
+    def _new_values(self, count: int) -> tuple[int, ...]:
+        self.value_count += count
+        return tuple(range(self.value_count - count, self.value_count))
+
+    def _leading_bytes(self, mask: int, width: int) -> int | None:
+        """How many bytes a mask enables, if it is known and enables only the lowest lanes."""
+        if mask == UNDEFINED or mask not in self.constants:
+            return None
+        lanes = active_lanes(self.constants[mask], width).tobytes().rstrip(b"\0")
+        return None if b"\0" in lanes else len(lanes) * width
