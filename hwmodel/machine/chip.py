@@ -1,0 +1,109 @@
+"""The whole chip for one launch: it hands blocks to cores, runs them, and yields the record."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
+from typing import Literal
+
+import numpy as np
+import simpy
+
+from hwmodel.chip import chip_digest
+from hwmodel.chip.schema import Chip
+from hwmodel.findings import KernelError
+from hwmodel.isa.memory import Space
+from hwmodel.machine import deadlock
+from hwmodel.machine.core import Core, Storage
+from hwmodel.machine.shared import Shared
+from hwmodel.machine.sync import Stream
+from hwmodel.trace.record import BlockRun, ChipFacts, Record, TileUse
+
+KernelKind = Literal["vector", "cube", "mixed"]
+Progress = Callable[[int, int, int], None]  # blocks done, instructions started, cycle
+_Seat = tuple[int, list[tuple[bool, int]]]  # an AI core's number, and (is_cube, sub_core) for each sub-core of a block
+
+
+class Machine:
+    def __init__(self, chip: Chip, kind: KernelKind, block_dim: int, timing_only: bool, progress: Progress) -> None:
+        self.kind = kind
+        self.block_dim = block_dim
+        self.shared = Shared(chip, timing_only, self._tick)
+        self.tiles: dict[TileUse, None] = {}
+        self._progress = progress
+        self._running: dict[Core, None] = {}
+        self._finished: list[BlockRun] = []
+        self._blocks_done = 0
+
+    def run(self, body: Callable[[Stream], None]) -> None:
+        """Call `body` once for every sub-core of every block."""
+        env, blocks = self.shared.clock.env, iter(range(self.block_dim))
+        for seat in self._seats()[: self.block_dim]:
+            env.process(self._serve(seat, blocks, body))
+        try:
+            with np.errstate(all="ignore"):
+                env.run()
+            if self._running:
+                raise KernelError(deadlock.describe(self._running))
+        finally:
+            for core in self._running:
+                core.abandon()
+
+    def _seats(self) -> list[_Seat]:
+        ai_cores = range(self.shared.chip.ai_cores)
+        if self.kind == "vector":
+            return [(number, [(False, sub_core)]) for number in ai_cores for sub_core in (0, 1)]
+        members = [(True, 0)] if self.kind == "cube" else [(True, 0), (False, 0), (False, 1)]
+        return [(number, members) for number in ai_cores]
+
+    def _serve(
+        self, seat: _Seat, blocks: Iterator[int], body: Callable[[Stream], None]
+    ) -> Generator[simpy.Event, object, None]:
+        """A seat that comes free takes the next block."""
+        clock, (number, members) = self.shared.clock, seat
+        for block in blocks:
+            storage = Storage(f"core{number}", self.shared)
+            cores = [Core(storage, is_cube, sub_core, block, self.shared) for is_cube, sub_core in members]
+            endings = [clock.env.event() for _ in cores]
+            for core, ending in zip(cores, endings, strict=True):
+                self._running[core] = None
+                run = partial(core.run, partial(body, Stream(core)), partial(self._finish, core, ending))
+                clock.at(clock.now, run)
+            yield clock.env.all_of(endings)
+            self._blocks_done += 1
+
+    def _finish(self, core: Core, ending: simpy.Event, cycle: int) -> None:
+        del self._running[core]
+        self._finished.append(BlockRun(core.name, core.block, core.start, cycle))
+        self.shared.clock.at(cycle, ending.succeed)  # type: ignore[arg-type]
+
+    def _tick(self) -> None:
+        self._progress(self._blocks_done, self.shared.log.count, self.shared.clock.now)
+
+    def record(self, kernel: str) -> Record:
+        """Of everything that ran, also after an error."""
+        shared, chip, events = self.shared, self.shared.chip, self.shared.log.events()
+        span = max([int(events["end"].max(initial=0)), *(block.end for block in self._finished)])
+        blocks = self._finished + [BlockRun(core.name, core.block, core.start, span) for core in self._running]
+        facts = ChipFacts(
+            name=chip.name,
+            digest=chip_digest(chip),
+            clock_mhz=chip.clock,
+            ai_cores=chip.ai_cores,
+            gm_bytes_per_cycle=shared.gm_bytes_per_cycle,
+            macs_per_cycle=dict(chip.cube.macs),
+            buffer_sizes={space.value: chip.buffers[space.key].size for space in Space if space is not Space.GM},
+        )
+        return Record(
+            kernel=kernel,
+            kind=self.kind,
+            block_dim=self.block_dim,
+            chip=facts,
+            timing_only=shared.skipped is not None,
+            span=span,
+            cycles=span + chip.launch_overhead,
+            events=events,
+            names=list(shared.log.names),
+            blocks=sorted(blocks, key=lambda run: (run.block, run.core)),
+            tiles=list(self.tiles),
+            findings=list(shared.findings.values()),
+            notes=list(shared.notes),
+        )

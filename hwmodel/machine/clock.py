@@ -1,0 +1,29 @@
+"""Simulated time."""
+
+from collections import deque
+from collections.abc import Callable
+
+import simpy
+
+Action = Callable[[], None]
+
+
+class Clock:
+    """SimPy orders whatever must happen at a certain cycle. Bookkeeping that can be done at once bypasses it."""
+
+    def __init__(self) -> None:
+        self.env = simpy.Environment()
+        self.now = 0
+        self._ready: deque[Action] = deque()
+        self.soon = self._ready.append  # run an action within the current cycle, after the present one
+
+    def at(self, cycle: int, action: Action) -> None:
+        self.env.timeout(cycle - self.now, action).callbacks.append(self._fire)
+
+    def _fire(self, event: simpy.Event) -> None:
+        self.now = int(self.env.now)
+        action: Action = event.value  # type: ignore[assignment]
+        action()
+        ready = self._ready
+        while ready:
+            ready.popleft()()

@@ -1,0 +1,141 @@
+"""One sub-core running one block: its scalar unit, which runs the kernel and feeds the pipes."""
+
+from collections.abc import Callable
+
+import numpy as np
+from greenlet import getcurrent, greenlet
+
+from hwmodel.findings import Fault
+from hwmodel.isa.instruction import Pipe
+from hwmodel.isa.memory import POISON, Buffer, Extent, Space
+from hwmodel.machine.pipe import PipeUnit
+from hwmodel.machine.shared import Shared
+from hwmodel.machine.tasks import Task
+from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES
+
+
+class Storage:
+    """The buffers of one AI core, as one block finds them: poisoned, and allocated when first used."""
+
+    def __init__(self, name: str, shared: Shared) -> None:
+        self.name = name
+        self._sizes = shared.chip.buffers
+        self._buffers: dict[tuple[Space, int], Buffer] = {}
+
+    def buffer(self, space: Space, sub_core: int) -> Buffer:
+        key = (space, sub_core if space is Space.UB else 0)
+        if key not in self._buffers:
+            owner = self.core_name(is_cube=space is not Space.UB, sub_core=key[1])
+            data = np.full(self._sizes[space.key].size, POISON, np.uint8)
+            self._buffers[key] = Buffer(space, data, f"{space} of {owner}")
+        return self._buffers[key]
+
+    def core_name(self, is_cube: bool, sub_core: int) -> str:
+        return f"{self.name}.{'cubecore' if is_cube else 'veccore'}{sub_core}"
+
+
+class Core:
+    """The kernel runs on a greenlet, ahead of simulated time, until a queue is full or it needs a pipe's result."""
+
+    def __init__(self, storage: Storage, is_cube: bool, sub_core: int, block: int, shared: Shared) -> None:
+        self.name = storage.core_name(is_cube, sub_core)
+        self.storage = storage
+        self.is_cube = is_cube
+        self.sub_core = sub_core
+        self.block = block
+        self.shared = shared
+        self.pipes = {
+            pipe: PipeUnit(pipe, self.name, block, shared)
+            for pipe in map(Pipe, CUBE_PIPES if is_cube else VECTOR_PIPES)
+        }
+        self.start = self.time = shared.clock.now  # `time` is the scalar unit's own
+        self.stalled_on: tuple[Pipe, str] | None = None  # the full queue, and the line that waits to enter it
+        self._thread = greenlet()
+        # The scalar unit's work between two stalls is one row, opened when the work begins.
+        self._row: int | None = None
+        self._resumed = (self.time, 0, -1, "")  # cycle, cycles stalled, the row that ended the stall, and why
+        self._line = ""
+
+    def buffer(self, space: Space) -> Buffer:
+        return self.storage.buffer(space, self.sub_core)
+
+    def run(self, body: Callable[[], None], done: Callable[[int], None]) -> None:
+        """Run `body`, let the pipes drain, and tell `done` the cycle at which that ends."""
+
+        def main() -> None:
+            body()
+            self._close_row()
+            for unit in self.pipes.values():
+                self._await_empty(unit)
+            done(max(self.time, *(max(unit.free_at, unit.done_at) for unit in self.pipes.values())))
+
+        self._thread = greenlet(main, getcurrent())
+        self._thread.switch()
+
+    def abandon(self) -> None:
+        """Unwind the kernel of a launch that failed or was interrupted."""
+        if self._row is not None:
+            self.shared.log.set_end(self._row, self.time)
+        if self._thread:
+            self._thread.throw()
+
+    def spend(self, cycles: int, line: str) -> None:
+        """Keep the scalar unit busy."""
+        if self._row is None:
+            self._line = line
+            self._open_row()
+        self.time += cycles
+
+    def issue(self, pipe: Pipe, task: Task, cycles: int) -> None:
+        """Hand `task` to a pipe, at a cost of `cycles`. A task for the scalar unit itself is done on return."""
+        unit = self.pipes[pipe]
+        if unit.free_slots:
+            unit.free_slots -= 1
+        else:
+            self._await_slot(unit, task.line)
+        self.spend(cycles, task.line)
+        assert self._row is not None
+        task.issue, task.issuer = self.time, self._row
+        unit.push(task)
+        if pipe is Pipe.SCALAR:
+            self._close_row()
+            self._await_empty(unit)
+            self.time = unit.free_at
+            self._resumed = (self.time, 0, unit.free_row, "")
+
+    def check_computed(self, extent: Extent) -> None:
+        if self.shared.skipped and self.shared.skipped.touches(extent):
+            raise Fault(
+                f"this reads byte {extent.address} of {extent.buffer.name},"
+                " which a timing-only launch does not compute: run with values"
+            )
+
+    def _await_slot(self, unit: PipeUnit, line: str) -> None:
+        self.stalled_on = (unit.pipe, line)
+        while not unit.departures:
+            self._suspend(unit)
+        self.stalled_on = None
+        cycle, row = unit.departures.popleft()
+        if cycle > self.time:
+            self._close_row()
+            self._resumed = (cycle, cycle - self.time, row, f"queue {unit.pipe}")
+            self.time = cycle
+
+    def _await_empty(self, unit: PipeUnit) -> None:
+        while unit.queue:
+            self._suspend(unit)
+
+    def _suspend(self, unit: PipeUnit) -> None:
+        unit.on_progress = self._thread.switch
+        assert self._thread.parent is not None
+        self._thread.parent.switch()
+
+    def _open_row(self) -> None:
+        log, (start, waited, cause, reason) = self.shared.log, self._resumed
+        names = [log.names[name] for name in (self.name, "SCALAR", "issue", self._line, "", reason)]
+        self._row = log.add(start, start, start, waited, 0, 0, self.block, cause if reason else -1, cause, *names)
+
+    def _close_row(self) -> None:
+        if self._row is not None:
+            self.shared.log.set_end(self._row, self.time)
+            self._row = None

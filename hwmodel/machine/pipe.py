@@ -1,0 +1,138 @@
+"""One pipe of one core: it starts its tasks in order, and may have several in flight."""
+
+from collections import deque
+
+from hwmodel.findings import Fault, located
+from hwmodel.isa.instruction import Pipe
+from hwmodel.machine.clock import Action
+from hwmodel.machine.shared import Shared
+from hwmodel.machine.tasks import Task
+from hwmodel.timing.costs import Cost
+
+_NO_COST = Cost(0)
+_TICK_ROWS = 256
+
+
+class PipeUnit:
+    """Work takes effect at its start, so it gets a SimPy event. Synchronisation only compares times, and gets none."""
+
+    def __init__(self, pipe: Pipe, core: str, block: int, shared: Shared) -> None:
+        self.pipe = pipe
+        self.queue: deque[Task] = deque()  # the first is being served
+        self.free_slots = shared.chip.pipes.queue_depth
+        self.departures: deque[tuple[int, int]] = deque()  # cycle and row at which further slots come free
+        self.on_progress: Action | None = None  # called once, when a task next starts or leaves
+        self.free_at = self.done_at = shared.clock.now  # when the next task may start; when all work has ended
+        self.free_row = self.done_row = -1
+        self._shared = shared
+        self._clock = shared.clock
+        self._sync_latency = shared.chip.pipes.sync_latency
+        self._place = (block, shared.log.names[core], shared.log.names[pipe.value])
+        self._running = False
+        # Of the task being served:
+        self._start = self._waited = self._row = 0
+        self._cause = self._signal_row = -1
+        self._waited_for = ""
+        self._cost = _NO_COST
+
+    def push(self, task: Task) -> None:
+        self.queue.append(task)
+        if not self._running:
+            self._running = True
+            self._clock.soon(self._advance)
+
+    def _advance(self) -> None:
+        while self.queue:
+            task = self.queue[0]
+            for signal, _ in task.waits:
+                if signal.time is None:
+                    signal.waiters.append(self._advance)
+                    return
+            self._find_start(task)
+            if task.instruction is None:
+                self._synchronise(task)
+            elif self._start > self._clock.now:
+                self._clock.at(self._start, self._resume_work)
+                return
+            elif not self._work(task):
+                return
+        self._running = False
+
+    def _find_start(self, task: Task) -> None:
+        ready, cause = (self.free_at, self.free_row) if self.free_at > task.issue else (task.issue, task.issuer)
+        latest, self._signal_row, self._waited_for = -1, -1, ""
+        for signal, name in task.waits:
+            assert signal.time is not None
+            if signal.time + self._sync_latency > latest:
+                latest, self._signal_row, self._waited_for = signal.time + self._sync_latency, signal.row, name
+        if task.drains and self.done_at > max(latest, ready):
+            latest, self._signal_row, self._waited_for = self.done_at, self.done_row, "barrier"
+        self._start, self._cause = (latest, self._signal_row) if latest > ready else (ready, cause)
+        self._waited = self._start - ready
+
+    def _synchronise(self, task: Task) -> None:
+        self.free_at, self.free_row = self._start, self._cause
+        if task.raises and self.done_at > self._start:
+            # A set trails the earlier work without holding up the later.
+            self._start, self._cause, self._waited = self.done_at, self.done_row, 0
+        self._cost = _NO_COST
+        row = self._log(task, task.detail, departure=self.free_at)
+        if self._start == self.free_at:
+            self.free_row = row
+        self._leave(self._start, row)
+
+    def _resume_work(self) -> None:
+        if self._work(self.queue[0]):
+            self._advance()
+
+    def _work(self, task: Task) -> bool:
+        """Start the task's instruction, and say whether its end is already known."""
+        assert task.instruction
+        try:
+            self._shared.execute(task.instruction)
+            follows = self.done_row >= 0 and self._start <= self.done_at
+            self._cost = cost = self._shared.costs.of(task.instruction.work, follows)
+        except Fault as fault:
+            raise located(fault, task.line) from None
+        self._row = self._log(task, cost.detail, departure=self._start)
+        if cost.gm_bytes:
+            self._shared.gm.transfer(cost.gm_bytes, self._transferred)
+            self._report_progress()
+            return False
+        self._release(self._start + cost.hold)
+        return True
+
+    def _transferred(self) -> None:
+        self._release(max(self._start + self._cost.hold, self._clock.now))
+        self._shared.log.set_end(self._row, self.done_at)
+        self._advance()
+
+    def _release(self, cycle: int) -> None:
+        self.free_at, self.done_at = cycle, max(self.done_at, cycle + self._cost.latency)
+        self.free_row = self.done_row = self._row
+        self._leave(self.done_at, self._row)
+
+    def _leave(self, end: int, row: int) -> None:
+        for signal in self.queue.popleft().raises:
+            signal.time, signal.row = end, row
+            while signal.waiters:
+                self._clock.soon(signal.waiters.pop(0))
+        self._report_progress()
+
+    def _report_progress(self) -> None:
+        if self.on_progress:
+            self._clock.soon(self.on_progress)
+            self.on_progress = None
+
+    def _log(self, task: Task, detail: str, departure: int) -> int:
+        log, cost, start = self._shared.log, self._cost, self._start
+        names, (block, core, pipe) = log.names, self._place
+        end = max(self.done_at, start + cost.hold + cost.latency) if task.instruction else start
+        row = log.add(
+            *(end, start, task.issue, self._waited, cost.bytes, cost.ops, block, self._signal_row, self._cause),
+            *(core, pipe, names[task.op], names[task.line], names[detail], names[self._waited_for]),
+        )
+        self.departures.append((departure, row))
+        if row % _TICK_ROWS == 0:
+            self._shared.tick()
+        return row

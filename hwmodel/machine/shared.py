@@ -1,0 +1,74 @@
+"""What all cores of one launch have in common."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hwmodel.chip.schema import Chip
+from hwmodel.findings import Finding, Kind
+from hwmodel.isa.instruction import Instruction, Pipe
+from hwmodel.isa.memory import Buffer, Extent, Space
+from hwmodel.machine.clock import Clock
+from hwmodel.machine.gm import Link
+from hwmodel.timing.costs import Costs
+from hwmodel.trace.record import EventLog
+
+
+class Shared:
+    def __init__(self, chip: Chip, timing_only: bool, tick: Callable[[], None]) -> None:
+        self.chip = chip
+        self.clock = Clock()
+        self.costs = Costs(chip)
+        self.gm_bytes_per_cycle = chip.gm.bandwidth * 1000 / chip.clock
+        self.gm = Link(self.clock, self.gm_bytes_per_cycle)
+        self.log = EventLog()
+        self.skipped = SkippedWrites() if timing_only else None
+        self.tick = tick  # called now and then, to show progress
+        self.findings: dict[tuple[Kind, str, str], Finding] = {}
+        self.notes: dict[str, None] = {}
+
+    def warn(self, kind: Kind, message: str, line: str, rule: str = "") -> None:
+        """Breaches of one `rule` on one line make one finding, which has the first one's message."""
+        finding = self.findings.setdefault((kind, line, rule), Finding(kind, "warning", message, [line], count=0))
+        finding.count += 1
+
+    def execute(self, instruction: Instruction) -> None:
+        if self.skipped is None or instruction.pipe is Pipe.SCALAR:
+            instruction.execute()
+        if self.skipped is not None:
+            self.skipped.note(instruction)
+
+
+class SkippedWrites:
+    """The bytes that a timing-only launch should have written. Only those that a scalar can reach are kept."""
+
+    def __init__(self) -> None:
+        self._recent: dict[Buffer, dict[tuple[int, int], Extent]] = {}
+        self._stale: dict[Buffer, np.ndarray] = {}
+
+    def note(self, instruction: Instruction) -> None:
+        if instruction.pipe in (Pipe.MTE1, Pipe.CUBE):
+            return
+        for extent in instruction.bytes_written():
+            if instruction.pipe is Pipe.SCALAR:
+                _mark(self._stale_bytes(extent.buffer), extent, False)
+            elif extent.buffer.space in (Space.GM, Space.UB):
+                self._recent.setdefault(extent.buffer, {})[extent.address, id(extent.spans)] = extent
+
+    def touches(self, extent: Extent) -> bool:
+        if extent.buffer not in self._recent and extent.buffer not in self._stale:
+            return False
+        stale = self._stale_bytes(extent.buffer)
+        return any(stale[start:stop].any() for start, stop in np.maximum(extent.address + extent.spans, 0))
+
+    def _stale_bytes(self, buffer: Buffer) -> np.ndarray:
+        if buffer not in self._stale:
+            self._stale[buffer] = np.zeros(buffer.size, np.bool_)
+        for extent in self._recent.pop(buffer, {}).values():
+            _mark(self._stale[buffer], extent, True)
+        return self._stale[buffer]
+
+
+def _mark(stale: np.ndarray, extent: Extent, value: bool) -> None:
+    for start, stop in np.maximum(extent.address + extent.spans, 0).tolist():
+        stale[start:stop] = value

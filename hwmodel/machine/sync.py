@@ -1,0 +1,98 @@
+"""A core's instruction stream: work, and the flags, mutexes and barriers that order it."""
+
+from collections.abc import Collection
+
+from hwmodel.findings import Fault, Finding, KernelError
+from hwmodel.isa.instruction import Instruction, Pipe
+from hwmodel.machine.core import Core
+from hwmodel.machine.tasks import Channel, Signal, Task, Wait
+
+FLAG_IDS = range(8)
+MUTEX_IDS = range(32)
+_MUTEX_NAMES = [f"mutex {id}" for id in MUTEX_IDS]
+
+
+class Stream:
+    """What front ends talk to. Synchronisation that names a pipe which this core lacks does nothing."""
+
+    def __init__(self, core: Core) -> None:
+        self.core = core
+        self.flags: dict[tuple[Pipe, Pipe, int], Channel] = {}
+        self._scalar = core.shared.chip.scalar
+        # A mutex is a ticket queue in program order, so a lock only has to wait for the latest unlock.
+        self._releases: dict[int, Signal] = {}
+        self._holders: dict[int, tuple[Pipe, str]] = {}
+
+    def work(self, instruction: Instruction, line: str, mutex_ids: Collection[int] = ()) -> None:
+        """Issue `instruction` between a lock and an unlock of each of `mutex_ids`."""
+        pipe, task = instruction.pipe, Task(instruction.op, line, instruction)
+        if mutex_ids:
+            task.waits = [wait for id in mutex_ids for wait in self._turn(pipe, id, line)]
+            task.raises = (release := Signal(pipe),)
+            for id in mutex_ids:
+                self._releases[id] = release
+        self.core.issue(pipe, task, self._scalar.issue + 2 * len(mutex_ids) * self._scalar.sync_issue)
+
+    def set_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
+        if channel := self._flag(source, target, id):
+            self.sync(
+                source, Task("set_flag", line, raises=(channel.next_set(),), detail=flag_name(source, target, id))
+            )
+
+    def wait_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
+        if channel := self._flag(source, target, id):
+            name = flag_name(source, target, id)
+            self.sync(target, Task("wait_flag", line, waits=((channel.next_wait(), name),), detail=name))
+
+    def lock(self, pipe: Pipe, id: int, line: str) -> None:
+        check_mutex_id(id)
+        if pipe in self.core.pipes:
+            self.sync(pipe, Task("lock", line, waits=self._turn(pipe, id, line), detail=_MUTEX_NAMES[id]))
+            self._holders[id] = (pipe, line)
+
+    def unlock(self, pipe: Pipe, id: int, line: str) -> None:
+        check_mutex_id(id)
+        if pipe not in self.core.pipes:
+            return
+        if self._holders.get(id, (None,))[0] is not pipe:
+            raise Fault(f"{pipe} unlocks mutex {id}, which it has not locked")
+        del self._holders[id]
+        release = self._releases[id] = Signal(pipe)
+        self.sync(pipe, Task("unlock", line, raises=(release,), detail=_MUTEX_NAMES[id]))
+
+    def barrier(self, pipe: Pipe, line: str) -> None:
+        if pipe in self.core.pipes:
+            self.sync(pipe, Task("barrier", line, drains=True, detail="barrier"))
+
+    def barrier_all(self, line: str) -> None:
+        drained = [Signal(pipe) for pipe in self.core.pipes if pipe is not Pipe.SCALAR]
+        for signal in drained:
+            self.core.issue(signal.pipe, Task("barrier", line, raises=(signal,), detail="barrier"), 0)
+        self.sync(Pipe.SCALAR, Task("barrier", line, waits=[(each, "barrier") for each in drained], detail="barrier"))
+
+    def sync(self, pipe: Pipe, task: Task) -> None:
+        self.core.issue(pipe, task, self._scalar.sync_issue)
+
+    def _flag(self, source: Pipe, target: Pipe, id: int) -> Channel | None:
+        if id not in FLAG_IDS:
+            raise Fault(f"flag id {id} is out of range: each pair of pipes has ids 0 to {FLAG_IDS[-1]}")
+        if source not in self.core.pipes or target not in self.core.pipes:
+            return None
+        return self.flags.get((source, target, id)) or self.flags.setdefault((source, target, id), Channel(source))
+
+    def _turn(self, pipe: Pipe, id: int, line: str) -> tuple[Wait, ...]:
+        if id in self._holders:
+            holder, first_line = self._holders[id]
+            message = f"{pipe} locks mutex {id} while {holder} still holds it: locks of one id must not nest"
+            raise KernelError(Finding("deadlock", "error", message, [line, first_line]))
+        release = self._releases.get(id)
+        return ((release, _MUTEX_NAMES[id]),) if release and release.pipe is not pipe else ()
+
+
+def flag_name(source: Pipe, target: Pipe, id: int) -> str:
+    return f"flag {source}->{target} {id}"
+
+
+def check_mutex_id(id: int) -> None:
+    if id not in MUTEX_IDS:
+        raise Fault(f"mutex id {id} is out of range: a core has ids 0 to {MUTEX_IDS[-1]}")

@@ -1,0 +1,56 @@
+"""What a pipe's queue holds, and the signals that order one pipe after another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hwmodel.isa.instruction import Instruction, Pipe
+from hwmodel.machine.clock import Action
+
+
+@dataclass(slots=True, eq=False)
+class Signal:
+    """One raising of a flag, or one release of a mutex. Its time is set as soon as it is known, often in advance."""
+
+    pipe: Pipe  # that raises it
+    time: int | None = None
+    row: int = -1
+    waiters: list[Action] = field(default_factory=list)
+
+
+Wait = tuple[Signal, str]  # with what the kernel calls it, such as "mutex 3"
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    """It starts after all its `waits`. It raises its signals once it and all earlier work of its pipe are done."""
+
+    op: str
+    line: str
+    instruction: Instruction | None = None
+    waits: Sequence[Wait] = ()
+    raises: Sequence[Signal] = ()
+    drains: bool = False  # whether later work must also wait for the pipe's earlier work
+    detail: str = ""
+    issue: int = 0
+    issuer: int = -1  # the scalar unit's row
+
+
+class Channel:
+    """Pairs the n-th wait with the n-th set, whichever is issued first. So a set is never lost."""
+
+    def __init__(self, pipe: Pipe) -> None:
+        self._pipe = pipe
+        self._unpaired: dict[int, Signal] = {}
+        self.sets = 0
+        self.waits = 0
+
+    def next_set(self) -> Signal:
+        self.sets += 1
+        return self._signal(self.sets)
+
+    def next_wait(self) -> Signal:
+        self.waits += 1
+        return self._signal(self.waits)
+
+    def _signal(self, number: int) -> Signal:
+        return self._unpaired.pop(number, None) or self._unpaired.setdefault(number, Signal(self._pipe))
