@@ -1,1 +1,13 @@
-"""Run Ascend 950 kernels on an ordinary CPU: values, cycles and per-pipe traces."""
+"""Run Ascend 950 kernels on an ordinary CPU: values, cycles and per-pipe traces.
+
+The names in `__all__` are the public interface. Every other module is private.
+"""
+
+from hwmodel import asc, pl, vf
+from hwmodel._version import VERSION as __version__
+from hwmodel.api import install, simulate
+from hwmodel.findings import Finding, KernelError
+from hwmodel.launch import Launch, load
+from hwmodel.session import Run
+
+__all__ = ["Finding", "KernelError", "Launch", "Run", "__version__", "asc", "install", "load", "pl", "simulate", "vf"]

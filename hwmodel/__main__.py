@@ -1,0 +1,3 @@
+from hwmodel.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,86 @@
+"""The hwmodel command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from hwmodel._version import VERSION
+from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, load_chip, parse_override
+from hwmodel.launch import OutputError, check_writable, load_all, write_run
+from hwmodel.program import Outcome, run_program
+
+FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
+    options = _parser().parse_args(words[:cut], argparse.Namespace(program_arguments=words[cut + 1 :]))
+    try:
+        return options.command(options)
+    except (ConfigError, OutputError) as error:
+        print(f"hwmodel: {error}", file=sys.stderr)
+        return BAD_USAGE
+    except KeyboardInterrupt:
+        print("hwmodel: interrupted", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hwmodel", description="Run Ascend 950 kernels on an ordinary CPU.", allow_abbrev=False
+    )
+    parser.add_argument("--version", action="version", version=f"hwmodel {VERSION}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    run = commands.add_parser(
+        "run",
+        help="run a program and print a summary of each launch",
+        epilog="Whatever follows -- is passed to the program.",
+        allow_abbrev=False,
+    )
+    run.set_defaults(command=_run)
+    run.add_argument("program", metavar="PROGRAM.py")
+    run.add_argument(
+        "--chip", default=DEFAULT_CHIP, metavar="NAME|FILE", help="a preset or a YAML file (default: %(default)s)"
+    )
+    run.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one figure of the chip")
+    run.add_argument("--out", metavar="DIR", help="write summary.json, and each launch's trace and timeline")
+    run.add_argument("--strict", action="store_true", help="fail on any finding")
+    run.add_argument("--timing-only", action="store_true", help="compute no values")
+
+    show = commands.add_parser("show", help="print the summaries of a saved run")
+    show.set_defaults(command=_show)
+    show.add_argument("directory", metavar="DIR", help="an --out folder, or one launch's folder")
+
+    chips = commands.add_parser("chips", help="list the presets, or print one chip's figures")
+    chips.set_defaults(command=_chips)
+    chips.add_argument("chip", nargs="?", metavar="NAME|FILE")
+    return parser
+
+
+def _run(options: argparse.Namespace) -> int:
+    chip = load_chip(options.chip, dict(map(parse_override, options.set)))
+    if options.out is not None:
+        check_writable(options.out)
+    outcome, launches = run_program(options.program, options.program_arguments, chip, options.timing_only)
+    if options.out is not None:
+        write_run(options.out, launches, chip.name)
+        print(f"Saved to {options.out}")
+    if outcome is Outcome.INTERRUPTED:
+        raise KeyboardInterrupt
+    findings = sum(len(launch.findings) for launch in launches)
+    if outcome is Outcome.PASSED and options.strict and findings:
+        print(f"hwmodel: --strict fails on the {findings} finding{'s' * (findings > 1)} above", file=sys.stderr)
+        return FAILED
+    return 0 if outcome is Outcome.PASSED else FAILED
+
+
+def _show(options: argparse.Namespace) -> int:
+    print("\n\n".join(launch.summary() for launch in load_all(options.directory)) or "The run launched no kernel.")
+    return 0
+
+
+def _chips(options: argparse.Namespace) -> int:
+    print(list_chips() if options.chip is None else describe_chip(options.chip))
+    return 0

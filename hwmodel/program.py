@@ -1,0 +1,86 @@
+"""Runs a user's program as `python PROGRAM.py` would, on the model, and reports how it went."""
+
+import os
+import runpy
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+
+from hwmodel import session
+from hwmodel.api import simulate
+from hwmodel.chip import Chip, ConfigError
+from hwmodel.findings import Fault, KernelError, located
+from hwmodel.launch import Launch
+from hwmodel.pypto.context import PACKAGE_DIRECTORY
+
+
+class Outcome(Enum):
+    PASSED = auto()
+    FAILED = auto()
+    INTERRUPTED = auto()
+
+
+def run_program(path: str, arguments: Sequence[str], chip: Chip, timing_only: bool) -> tuple[Outcome, list[Launch]]:
+    """Print a summary after each launch, and the reason if the program fails."""
+    if not os.path.isfile(path):
+        raise ConfigError(f"{path}: there is no such program file")
+    settings = session.Settings(chip, timing_only, listeners=(_print_summary,))
+    with session.using(settings), simulate() as run, _as_main(path, arguments):
+        try:
+            runpy.run_path(path, run_name="__main__")
+            outcome = Outcome.PASSED
+        except BaseException as error:
+            outcome = _report(error, run.launches, timing_only)
+    if outcome is Outcome.PASSED and not run.launches:
+        _say("the program launched no kernel")
+    return outcome, run.launches
+
+
+def _print_summary(launch: Launch) -> None:
+    print(launch.summary(), end="\n\n", flush=True)
+
+
+@contextmanager
+def _as_main(path: str, arguments: Sequence[str]) -> Iterator[None]:
+    saved = sys.argv, sys.path[:], os.getcwd()
+    sys.argv = [path, *arguments]
+    sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
+    try:
+        yield
+    finally:
+        sys.argv, sys.path[:] = saved[:2]
+        os.chdir(saved[2])
+
+
+def _report(error: BaseException, launches: list[Launch], timing_only: bool) -> Outcome:
+    if isinstance(error, KeyboardInterrupt):
+        return Outcome.INTERRUPTED
+    if isinstance(error, SystemExit):
+        if error.code in (None, 0):
+            return Outcome.PASSED
+        _say(f"the program exited with {error.code!r}")
+    elif isinstance(error, AssertionError) and timing_only and launches:
+        _say("the program stopped at a failed check, as expected: values are not computed under --timing-only")
+        return Outcome.PASSED
+    elif isinstance(error, KernelError):
+        _say(str(error))
+    else:
+        report = traceback.TracebackException.from_exception(error)
+        frames = [frame for frame in report.stack if not _is_ours(frame.filename)]
+        if isinstance(error, Fault) and frames:
+            _say(str(located(error, f"{frames[-1].filename}:{frames[-1].lineno}")))
+        else:
+            report.stack = traceback.StackSummary.from_list(frames)
+            print(*report.format(), sep="", end="", file=sys.stderr)
+    return Outcome.FAILED
+
+
+def _is_ours(path: str) -> bool:
+    return path.startswith((PACKAGE_DIRECTORY, "<frozen runpy>")) or f"{os.sep}simpy{os.sep}" in path
+
+
+def _say(message: str) -> None:
+    sys.stdout.flush()
+    print(f"hwmodel: {message}", file=sys.stderr)

@@ -1,0 +1,125 @@
+"""The core that the running kernel is on, and how operations reach it."""
+
+import operator
+import os
+import sys
+from collections import OrderedDict
+from collections.abc import Hashable, Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from hwmodel.findings import Fault, Kind
+from hwmodel.isa.instruction import Instruction, Pipe
+from hwmodel.isa.vector.program import Program
+from hwmodel.isa.vector.recorder import Recorder
+from hwmodel.machine.chip import Machine
+from hwmodel.machine.sync import Stream
+from hwmodel.pypto.linker import Linker
+
+PACKAGE_DIRECTORY = os.path.dirname(os.path.dirname(__file__)) + os.sep
+Expected = TypeVar("Expected")
+
+
+class Parts(dict[type, Any]):
+    """State that one family of operations keeps for itself, made when it is first asked for."""
+
+    def of(self, kind: type[Expected]) -> Expected:
+        if kind not in self:
+            self[kind] = kind()
+        return self[kind]
+
+
+@dataclass
+class LaunchState:
+    """What the cores of one launch share."""
+
+    machine: Machine
+    linker: Linker
+    auto_mutex: bool
+    has_sections: bool
+    programs: OrderedDict[Hashable, Program] = field(default_factory=OrderedDict)
+    parts: Parts = field(default_factory=Parts)
+
+
+@dataclass
+class Recording:
+    """The vector function whose body is running."""
+
+    recorder: Recorder
+    targets: tuple[object, ...] = ()  # what the names on the left of the current assignment hold
+    reusable: bool = True  # unless the body reads something other than its arguments
+    parts: Parts = field(default_factory=Parts)
+
+
+class Context:
+    def __init__(self, stream: Stream, launch: LaunchState) -> None:
+        self.stream = stream
+        self.core = stream.core
+        self.launch = launch
+        self.recording: Recording | None = None
+        self.parts = Parts()
+
+
+CURRENT: ContextVar[Context] = ContextVar("core")  # every greenlet has its own
+
+
+def current() -> Context:
+    context = CURRENT.get(None)
+    if context is None:
+        raise Fault("this operation works only inside a kernel: put it in a @pl.jit function and launch that")
+    return context
+
+
+def stream(op: str) -> Stream:
+    """Where a kernel's own instructions go."""
+    context = current()
+    if context.recording:
+        raise Fault(f"{op} cannot be used inside a vector function")
+    return context.stream
+
+
+def kernel_line() -> str:
+    """The `path:line` of the user's statement that is running."""
+    frame: Any = sys._getframe(1)
+    while frame.f_code.co_filename.startswith(PACKAGE_DIRECTORY):
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
+
+
+def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> None:
+    """Under auto_mutex, those of `operands` that came from a tile group are locked around the instruction."""
+    target, context = stream(instruction.op), current()
+    if instruction.pipe is not Pipe.SCALAR and instruction.on_cube is not context.core.is_cube:
+        if not context.launch.has_sections:
+            return  # such a kernel is built for both sides, and each keeps what it can run
+        side = "cube" if instruction.on_cube else "vector"
+        raise Fault(f"this {instruction.op} runs on a {side} core only: put it under `with pl.section_{side}():`")
+    ids = {id: None for operand in operands for id in getattr(operand, "mutex_ids", ())}
+    target.work(instruction, kernel_line(), ids if context.launch.auto_mutex else ())
+
+
+def warn(kind: Kind, message: str, rule: str = "") -> None:
+    current().core.shared.warn(kind, message, kernel_line(), rule)
+
+
+def expect(what: str, value: object, kind: type[Expected]) -> Expected:
+    if not isinstance(value, kind):
+        raise Fault(f"{what} must be a {kind.__name__}, but is {value!r}")
+    return value
+
+
+def integer(what: str, value: Any, low: int | None = None, high: int | None = None) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise Fault(f"{what} must be an integer, but is {value!r}") from None
+    if (low is not None and number < low) or (high is not None and number > high):
+        raise Fault(f"{what} is {number}, but must be {f'at least {low}' if high is None else f'from {low} to {high}'}")
+    return number
+
+
+def integers(what: str, values: object, count: int, low: int | None = None) -> tuple[int, ...]:
+    if not isinstance(values, list | tuple) or len(values) != count:
+        raise Fault(f"{what} must be a list of {count} integers, but is {values!r}")
+    return tuple([integer(f"an entry of {what}", value, low) for value in values])

@@ -1,0 +1,61 @@
+"""Loops, sections, block indices and scalar helpers."""
+
+import builtins
+from typing import Any, NoReturn
+
+from hwmodel.findings import Fault
+from hwmodel.machine.core import Core
+from hwmodel.pypto.context import current
+from hwmodel.pypto.loops import loop
+from hwmodel.pypto.registry import PL
+
+PL.instruction("SCALAR", "scalar.loop_pass", name="range")(loop)
+
+
+def _misplaced_section(side: str) -> NoReturn:
+    raise Fault(f"write `with pl.section_{side}():` alone, in a kernel or in a function that it calls by bare name")
+
+
+@PL.export
+def section_vector() -> Any:
+    """The statements under it run on the vector cores only."""
+    _misplaced_section("vector")
+
+
+@PL.export
+def section_cube() -> Any:
+    """The statements under it run on the cube cores only."""
+    _misplaced_section("cube")
+
+
+def _this_core() -> Core:
+    context = current()
+    if context.recording:
+        context.recording.reusable = False
+    return context.core
+
+
+@PL.export
+def get_block_num() -> int:
+    return current().launch.machine.block_dim
+
+
+@PL.export
+def get_subblock_num() -> int:
+    """2 on the vector side of a mixed kernel, else 1."""
+    context = current()
+    return 2 if context.launch.machine.kind == "mixed" and not context.core.is_cube else 1
+
+
+@PL.export
+def get_subblock_idx() -> int:
+    return _this_core().sub_core % get_subblock_num()
+
+
+@PL.export
+def get_block_idx() -> int:
+    return _this_core().block * get_subblock_num() + get_subblock_idx()
+
+
+PL.add("min", builtins.min)
+PL.add("max", builtins.max)

@@ -1,0 +1,88 @@
+"""Placing tiles, and setting how much of them is valid."""
+
+from collections.abc import Sequence
+
+from hwmodel.findings import Fault
+from hwmodel.isa.memory import check_aligned
+from hwmodel.machine.sync import check_mutex_id
+from hwmodel.pypto.context import current, expect, integer, kernel_line, stream, warn
+from hwmodel.pypto.registry import PL
+from hwmodel.pypto.tiles import Tile, TileGroup, TileType, pair, tile_in
+from hwmodel.trace.record import TileUse
+
+
+@PL.export
+def make_tile(tile_type: TileType, *, addr: int, size: int | None = None) -> Tile:
+    """A tile at byte `addr` of its buffer. auto_mutex never locks it."""
+    expect("the first argument of make_tile", tile_type, TileType)
+    return _place(tile_type, addr, tile_type.size if size is None else integer("a tile's size", size, 1), ())
+
+
+@PL.export
+def make_tile_group(
+    *,
+    type: TileType,
+    addrs: int | Sequence[int],
+    mutex_ids: Sequence[int | Sequence[int]] | None = None,
+    depth: int | None = None,
+) -> TileGroup:
+    """Tiles of one type, side by side from `addrs` or at the addresses listed, each with its mutex id or ids."""
+    expect("the type of a tile group", type, TileType)
+    if not isinstance(mutex_ids, list | tuple | None):
+        raise Fault(f"mutex_ids must be a list with an entry for each tile, but is {mutex_ids!r}")
+    if depth is None and not mutex_ids:
+        raise Fault("a tile group needs mutex_ids or a depth")
+    slots = [_slot_ids(ids) for ids in mutex_ids] if mutex_ids else [()] * integer("a group's depth", depth, 1)
+    if depth is not None and depth != len(slots):
+        raise Fault(f"a group's depth is {depth}, but it has mutex ids for {len(slots)} tiles")
+    if not isinstance(addrs, list | tuple):
+        addrs = [integer("a group's address", addrs) + slot * type.size for slot in range(len(slots))]
+    if len(addrs) != len(slots):
+        raise Fault(f"a group of {len(slots)} tiles is given {len(addrs)} addresses")
+    return TileGroup([_place(type, address, type.size, ids) for address, ids in zip(addrs, slots, strict=True)])
+
+
+def _slot_ids(given: object) -> tuple[int, ...]:
+    ids = tuple(integer("a mutex id", id) for id in (given if isinstance(given, list | tuple) else [given]))
+    for id in ids:
+        check_mutex_id(id)
+    if len(set(ids)) < len(ids):
+        raise Fault(f"the mutex ids of one tile must differ, but are {list(ids)}")
+    return ids
+
+
+def _place(type: TileType, address: object, size: int, mutex_ids: tuple[int, ...]) -> Tile:
+    context, start, space = current(), integer("a tile's address", address, 0), type.space
+    limits, end = context.core.shared.chip.buffers[space.key], start + size
+    check_aligned(f"a tile in {space}", start, limits.alignment)
+    where = f"a {list(type.shape)} {type.dtype} tile takes bytes {start} to {end} of {space}"
+    if end > limits.size:
+        raise Fault(f"{where}, which holds only {limits.size} B", "capacity")
+    if end > limits.size - limits.reserved:
+        warn("capacity", f"{where}, but the compiler keeps those from {limits.size - limits.reserved} on for itself")
+    context.launch.machine.tiles[TileUse(space.value, start, size, kernel_line())] = None
+    return Tile(type, context.core.buffer(space), start, mutex_ids)
+
+
+@PL.instruction("SCALAR", "scalar.issue")
+def set_validshape(tile: Tile | TileGroup, shape: Sequence[int]) -> None:
+    """Bound the later operations on a tile, or on every tile of a group."""
+    core = stream("set_validshape").core
+    tiles = tile.tiles if isinstance(tile, TileGroup) else [tile_in("the target of set_validshape", tile)]
+    rows, cols = valid = pair("a valid shape", shape, low=0)
+    if rows == 0 or cols == 0:
+        warn(
+            "invalid-argument",
+            f"the valid shape is {list(valid)}, but extents must be positive: nothing will move",
+            "zero",
+        )
+    if rows > tiles[0].shape[0] or cols > tiles[0].shape[1]:
+        rule = f"must not exceed the tile's shape, {list(tiles[0].shape)}"
+        warn(
+            "invalid-argument",
+            f"the valid shape is {list(valid)}, but {rule}: later operations overrun the tile",
+            "above",
+        )
+    for each in tiles:
+        each.valid_shape = valid
+    core.spend(core.shared.chip.scalar.issue, kernel_line())

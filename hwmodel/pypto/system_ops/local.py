@@ -1,0 +1,79 @@
+"""Flags, mutexes and barriers within one core."""
+
+from enum import Enum
+
+from hwmodel.findings import Fault
+from hwmodel.isa.instruction import Pipe
+from hwmodel.pypto.context import expect, integer, kernel_line, stream
+from hwmodel.pypto.registry import PL, SYSTEM
+
+
+@PL.export
+class PipeType(Enum):
+    S = Pipe.SCALAR
+    MTE1 = Pipe.MTE1
+    MTE2 = Pipe.MTE2
+    MTE3 = Pipe.MTE3
+    M = Pipe.CUBE
+    V = Pipe.VECTOR
+    FIX = Pipe.FIXP
+    ALL = "ALL"
+
+
+def one_pipe(what: str, pipe: object) -> Pipe:
+    value = expect(what, pipe, PipeType).value
+    if not isinstance(value, Pipe):
+        raise Fault(f"{what} must be one pipe, but is {pipe}")
+    return value
+
+
+def _flag(set_pipe: PipeType, wait_pipe: PipeType, event_id: int) -> tuple[Pipe, Pipe, int, str]:
+    return (
+        one_pipe("set_pipe", set_pipe),
+        one_pipe("wait_pipe", wait_pipe),
+        integer("event_id", event_id),
+        kernel_line(),
+    )
+
+
+@SYSTEM.instruction("set_pipe", "scalar.sync_issue")
+def sync_src(set_pipe: PipeType, wait_pipe: PipeType, event_id: int) -> None:
+    """Raise a flag once the earlier work of `set_pipe` is done."""
+    stream("sync_src").set_flag(*_flag(set_pipe, wait_pipe, event_id))
+
+
+@SYSTEM.instruction("wait_pipe", "pipes.sync_latency")
+def sync_dst(set_pipe: PipeType, wait_pipe: PipeType, event_id: int) -> None:
+    """Stall `wait_pipe` until the flag is raised, and lower it."""
+    stream("sync_dst").wait_flag(*_flag(set_pipe, wait_pipe, event_id))
+
+
+@SYSTEM.instruction("pipe", "pipes.sync_latency")
+def mutex_lock(pipe: PipeType, mutex_id: int) -> None:
+    """Stall `pipe` until the other pipes have released the id, as often as the program has before this point."""
+    stream("mutex_lock").lock(one_pipe("pipe", pipe), integer("mutex_id", mutex_id), kernel_line())
+
+
+@SYSTEM.instruction("pipe", "scalar.sync_issue")
+def mutex_unlock(pipe: PipeType, mutex_id: int) -> None:
+    """Release the id once the earlier work of `pipe` is done."""
+    stream("mutex_unlock").unlock(one_pipe("pipe", pipe), integer("mutex_id", mutex_id), kernel_line())
+
+
+@SYSTEM.instruction("all", "pipes.sync_latency")
+def bar_all() -> None:
+    """Stall the core until all its earlier work is done."""
+    stream("bar_all").barrier_all(kernel_line())
+
+
+def _define_barrier(pipe: PipeType) -> None:
+    name = f"bar_{pipe.name.lower()}"
+
+    @SYSTEM.instruction(pipe.value, "scalar.sync_issue", name=name)
+    def barrier() -> None:
+        """Hold the pipe's later work until its earlier work is done."""
+        stream(name).barrier(one_pipe("pipe", pipe), kernel_line())
+
+
+for _pipe in (PipeType.M, PipeType.MTE1, PipeType.MTE2, PipeType.MTE3, PipeType.FIX):
+    _define_barrier(_pipe)
