@@ -63,6 +63,14 @@ class ArgumentError(Fault):
     """A launch's argument does not fit the kernel's annotation."""
 
 
+class SyntaxFault(Fault):
+    """A rule for which the vendor's parser raises ParserSyntaxError."""
+
+
+class TypeFault(Fault):
+    """A rule for which the vendor's parser raises ParserTypeError."""
+
+
 class KernelTypeError(KernelError, TypeError):
     """The vendor's launcher raises TypeError for a wrong argument, and programs rely on that."""
 
@@ -71,6 +79,21 @@ class KernelValueError(KernelError, ValueError):
     """The vendor's launcher raises ValueError for most other mistakes."""
 
 
+class ParserError(KernelValueError):
+    """What the vendor's parser rejects. Programs catch it and its subclasses by these names."""
+
+
+class ParserSyntaxError(ParserError):
+    pass
+
+
+class ParserTypeError(ParserError):
+    pass
+
+
+_ERRORS = {ArgumentError: KernelTypeError, SyntaxFault: ParserSyntaxError, TypeFault: ParserTypeError}
+
+
 def located(fault: Fault, line: str) -> KernelError:
-    error = KernelTypeError if isinstance(fault, ArgumentError) else KernelValueError
+    error = next((error for kind, error in _ERRORS.items() if isinstance(fault, kind)), KernelValueError)
     return error(Finding(fault.kind, "error", fault.message, [line]))

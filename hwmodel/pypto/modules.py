@@ -1,0 +1,22 @@
+"""The vendor's modules, by the names that programs import."""
+
+from types import ModuleType
+from typing import Any
+
+from hwmodel import pl
+from hwmodel.findings import ParserError, ParserSyntaxError, ParserTypeError
+
+
+def _module(name: str, *members: Any) -> ModuleType:
+    module = ModuleType(name)
+    vars(module).update({member.__name__: member for member in members})
+    return module
+
+
+_ERRORS = (ParserError, ParserSyntaxError, ParserTypeError)
+_SMALL_MODULES = [
+    _module("pypto_pro._errors", *_ERRORS),
+    _module("pypto_pro.language.parser.diagnostics", *_ERRORS),
+    _module("pypto_pro.language.parser.diagnostics._exceptions", *_ERRORS),
+]
+MODULES = {"pypto_pro.language": pl} | {module.__name__: module for module in _SMALL_MODULES}
