@@ -104,6 +104,7 @@ class Tile:
         self.buffer = buffer
         self.address = address
         self.mutex_ids = mutex_ids
+        self.group: TileGroup | None = None
         self._valid_region: Region | None = None
 
     def __repr__(self) -> str:
@@ -161,8 +162,13 @@ class Pointer(NamedTuple):
 class TileGroup:
     """Its cursor starts on the last slot, so the first `next()` gives slot 0."""
 
-    def __init__(self, tiles: list[Tile]) -> None:
+    def __init__(self, tiles: list[Tile], fwd_ids: tuple[int, ...] = (), bwd_ids: tuple[int, ...] = ()) -> None:
         self.tiles = tiles
+        # The cross-core flags with which the automatic pipeline hands a slot to its consumer, and back.
+        self.fwd_ids = fwd_ids
+        self.bwd_ids = bwd_ids
+        for tile in tiles:
+            tile.group = self
         self._cursor = len(tiles) - 1
 
     def __repr__(self) -> str:

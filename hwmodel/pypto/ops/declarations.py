@@ -10,6 +10,8 @@ from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import Tile, TileGroup, TileType, pair, tile_in
 from hwmodel.trace.record import TileUse
 
+_LAST_EVENT_ID = 15
+
 
 @PL.export
 def make_tile(tile_type: TileType, *, addr: int, size: int | None = None) -> Tile:
@@ -25,6 +27,8 @@ def make_tile_group(
     addrs: int | Sequence[int],
     mutex_ids: Sequence[int | Sequence[int]] | None = None,
     depth: int | None = None,
+    fwd_ids: Sequence[int] | None = None,
+    bwd_ids: Sequence[int] | None = None,
 ) -> TileGroup:
     """Tiles of one type, side by side from `addrs` or at the addresses listed, each with its mutex id or ids."""
     expect("the type of a tile group", type, TileType)
@@ -39,7 +43,16 @@ def make_tile_group(
         addrs = [integer("a group's address", addrs) + slot * type.size for slot in range(len(slots))]
     if len(addrs) != len(slots):
         raise Fault(f"a group of {len(slots)} tiles is given {len(addrs)} addresses")
-    return TileGroup([_place(type, address, type.size, ids) for address, ids in zip(addrs, slots, strict=True)])
+    tiles = [_place(type, address, type.size, ids) for address, ids in zip(addrs, slots, strict=True)]
+    return TileGroup(tiles, _flag_ids("fwd_ids", fwd_ids, len(tiles)), _flag_ids("bwd_ids", bwd_ids, len(tiles)))
+
+
+def _flag_ids(what: str, given: object, depth: int) -> tuple[int, ...]:
+    if given is None:
+        return ()
+    if not isinstance(given, list | tuple) or len(given) != depth:
+        raise Fault(f"{what} must list a cross-core event id for each of the group's {depth} tiles, but is {given!r}")
+    return tuple(integer(f"an entry of {what}", id, 0, _LAST_EVENT_ID) for id in given)
 
 
 def _slot_ids(given: object) -> tuple[int, ...]:
