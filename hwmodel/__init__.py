@@ -6,8 +6,23 @@ The names in `__all__` are the public interface. Every other module is private.
 from hwmodel import asc, pl, vf
 from hwmodel._version import VERSION as __version__
 from hwmodel.api import install, simulate
+from hwmodel.chip import ConfigError
 from hwmodel.findings import Finding, KernelError
-from hwmodel.launch import Launch, load
+from hwmodel.launch import Launch, OutputError, load
 from hwmodel.session import Run
 
-__all__ = ["Finding", "KernelError", "Launch", "Run", "__version__", "asc", "install", "load", "pl", "simulate", "vf"]
+__all__ = [
+    "ConfigError",
+    "Finding",
+    "KernelError",
+    "Launch",
+    "OutputError",
+    "Run",
+    "__version__",
+    "asc",
+    "install",
+    "load",
+    "pl",
+    "simulate",
+    "vf",
+]

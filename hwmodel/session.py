@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from hwmodel.chip import Chip, load_chip
+from hwmodel.chip import load_chip
 from hwmodel.launch import Launch
+from hwmodel.machine.settings import MachineSettings
 
 
 @dataclass
@@ -16,9 +17,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Settings:
-    chip: Chip
-    timing_only: bool = False
+class Settings(MachineSettings):
     listeners: tuple[Callable[[Launch], None], ...] = ()
 
 

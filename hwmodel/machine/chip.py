@@ -2,31 +2,31 @@
 
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
-from typing import Literal
 
 import numpy as np
 import simpy
 
 from hwmodel.chip import chip_digest
-from hwmodel.chip.schema import Chip
 from hwmodel.findings import KernelError
 from hwmodel.isa.memory import Space
 from hwmodel.machine import deadlock
 from hwmodel.machine.core import Core, Storage
+from hwmodel.machine.cross_core import CrossCoreFlags, KernelKind
+from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.sync import Stream
 from hwmodel.trace.record import BlockRun, ChipFacts, Record, TileUse
 
-KernelKind = Literal["vector", "cube", "mixed"]
 Progress = Callable[[int, int, int], None]  # blocks done, instructions started, cycle
 _Seat = tuple[int, list[tuple[bool, int]]]  # an AI core's number, and (is_cube, sub_core) for each sub-core of a block
 
 
 class Machine:
-    def __init__(self, chip: Chip, kind: KernelKind, block_dim: int, timing_only: bool, progress: Progress) -> None:
+    def __init__(self, settings: MachineSettings, kind: KernelKind, block_dim: int, progress: Progress) -> None:
         self.kind = kind
         self.block_dim = block_dim
-        self.shared = Shared(chip, timing_only, self._tick)
+        self.shared = Shared(settings, self._tick)
+        self.cross_core = CrossCoreFlags(kind, block_dim)
         self.tiles: dict[TileUse, None] = {}
         self._progress = progress
         self._running: dict[Core, None] = {}

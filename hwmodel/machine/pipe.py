@@ -27,10 +27,11 @@ class PipeUnit:
         self._shared = shared
         self._clock = shared.clock
         self._sync_latency = shared.chip.pipes.sync_latency
+        self._remote_latency = self._sync_latency + shared.chip.pipes.cross_core_latency
         self._place = (block, shared.log.names[core], shared.log.names[pipe.value])
         self._running = False
         # Of the task being served:
-        self._start = self._waited = self._row = 0
+        self._start = self._waited = self._head_start = self._row = 0
         self._cause = self._signal_row = -1
         self._waited_for = ""
         self._cost = _NO_COST
@@ -61,14 +62,18 @@ class PipeUnit:
     def _find_start(self, task: Task) -> None:
         ready, cause = (self.free_at, self.free_row) if self.free_at > task.issue else (task.issue, task.issuer)
         latest, self._signal_row, self._waited_for = -1, -1, ""
+        first_block = ready
         for signal, name in task.waits:
             assert signal.time is not None
-            if signal.time + self._sync_latency > latest:
-                latest, self._signal_row, self._waited_for = signal.time + self._sync_latency, signal.row, name
+            arrival = signal.time + (self._sync_latency if signal.pipe else self._remote_latency)
+            if arrival > latest:
+                latest, self._signal_row, self._waited_for = arrival, signal.row, name
+            if arrival - signal.lead > first_block:
+                first_block = arrival - signal.lead
         if task.drains and self.done_at > max(latest, ready):
             latest, self._signal_row, self._waited_for = self.done_at, self.done_row, "barrier"
         self._start, self._cause = (latest, self._signal_row) if latest > ready else (ready, cause)
-        self._waited = self._start - ready
+        self._waited, self._head_start = self._start - ready, self._start - first_block
 
     def _synchronise(self, task: Task) -> None:
         self.free_at, self.free_row = self._start, self._cause
@@ -94,6 +99,9 @@ class PipeUnit:
             self._cost = cost = self._shared.costs.of(task.instruction.work, follows)
         except Fault as fault:
             raise located(fault, task.line) from None
+        if self._head_start:
+            # Under the unit flag the work began with the first block handed over, and so ends that much sooner.
+            self._cost = cost = cost._replace(hold=max(1, cost.hold - self._head_start))
         self._row = self._log(task, cost.detail, departure=self._start)
         if cost.gm_bytes:
             self._shared.gm.transfer(cost.gm_bytes, self._transferred)
@@ -115,6 +123,10 @@ class PipeUnit:
     def _leave(self, end: int, row: int) -> None:
         for signal in self.queue.popleft().raises:
             signal.time, signal.row = end, row
+            if signal.blockwise:
+                signal.lead = self.free_at - self._start + self._head_start
+                if self.pipe is Pipe.FIXP:
+                    signal.time = self.free_at  # L0C is free once it has been read, wherever the data then are
             while signal.waiters:
                 self._clock.soon(signal.waiters.pop(0))
         self._report_progress()

@@ -6,6 +6,7 @@ from hwmodel.findings import Fault, Finding, KernelError
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.machine.core import Core
 from hwmodel.machine.tasks import Channel, Signal, Task, Wait
+from hwmodel.machine.unit_flags import UnitFlags
 
 FLAG_IDS = range(8)
 MUTEX_IDS = range(32)
@@ -22,6 +23,7 @@ class Stream:
         # A mutex is a ticket queue in program order, so a lock only has to wait for the latest unlock.
         self._releases: dict[int, Signal] = {}
         self._holders: dict[int, tuple[Pipe, str]] = {}
+        self._unit_flags = UnitFlags()
 
     def work(self, instruction: Instruction, line: str, mutex_ids: Collection[int] = ()) -> None:
         """Issue `instruction` between a lock and an unlock of each of `mutex_ids`."""
@@ -31,34 +33,40 @@ class Stream:
             task.raises = (release := Signal(pipe),)
             for id in mutex_ids:
                 self._releases[id] = release
+        if instruction.unit_flag:
+            waits, raises = self._unit_flags.handshake(instruction)
+            task.waits, task.raises = [*task.waits, *waits], [*task.raises, *raises]
         self.core.issue(pipe, task, self._scalar.issue + 2 * len(mutex_ids) * self._scalar.sync_issue)
 
     def set_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
         if channel := self._flag(source, target, id):
             self.sync(
-                source, Task("set_flag", line, raises=(channel.next_set(),), detail=flag_name(source, target, id))
+                source, Task("set_flag", line, raises=(channel.next_set(line),), detail=flag_name(source, target, id))
             )
 
     def wait_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
         if channel := self._flag(source, target, id):
             name = flag_name(source, target, id)
-            self.sync(target, Task("wait_flag", line, waits=((channel.next_wait(), name),), detail=name))
+            self.sync(target, Task("wait_flag", line, waits=((channel.next_wait(line), name),), detail=name))
 
-    def lock(self, pipe: Pipe, id: int, line: str) -> None:
+    def lock(self, pipe: Pipe, id: int, line: str, stalls: bool = True) -> None:
+        """A lock that never `stalls` leaves the waiting to its unlock."""
         check_mutex_id(id)
         if pipe in self.core.pipes:
-            self.sync(pipe, Task("lock", line, waits=self._turn(pipe, id, line), detail=_MUTEX_NAMES[id]))
+            turn = self._turn(pipe, id, line)
+            self.sync(pipe, Task("lock", line, waits=turn if stalls else (), detail=_MUTEX_NAMES[id]))
             self._holders[id] = (pipe, line)
 
-    def unlock(self, pipe: Pipe, id: int, line: str) -> None:
+    def unlock(self, pipe: Pipe, id: int, line: str, stalls: bool = False) -> None:
         check_mutex_id(id)
         if pipe not in self.core.pipes:
             return
         if self._holders.get(id, (None,))[0] is not pipe:
             raise Fault(f"{pipe} unlocks mutex {id}, which it has not locked")
         del self._holders[id]
+        turn = self._turn(pipe, id, line) if stalls else ()
         release = self._releases[id] = Signal(pipe)
-        self.sync(pipe, Task("unlock", line, raises=(release,), detail=_MUTEX_NAMES[id]))
+        self.sync(pipe, Task("unlock", line, waits=turn, raises=(release,), detail=_MUTEX_NAMES[id]))
 
     def barrier(self, pipe: Pipe, line: str) -> None:
         if pipe in self.core.pipes:

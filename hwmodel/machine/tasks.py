@@ -11,7 +11,9 @@ from hwmodel.machine.clock import Action
 class Signal:
     """One raising of a flag, or one release of a mutex. Its time is set as soon as it is known, often in advance."""
 
-    pipe: Pipe  # that raises it
+    pipe: Pipe | None  # that raises it, or None if it comes from another core
+    blockwise: bool = False  # a unit flag: blocks are handed over one by one, during the `lead` cycles before `time`
+    lead: int = 0
     time: int | None = None
     row: int = -1
     waiters: list[Action] = field(default_factory=list)
@@ -30,6 +32,7 @@ class Task:
     waits: Sequence[Wait] = ()
     raises: Sequence[Signal] = ()
     drains: bool = False  # whether later work must also wait for the pipe's earlier work
+    flushes: range | None = None  # the GM addresses whose lines leave the scalar unit's cache
     detail: str = ""
     issue: int = 0
     issuer: int = -1  # the scalar unit's row
@@ -38,17 +41,20 @@ class Task:
 class Channel:
     """Pairs the n-th wait with the n-th set, whichever is issued first. So a set is never lost."""
 
-    def __init__(self, pipe: Pipe) -> None:
+    def __init__(self, pipe: Pipe | None) -> None:
         self._pipe = pipe
         self._unpaired: dict[int, Signal] = {}
         self.sets = 0
         self.waits = 0
+        self.set_line = self.wait_line = ""  # of the latest of each
 
-    def next_set(self) -> Signal:
+    def next_set(self, line: str) -> Signal:
+        self.set_line = line
         self.sets += 1
         return self._signal(self.sets)
 
-    def next_wait(self) -> Signal:
+    def next_wait(self, line: str) -> Signal:
+        self.wait_line = line
         self.waits += 1
         return self._signal(self.waits)
 

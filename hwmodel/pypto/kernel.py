@@ -60,7 +60,7 @@ class Kernel:
         found = sides(self._source, linker)
         kind: KernelKind = "vector" if found == {"vector"} else "cube" if found == {"cube"} else "mixed"
         progress = LaunchProgress(self._name, block_dim)
-        machine = Machine(settings.chip, kind, block_dim, settings.timing_only, progress)
+        machine = Machine(settings, kind, block_dim, progress)
         state = LaunchState(machine, linker, self._auto_mutex, has_sections=bool(found))
         errors: list[Finding] = []
         try:

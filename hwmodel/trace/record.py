@@ -84,6 +84,14 @@ class TileUse(NamedTuple):
     line: str
 
 
+class SyncAdvice(NamedTuple):
+    """A barrier or a shared mutex id that, on `line`, never ordered two conflicting accesses."""
+
+    line: str
+    waited_for: str
+    message: str
+
+
 @dataclass
 class ChipFacts:
     """As much of the chip as views need, so that a saved run does not depend on the chip schema."""
@@ -114,3 +122,4 @@ class Record:
     tiles: list[TileUse]
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # caveats on the figures, for the summary
+    advice: list[SyncAdvice] = field(default_factory=list)

@@ -1,6 +1,8 @@
 """Flags, mutexes and barriers within one core."""
 
+from collections.abc import Sequence
 from enum import Enum
+from types import SimpleNamespace
 
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import Pipe
@@ -48,16 +50,40 @@ def sync_dst(set_pipe: PipeType, wait_pipe: PipeType, event_id: int) -> None:
     stream("sync_dst").wait_flag(*_flag(set_pipe, wait_pipe, event_id))
 
 
+def _mutex(pipe: PipeType, mutex_id: int, limit: int | None, candidates: Sequence[int] | None) -> tuple[Pipe, int, str]:
+    id, promised = integer("mutex_id", mutex_id), candidates or range(limit or 0)
+    if promised and id not in promised:
+        raise Fault(f"mutex_id is {id}, but was promised to be one of {list(promised)}")
+    return one_pipe("pipe", pipe), id, kernel_line()
+
+
 @SYSTEM.instruction("pipe", "pipes.sync_latency")
-def mutex_lock(pipe: PipeType, mutex_id: int) -> None:
-    """Stall `pipe` until the other pipes have released the id, as often as the program has before this point."""
-    stream("mutex_lock").lock(one_pipe("pipe", pipe), integer("mutex_id", mutex_id), kernel_line())
+def mutex_lock(
+    pipe: PipeType,
+    mutex_id: int,
+    mode: int = 0,
+    max_mutex_id: int | None = None,
+    mutex_ids: Sequence[int] | None = None,
+) -> None:
+    """Stall `pipe` until the other pipes have released the id, as often as the program has before this point.
+
+    In mode 1 the unlock stalls instead. The last two arguments promise which values a run-time id can take.
+    """
+    stream("mutex_lock").lock(*_mutex(pipe, mutex_id, max_mutex_id, mutex_ids), stalls=not integer("mode", mode, 0, 1))
 
 
 @SYSTEM.instruction("pipe", "scalar.sync_issue")
-def mutex_unlock(pipe: PipeType, mutex_id: int) -> None:
+def mutex_unlock(
+    pipe: PipeType,
+    mutex_id: int,
+    mode: int = 0,
+    max_mutex_id: int | None = None,
+    mutex_ids: Sequence[int] | None = None,
+) -> None:
     """Release the id once the earlier work of `pipe` is done."""
-    stream("mutex_unlock").unlock(one_pipe("pipe", pipe), integer("mutex_id", mutex_id), kernel_line())
+    stream("mutex_unlock").unlock(
+        *_mutex(pipe, mutex_id, max_mutex_id, mutex_ids), stalls=bool(integer("mode", mode, 0, 1))
+    )
 
 
 @SYSTEM.instruction("all", "pipes.sync_latency")
@@ -77,3 +103,5 @@ def _define_barrier(pipe: PipeType) -> None:
 
 for _pipe in (PipeType.M, PipeType.MTE1, PipeType.MTE2, PipeType.MTE3, PipeType.FIX):
     _define_barrier(_pipe)
+
+PL.add("mutex", SimpleNamespace(mutex_lock=mutex_lock, mutex_unlock=mutex_unlock))

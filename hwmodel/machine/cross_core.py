@@ -1,0 +1,99 @@
+"""Flags between cores. Each is a counter at the receiver, kept here as one channel for every sender."""
+
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from hwmodel.findings import Fault
+from hwmodel.isa.instruction import Pipe
+from hwmodel.machine.sync import Stream
+from hwmodel.machine.tasks import Channel, Task
+
+KernelKind = Literal["vector", "cube", "mixed"]
+IDS = 16
+
+
+class Reach(Enum):
+    ALL_BLOCKS = auto()  # every launched core of the sender's kind
+    VECTOR_PAIR = auto()  # the two vector cores of one AI core
+    OTHER_SIDE = auto()  # the cube and both its vector cores
+    ONE_PARTNER = auto()  # the cube and one vector core; on the cube, ids from 16 on mean the second
+
+
+class Member(NamedTuple):
+    block: int
+    is_cube: bool
+    sub_core: int
+
+    def __str__(self) -> str:
+        return f"{'the cube' if self.is_cube else f'vector core {self.sub_core}'} of block {self.block}"
+
+
+class Route(NamedTuple):
+    sender: Member
+    receiver: Member
+    name: str
+
+
+class CrossCoreFlags:
+    def __init__(self, kind: KernelKind, block_dim: int) -> None:
+        self._kind = kind
+        self._block_dim = block_dim
+        self.channels: dict[Route, Channel] = {}
+
+    def set(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
+        me, name, others = self._partners(stream, pipe, id, reach)
+        signals = [self._channel(me, other, name).next_set(line) for other in others]
+        stream.sync(pipe, Task("set_cross_core", line, raises=signals, detail=name))
+
+    def wait(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
+        me, name, others = self._partners(stream, pipe, id, reach)
+        waits = [(self._channel(other, me, name).next_wait(line), name) for other in others]
+        stream.sync(pipe, Task("wait_cross_core", line, waits=waits, detail=name))
+
+    def meet(self, stream: Stream, cubes: bool, vectors: bool, line: str) -> None:
+        """Hold all launched cubes, all vector cores or both until every one has finished its earlier work."""
+        is_cube = stream.core.is_cube
+        if not (cubes if is_cube else vectors):
+            return
+        stream.barrier_all(line)
+        # The ids are those that the vendor's library takes for this.
+        if not (cubes and vectors):
+            steps = [
+                (self.set, 11 if is_cube else 14, Reach.ALL_BLOCKS),
+                (self.wait, 11 if is_cube else 14, Reach.ALL_BLOCKS),
+            ]
+        elif is_cube:
+            steps = [(self.wait, 12, Reach.OTHER_SIDE), (self.set, 11, Reach.ALL_BLOCKS)]
+            steps += [(self.wait, 11, Reach.ALL_BLOCKS), (self.set, 13, Reach.OTHER_SIDE)]
+        else:
+            steps = [(self.set, 12, Reach.OTHER_SIDE), (self.wait, 13, Reach.OTHER_SIDE)]
+        for step, id, reach in steps:
+            step(stream, Pipe.SCALAR, id, reach, line)
+
+    def member(self, block: int, is_cube: bool, sub_core: int) -> Member:
+        return Member(block, is_cube, 0 if self._kind == "vector" else sub_core)
+
+    def _partners(self, stream: Stream, pipe: Pipe, id: int, reach: Reach) -> tuple[Member, str, list[Member]]:
+        core = stream.core
+        me = self.member(core.block, core.is_cube, core.sub_core)
+        if pipe not in core.pipes:
+            raise Fault(f"a cross-core flag cannot use {pipe} on {me}, which has no such pipe")
+        limit = 2 * IDS if reach is Reach.ONE_PARTNER and me.is_cube else IDS
+        if not 0 <= id < limit:
+            raise Fault(f"cross-core flag id {id} is out of range: the ids are 0 to {limit - 1}")
+        if reach is Reach.ALL_BLOCKS:
+            subs = (0, 1) if self._kind == "mixed" and not me.is_cube else (0,)
+            everyone = [Member(block, me.is_cube, sub) for block in range(self._block_dim) for sub in subs]
+            return me, f"all-core flag {id}", everyone
+        if reach is Reach.VECTOR_PAIR:
+            if me.is_cube:
+                raise Fault("a flag between the two vector cores cannot be used on the cube")
+            other = me._replace(sub_core=me.sub_core ^ 1) if self._kind == "mixed" else me._replace(block=me.block ^ 1)
+            return me, f"vector-pair flag {id}", [me, other]
+        partners = (id // IDS,) if reach is Reach.ONE_PARTNER else (0, 1)
+        others = [Member(me.block, False, sub) for sub in partners] if me.is_cube else [Member(me.block, True, 0)]
+        return me, f"cross-core flag {id % IDS}", others
+
+    def _channel(self, sender: Member, receiver: Member, name: str) -> Channel:
+        route = Route(sender, receiver, name)
+        return self.channels.get(route) or self.channels.setdefault(route, Channel(None))

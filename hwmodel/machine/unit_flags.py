@@ -1,0 +1,56 @@
+"""The unit flag: a bit for each block of L0C, by which CUBE and FIXP hand it back and forth."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+
+from hwmodel.isa.instruction import Instruction, Pipe, UnitFlag
+from hwmodel.layout import ceil_div
+from hwmodel.machine.tasks import Signal, Wait
+
+BLOCK_BYTES = 512
+
+
+@dataclass
+class _Stretch:
+    """Adjacent blocks with one history. The n-th flip by CUBE fills them, and the n-th by FIXP empties them."""
+
+    flips: dict[Pipe, int] = field(default_factory=lambda: {Pipe.CUBE: 0, Pipe.FIXP: 0})
+    signals: dict[tuple[Pipe, int], Signal] = field(default_factory=dict)
+
+    def signal(self, pipe: Pipe, number: int) -> Signal:
+        return self.signals.get((pipe, number)) or self.signals.setdefault((pipe, number), Signal(pipe, blockwise=True))
+
+
+class UnitFlags:
+    def __init__(self) -> None:
+        self._starts = [0]
+        self._stretches = [_Stretch()]
+
+    def handshake(self, instruction: Instruction) -> tuple[list[Wait], list[Signal]]:
+        """What the instruction waits for and what it raises. Instructions come in program order."""
+        pipe = instruction.pipe
+        region = instruction.writes[0] if pipe is Pipe.CUBE else instruction.reads[0]
+        if not region.pattern.size:
+            return [], []
+        start, stop = region.address + int(region.pattern.spans[0, 0]), region.address + region.pattern.reach
+        first, last = self._split(start // BLOCK_BYTES), self._split(ceil_div(stop, BLOCK_BYTES))
+        name = f"unit flag of L0C {start:#x}-{stop:#x}"
+        waits, raises = [], []
+        for stretch in self._stretches[first:last]:
+            done = stretch.flips[pipe]
+            other, needed = (Pipe.FIXP, done) if pipe is Pipe.CUBE else (Pipe.CUBE, done + 1)
+            if needed:
+                waits.append((stretch.signal(other, needed), name))
+            if instruction.unit_flag is UnitFlag.FLIP:
+                stretch.flips[pipe] += 1
+                stretch.signals.pop((other, needed - 1), None)
+                raises.append(stretch.signal(pipe, done + 1))
+        return waits, raises
+
+    def _split(self, block: int) -> int:
+        """Make a stretch start at `block`, and return its index."""
+        if self._starts[index := bisect_right(self._starts, block) - 1] != block:
+            whole = self._stretches[index]
+            self._starts.insert(index + 1, block)
+            self._stretches.insert(index + 1, _Stretch(dict(whole.flips), dict(whole.signals)))
+        return bisect_left(self._starts, block)
