@@ -5,14 +5,36 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, BOOL, FP16, FP32, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, DType
+from hwmodel.dtypes import (
+    BF16,
+    BOOL,
+    FP8E4M3FN,
+    FP8E5M2,
+    FP8E8M0,
+    FP16,
+    FP32,
+    HF8,
+    INT8,
+    INT16,
+    INT32,
+    INT64,
+    UINT8,
+    UINT16,
+    UINT32,
+    UINT64,
+    DType,
+)
 from hwmodel.findings import Fault
 
 SIGNED = (INT8, INT16, INT32, INT64)
 INTEGERS = (*SIGNED, UINT8, UINT16, UINT32, UINT64)
 FLOATS = (FP16, BF16, FP32)
 NUMBERS = (*INTEGERS, *FLOATS)
+BYTE_FLOATS = (FP8E4M3FN, FP8E5M2, FP8E8M0, HF8)
 _WIDE_NUMBERS = tuple(dtype for dtype in NUMBERS if dtype.bits > 8)
+_WIDE_BUT_BF16 = tuple(dtype for dtype in _WIDE_NUMBERS if dtype is not BF16)
+_LEAST_NORMAL_FP16, _LEAST_NORMAL_FP32 = 2.0**-14, 2.0**-126
+_REFINED_ROOT_LIMIT = 85070596800837026223494223584045301760.0  # from PyPTO's description of vf.sqrt
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +44,11 @@ class Lanewise:
     instruction: str
     with_scalar: str = ""  # the instruction that takes its last operand from a scalar, where there is one
     on_codes: bool = False
+    flushes: bool = False  # it has no denormals
+
+    def options(self, dtype: DType) -> tuple[float, ...]:
+        """What `function` takes after its operands. It works in fp32, so it must be told where fp16's range ends."""
+        return (_LEAST_NORMAL_FP16,) if self.flushes and dtype is FP16 else ()
 
 
 def scalar_codes(value: object, dtype: DType) -> np.ndarray:
@@ -36,37 +63,72 @@ def scalar_codes(value: object, dtype: DType) -> np.ndarray:
     return np.full((1, 1), int(value) % (1 << dtype.bits), dtype.code)
 
 
-def _flushed(values: np.ndarray) -> np.ndarray:
-    """Exp, log, root and division give zero in place of a denormal."""
-    denormal = np.abs(values) < np.finfo(np.float32).tiny
+def _flushed(values: np.ndarray, least: float) -> np.ndarray:
+    denormal = np.abs(values) < least
     return np.where(denormal, np.copysign(np.float32(0), values), values) if denormal.any() else values
 
 
-def _divide(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def _exp(values: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
+    powers = np.exp(values)
+    powers[powers < least] = 0
+    return powers
+
+
+def _log(values: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
+    return np.log(_flushed(values, least))
+
+
+def _root(values: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
+    return np.sqrt(_flushed(values, least))
+
+
+def _divide(a: np.ndarray, b: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
     if a.dtype.kind == "f":
-        return _flushed(a / b)
+        return _flushed(a / b, least)
     return (a - np.fmod(a, b)) // b  # towards zero
 
 
-def _shift_left(values: np.ndarray, by: np.ndarray) -> np.ndarray:
-    return values << by.astype(values.dtype)
+def _maximum(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """+0 is above -0, which NumPy leaves open."""
+    larger = np.maximum(a, b)
+    return larger if larger.dtype.kind != "f" or larger.all() else np.where((a == 0) & (b == 0), a + b, larger)
+
+
+def _minimum(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    smaller = np.minimum(a, b)
+    return smaller if smaller.dtype.kind != "f" or smaller.all() else np.where((a == 0) & (b == 0), -(-a - b), smaller)
+
+
+def _fused(addend: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The product is not rounded: fp64 holds it exactly."""
+    return np.multiply(a, b, dtype=np.float64 if a.dtype.kind == "f" else None) + addend
 
 
 ADD = Lanewise(np.add, NUMBERS, "vadd", "vadds")
 SUB = Lanewise(np.subtract, NUMBERS, "vsub", "vadds")
 MUL = Lanewise(np.multiply, _WIDE_NUMBERS, "vmul", "vmuls")
-DIV = Lanewise(_divide, tuple(dtype for dtype in _WIDE_NUMBERS if dtype is not BF16), "vdiv")
-MAX = Lanewise(np.maximum, NUMBERS, "vmax", "vmaxs")
-MIN = Lanewise(np.minimum, NUMBERS, "vmin", "vmins")
+MUL_BY_SCALAR = Lanewise(np.multiply, _WIDE_BUT_BF16, "vmul", "vmuls")
+DIV = Lanewise(_divide, _WIDE_BUT_BF16, "vdiv", flushes=True)
+MAX = Lanewise(_maximum, NUMBERS, "vmax", "vmaxs")
+MIN = Lanewise(_minimum, NUMBERS, "vmin", "vmins")
 NEG = Lanewise(np.negative, (*SIGNED, FP16, FP32), "vneg")
 ABS = Lanewise(np.abs, (*SIGNED, FP16, FP32), "vabs")
+ABS_SUB = Lanewise(lambda a, b: np.abs(a - b), (INT64, FP16, FP32), "vabsdif")
 RELU = Lanewise(lambda x: np.maximum(x, 0), (INT32, INT64, FP16, FP32), "vrelu")
-EXP = Lanewise(lambda x: _flushed(np.exp(x)), (FP16, FP32), "vexp")
-LOG = Lanewise(lambda x: np.log(_flushed(x)), (FP16, FP32), "vln")
-SQRT = Lanewise(lambda x: np.sqrt(_flushed(x)), (FP16, FP32), "vsqrt")
-AND = Lanewise(np.bitwise_and, (BOOL, *NUMBERS), "vand", on_codes=True)
+PRELU = Lanewise(lambda x, slope: np.where(x < 0, x * slope, x), (FP16, FP32), "vprelu", "vlrelu")
+EXP = Lanewise(_exp, (FP16, FP32), "vexp", flushes=True)
+EXP_SUB = Lanewise(lambda a, b: _exp(a - b), (FP32,), "vexpdif")
+LOG = Lanewise(_log, (FP16, FP32), "vln", flushes=True)
+SQRT = Lanewise(_root, (FP16, FP32), "vsqrt", flushes=True)
+REFINED_SQRT = Lanewise(lambda x: np.where((x > _REFINED_ROOT_LIMIT) & (x < np.inf), 0, np.sqrt(x)), (FP32,), "vsqrt")
+AND = Lanewise(np.bitwise_and, (BOOL, *NUMBERS, *BYTE_FLOATS), "vand", on_codes=True)
 OR = Lanewise(np.bitwise_or, AND.dtypes, "vor", on_codes=True)
 XOR = Lanewise(np.bitwise_xor, AND.dtypes, "vxor", on_codes=True)
-NOT = Lanewise(np.invert, NUMBERS, "vnot", on_codes=True)
+NOT = Lanewise(np.invert, (BOOL, *INTEGERS, FP16, FP32), "vnot", on_codes=True)
 SHIFT_RIGHT = Lanewise(lambda values, by: values >> by.astype(values.dtype), INTEGERS, "vshr", "vshrs")
-SHIFT_LEFT = Lanewise(_shift_left, INTEGERS, "vshl", "vshls")
+SHIFT_LEFT = Lanewise(lambda values, by: values << by.astype(values.dtype), INTEGERS, "vshl", "vshls")
+
+# The first operand of these is the destination.
+MUL_ADD_DST = Lanewise(_fused, _WIDE_NUMBERS, "vmula")
+MUL_DST_ADD = Lanewise(lambda dst, factor, addend: _fused(addend, dst, factor), FLOATS, "vmadd")
+AXPY = Lanewise(_fused, (INT64, UINT64, FP16, FP32), "vaxpy", "vaxpy")

@@ -1,6 +1,7 @@
 """Registers as operands of `vf` operations. A name is a register: assigning to it again writes into the same one."""
 
 from enum import Enum, auto
+from typing import TypeGuard, TypeVar
 
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
@@ -9,11 +10,16 @@ from hwmodel.pypto.context import Recording, current, expect, kernel_line
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import MemorySpace, Pointer, pointer_into
 
+Choice = TypeVar("Choice", bound=Enum)
+
 
 @PL.export
 class MergeMode(Enum):
     ZEROING = auto()
     MERGING = auto()
+
+
+Mode = MergeMode | None
 
 
 def recording(op: str) -> Recording:
@@ -37,19 +43,62 @@ def target(index: int = 0) -> Register | None:
 
 
 def destination(dtype: DType, is_mask: bool = False, index: int = 0) -> Register:
-    """The register that an operation's result goes to. It takes on the result's type."""
+    """The register that a result goes to. `dtype` is for a new one: a name keeps the type that it was first given."""
     held = target(index)
-    if held is None or held.is_mask != is_mask:
-        return recording("a register").recorder.register(expect("dtype", dtype, DType), is_mask)
-    held.dtype = expect("dtype", dtype, DType)
+    expect("dtype", dtype, DType)
+    if held is None:
+        return recording("a register").recorder.register(dtype, is_mask)
+    if held.is_mask != is_mask:
+        raise _name_taken(held, "a mask" if is_mask else f"a {dtype} register")
     return held
 
 
+def typed_destination(dtype: DType, index: int = 0) -> Register:
+    """For a result that can only be of `dtype`."""
+    result = destination(dtype, index=index)
+    if result.dtype is not dtype:
+        raise _name_taken(result, f"a {dtype} register")
+    return result
+
+
+def declared_destination(dtype: DType | None, inferred: DType, index: int = 0) -> Register:
+    """For an operation that works in its destination's type: `dtype`, or else the name's, or else `inferred`."""
+    return destination(inferred, index=index) if dtype is None else typed_destination(dtype, index)
+
+
+def converted_destination(op: str, dtype: DType | None) -> Register:
+    if dtype is None:
+        raise Fault(f"{op} needs dtype=, since the type of its result differs from that of its source")
+    return typed_destination(dtype)
+
+
+def _name_taken(held: Register, result: str) -> Fault:
+    return Fault(
+        f"the result is {result}, but the name that it is assigned to is {held}: "
+        "a name keeps the kind and type of its first assignment, so use a new one"
+    )
+
+
+def require_two_names(op: str) -> None:
+    if target(0) is not None and target(0) is target(1):
+        raise Fault(f"the two results of {op} must go to different registers")
+
+
+def is_mask(value: object) -> TypeGuard[Register]:
+    return isinstance(value, Register) and value.is_mask
+
+
 def vector_register(what: str, value: object) -> Register:
-    """A source operand as it is now: the same register may be the destination, and take on another type."""
     if not isinstance(value, Register) or value.is_mask:
         raise Fault(f"{what} must be a vector register, but is {value!r}")
-    return Register(value.name, value.dtype, False, value.value)
+    return value
+
+
+def same_width(what: str, value: object, dtype: DType) -> Register:
+    register = vector_register(what, value)
+    if register.dtype.size != dtype.size:
+        raise Fault(f"{what} is {register}, but its elements must be as wide as {dtype}")
+    return register
 
 
 def mask_register(what: str, value: object) -> Register:
@@ -62,6 +111,14 @@ def ub_pointer(what: str, value: object) -> Pointer:
     return pointer_into(what, value, MemorySpace.Vec)
 
 
+def option(what: str, value: object, default: Choice) -> Choice:
+    return default if value is None else expect(what, value, type(default))
+
+
+def merges(op: str, mode: object) -> bool:
+    return option(f"the mode of {op}", mode, MergeMode.ZEROING) is MergeMode.MERGING
+
+
 def refuse_merging(op: str, mode: object) -> None:
-    if mode is not None and expect(f"the mode of {op}", mode, MergeMode) is MergeMode.MERGING:
+    if merges(op, mode):
         raise Fault(f"{op} does not support MERGING: inactive lanes can only be zeroed")

@@ -1,17 +1,25 @@
 """Mask registers: 256 untyped bits, of which a lane heeds the one for its first byte."""
 
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
 import numpy as np
 
 from hwmodel.dtypes import UINT8, DType
 from hwmodel.findings import Fault
-from hwmodel.isa.instruction import Flow
+from hwmodel.isa.instruction import Flow, unchanged
 from hwmodel.isa.microcode import REGISTER_BYTES
 from hwmodel.isa.vector.recorder import Recorder, Register
 from hwmodel.isa.vector.steps import Compute, Form, View
 
 BITS = View(UINT8, Form.MASK)
+_LOGIC: dict[str, Callable[..., np.ndarray]] = {
+    "pand": np.logical_and,
+    "por": np.logical_or,
+    "pxor": np.logical_xor,
+    "pnot": np.logical_not,
+    "pmov": unchanged,
+}
 
 
 class MaskPattern(Enum):
@@ -64,7 +72,32 @@ def _set(recorder: Recorder, instruction: str, result: Register, dtype: DType, a
     recorder.emit(instruction, f"b{min(8 * dtype.size, 32)}", [result])
 
 
+def logic(
+    recorder: Recorder, instruction: str, result: Register, sources: Sequence[Register], mask: Register | None
+) -> None:
+    """On all 256 bits, whatever type they were made for. Those that `mask` leaves out become zero."""
+    operands = [*sources, mask] if mask else sources
+    step = Compute(_LOGIC[instruction], Flow.LANEWISE, (BITS,) * len(sources), (BITS,), mask_width=1 if mask else 0)
+    (result.value,) = recorder.compute(step, *(operand.value for operand in operands))
+    recorder.emit(instruction, "b8", [result], operands)
+
+
 def and_masks(recorder: Recorder, result: Register, first: Register, second: Register, mask: Register) -> None:
-    step = Compute(np.logical_and, Flow.LANEWISE, (BITS, BITS), (BITS,), mask_width=1)
-    (result.value,) = recorder.compute(step, first.value, second.value, mask.value)
-    recorder.emit("pand", "b8", [result], [first, second, mask])
+    logic(recorder, "pand", result, [first, second], mask)
+
+
+def from_bits(recorder: Recorder, result: Register, source: Register, block: int) -> None:
+    """Spread consecutive bits of `source` over the lanes of a mask. It holds one block of such bits after another."""
+    width, view = source.dtype.size, View(UINT8, Form.CODES)
+    (holders,) = recorder.compute(Compute(_spread_block, Flow.MOVES, (view,), (view,), (block, width)), source.value)
+    bits = recorder.constant((1 << np.arange(8)).astype(np.uint8).repeat(width))
+    (result.value,) = recorder.compute(Compute(_has_bit, Flow.LANEWISE, (view, view), (BITS,)), holders, bits)
+    recorder.emit("movvp", f"b{8 * width}", [result], [source])
+
+
+def _spread_block(codes: np.ndarray, block: int, width: int) -> np.ndarray:
+    return codes.reshape(len(codes), 8 * width, -1)[:, block].repeat(8 * width, 1)
+
+
+def _has_bit(codes: np.ndarray, bit: np.ndarray) -> np.ndarray:
+    return codes & bit != 0

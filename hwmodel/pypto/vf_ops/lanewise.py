@@ -1,113 +1,216 @@
-"""Lane-wise arithmetic, and filling a register."""
+"""Lane-wise arithmetic and logic."""
 
-from hwmodel.dtypes import FP32, INT32, DType
+import math
+from collections.abc import Sequence
+
+from hwmodel.findings import Fault
 from hwmodel.isa import arithmetic
 from hwmodel.isa.arithmetic import Lanewise
 from hwmodel.isa.vector import masks
-from hwmodel.isa.vector.lanewise import broadcast, count_up, fill, lanewise
+from hwmodel.isa.vector.lanewise import WORDS, add_with_carry, lanewise, multiply_long, refined_root, reinterpreted
 from hwmodel.isa.vector.recorder import Register
+from hwmodel.pypto.context import expect, integer
+from hwmodel.pypto.register_operation import operation
 from hwmodel.pypto.registers import (
-    MergeMode,
+    Mode,
     destination,
+    is_mask,
     mask_register,
+    merges,
     recorder,
     refuse_merging,
+    require_two_names,
     target,
+    typed_destination,
     vector_register,
 )
-from hwmodel.pypto.registry import VF
 
-Mode = MergeMode | None
+_CAN_MERGE = ("vf.add", "vf.max", "vf.min")
+_ACCUMULATING = (arithmetic.MUL_ADD_DST, arithmetic.MUL_DST_ADD, arithmetic.AXPY)
+
+
+def _sources(op: str, operands: Sequence[object]) -> list[Register]:
+    return [vector_register(f"an operand of {op}", operand) for operand in operands]
 
 
 def _apply(
-    op: str, operation: Lanewise, operands: list[object], mask: object, mode: Mode, scalar: object = None
+    op: str, definition: Lanewise, operands: Sequence[object], mask: object, mode: Mode, scalar: object = None
 ) -> Register:
-    recording = recorder(op)
-    refuse_merging(op, mode)
-    sources = [vector_register(f"an operand of {op}", operand) for operand in operands]
-    result = destination(sources[0].dtype)
-    lanewise(recording, op, operation, result, sources, mask_register(f"the mask of {op}", mask), scalar)
+    recording, sources = recorder(op), _sources(op, operands)
+    if op not in _CAN_MERGE:
+        refuse_merging(op, mode)
+    result, active = typed_destination(sources[0].dtype), mask_register(f"the mask of {op}", mask)
+    if definition in _ACCUMULATING:
+        sources.insert(0, result)
+    lanewise(recording, op, definition, result, sources, active, scalar, merges(op, mode))
     return result
 
 
-def _define_unary(name: str, operation: Lanewise) -> None:
-    @VF.instruction("VECTOR", operation.instruction, operation.dtypes, name=name)
+def _apply_with_scalar(
+    op: str, definition: Lanewise, src: object, scalar: object, mask: object, mode: Mode
+) -> Register:
+    if scalar is None or isinstance(scalar, Register):
+        raise Fault(f"the second operand of {op} must be a scalar, but is {scalar!r}")
+    return _apply(op, definition, [src], mask, mode, scalar)
+
+
+def _define_unary(name: str, definition: Lanewise) -> None:
+    @operation(definition.instruction, definition.dtypes, name)
     def unary(src: Register, mask: Register, mode: Mode = None) -> Register:
-        return _apply(f"vf.{name}", operation, [src], mask, mode)
+        return _apply(f"vf.{name}", definition, [src], mask, mode)
 
 
-def _define_binary(name: str, operation: Lanewise) -> None:
-    @VF.instruction("VECTOR", operation.instruction, operation.dtypes, name=name)
+def _define_binary(name: str, definition: Lanewise, **other_names: str) -> None:
+    @operation(definition.instruction, definition.dtypes, name, **other_names)
     def binary(src0: Register, src1: Register, mask: Register, mode: Mode = None) -> Register:
-        return _apply(f"vf.{name}", operation, [src0, src1], mask, mode)
+        return _apply(f"vf.{name}", definition, [src0, src1], mask, mode)
 
 
-def _define_with_scalar(name: str, operation: Lanewise) -> None:
-    @VF.instruction("VECTOR", operation.with_scalar, operation.dtypes, name=name)
+def _define_with_scalar(name: str, definition: Lanewise, **other_names: str) -> None:
+    @operation(definition.with_scalar, definition.dtypes, name, **other_names)
     def with_scalar(src: Register, scalar: int | float, mask: Register, mode: Mode = None) -> Register:
-        return _apply(f"vf.{name}", operation, [src], mask, mode, scalar)
+        return _apply_with_scalar(f"vf.{name}", definition, src, scalar, mask, mode)
+
+
+def _define_transcendental(name: str, definition: Lanewise) -> None:
+    @operation(definition.instruction, definition.dtypes, name)
+    def transcendental(src: Register, mask: Register, mode: Mode = None, precision: str | None = None) -> Register:
+        if precision is not None:
+            raise Fault(f"precision={precision!r} of vf.{name} is not modelled: upstream defines no value for it")
+        return _apply(f"vf.{name}", definition, [src], mask, mode)
+
+
+def _define_logarithm(base: int) -> None:
+    @operation("vln, vmuls", arithmetic.LOG.dtypes, f"log{base}")
+    def logarithm(src: Register, mask: Register, mode: Mode = None) -> Register:
+        """The natural logarithm, rounded, times a constant."""
+        op = f"vf.log{base}"
+        result = _apply(op, arithmetic.LOG, [src], mask, mode)
+        lanewise(recorder(op), op, arithmetic.MUL_BY_SCALAR, result, [result], mask, 1 / math.log(base))
+        return result
+
+
+def _define_shift(name: str, definition: Lanewise) -> None:
+    @operation(f"{definition.instruction}, {definition.with_scalar}", definition.dtypes, name)
+    def shifted(src: Register, shift: Register | int, mask: Register, mode: Mode = None) -> Register:
+        """By a scalar, or lane by lane. A count of the type's width or more shifts everything out."""
+        op = f"vf.{name}"
+        dtype = vector_register(f"the source of {op}", src).dtype
+        if not isinstance(shift, Register):
+            return _apply(op, definition, [src], mask, mode, min(integer(f"the shift of {op}", shift, 0), dtype.bits))
+        if shift.dtype in definition.dtypes and shift.dtype.bits == dtype.bits:
+            shift = reinterpreted(shift, dtype)
+        return _apply(op, definition, [src, shift], mask, mode)
+
+
+def _logic(op: str, definition: Lanewise, operands: Sequence[Register], mask: object, mode: Mode) -> Register:
+    if not is_mask(operands[0]):
+        return _apply(op, definition, operands, mask, mode)
+    refuse_merging(op, mode)
+    sources = [mask_register(f"an operand of {op} on masks", operand) for operand in operands]
+    result, active = destination(sources[0].dtype, is_mask=True), mask_register(f"the mask of {op}", mask)
+    masks.logic(recorder(op), _on_masks(definition), result, sources, active)
+    return result
+
+
+def _on_masks(definition: Lanewise) -> str:
+    return "p" + definition.instruction.removeprefix("v")
+
+
+def _define_logic(name: str, definition: Lanewise) -> None:
+    @operation(f"{definition.instruction}, {_on_masks(definition)}", definition.dtypes, name)
+    def logic(src0: Register, src1: Register, mask: Register, mode: Mode = None) -> Register:
+        """Of two registers, or of two masks."""
+        return _logic(f"vf.{name}", definition, [src0, src1], mask, mode)
 
 
 _define_unary("neg", arithmetic.NEG)
 _define_unary("abs", arithmetic.ABS)
 _define_unary("relu", arithmetic.RELU)
-_define_unary("exp", arithmetic.EXP)
-_define_unary("ln", arithmetic.LOG)
-_define_unary("sqrt", arithmetic.SQRT)
+_define_transcendental("exp", arithmetic.EXP)
+_define_transcendental("ln", arithmetic.LOG)
+_define_transcendental("log", arithmetic.LOG)
+_define_logarithm(2)
+_define_logarithm(10)
 _define_binary("add", arithmetic.ADD)
 _define_binary("sub", arithmetic.SUB)
 _define_binary("mul", arithmetic.MUL)
 _define_binary("div", arithmetic.DIV)
 _define_binary("max", arithmetic.MAX)
 _define_binary("min", arithmetic.MIN)
+_define_binary("abs_sub", arithmetic.ABS_SUB)
+_define_binary("prelu", arithmetic.PRELU, src="src0", slope="src1")
+_define_binary("mul_add_dst", arithmetic.MUL_ADD_DST)
+_define_binary("mul_dst_add", arithmetic.MUL_DST_ADD)
 _define_with_scalar("adds", arithmetic.ADD)
 _define_with_scalar("subs", arithmetic.SUB)
-_define_with_scalar("muls", arithmetic.MUL)
+_define_with_scalar("muls", arithmetic.MUL_BY_SCALAR, src0="src", scaler="scalar")
 _define_with_scalar("maxs", arithmetic.MAX)
 _define_with_scalar("mins", arithmetic.MIN)
+_define_with_scalar("leaky_relu", arithmetic.PRELU, alpha="scalar")
+_define_with_scalar("axpy", arithmetic.AXPY)
+_define_shift("shift_left", arithmetic.SHIFT_LEFT)
+_define_shift("shift_right", arithmetic.SHIFT_RIGHT)
+_define_logic("and_", arithmetic.AND)
+_define_logic("or_", arithmetic.OR)
+_define_logic("xor", arithmetic.XOR)
 
 
-@VF.instruction("VECTOR", "vshl, vshls", arithmetic.SHIFT_LEFT.dtypes)
-def shift_left(src: Register, shift: Register | int, mask: Register, mode: Mode = None) -> Register:
-    operands, scalar = ([src, shift], None) if isinstance(shift, Register) else ([src], shift)
-    return _apply("vf.shift_left", arithmetic.SHIFT_LEFT, list(operands), mask, mode, scalar)
+@operation("vnot, pnot", arithmetic.NOT.dtypes)
+def not_(src: Register, mask: Register, mode: Mode = None) -> Register:
+    """Of a register, or of a mask."""
+    return _logic("vf.not_", arithmetic.NOT, [src], mask, mode)
 
 
-@VF.instruction("VECTOR", "vand, pand", arithmetic.AND.dtypes)
-def and_(src0: Register, src1: Register, mask: Register, mode: Mode = None) -> Register:
-    """Of two registers, or of two masks."""
-    if not (isinstance(src0, Register) and src0.is_mask):
-        return _apply("vf.and_", arithmetic.AND, [src0, src1], mask, mode)
-    refuse_merging("vf.and_", mode)
-    result = destination(src0.dtype, is_mask=True)
-    second, active = (mask_register("an operand of vf.and_ on masks", each) for each in (src1, mask))
-    masks.and_masks(recorder("vf.and_"), result, src0, second, active)
+@operation("vsqrt", arithmetic.SQRT.dtypes)
+def sqrt(src: Register, mask: Register, mode: Mode = None, precision: bool | None = None) -> Register:
+    """With `precision`, an fp32 root keeps denormals, and is timed as an assumed sequence of 12 instructions."""
+    if precision is None or not expect("the precision of vf.sqrt", precision, bool):
+        return _apply("vf.sqrt", arithmetic.SQRT, [src], mask, mode)
+    op = "vf.sqrt with precision=True"
+    refuse_merging(op, mode)
+    (source,) = _sources(op, [src])
+    result = typed_destination(source.dtype)
+    refined_root(recorder(op), op, result, source, mask_register(f"the mask of {op}", mask))
     return result
 
 
-@VF.instruction("VECTOR", "vbr, vdups, vdup")
-def full(scalar_or_src: Register | int | float, mask: Register | None = None, dtype: DType | None = None) -> Register:
-    """Fill the active lanes with a scalar, or with another register's first lane."""
-    recording = recorder("vf.full")
-    if isinstance(scalar_or_src, Register):
-        source = vector_register("the source of vf.full", scalar_or_src)
-        result = destination(dtype or source.dtype)
-        broadcast(recording, result, source, mask_register("the mask of vf.full", mask))
-        return result
-    result = destination(dtype or _default_dtype(scalar_or_src))
-    fill(recording, result, scalar_or_src, None if mask is None else mask_register("the mask of vf.full", mask))
-    return result
+@operation("vmull", WORDS)
+def mull(src0: Register, src1: Register, mask: Register, mode: Mode = None) -> tuple[Register, Register]:
+    """The low and the high half of the product."""
+    op = "vf.mull"
+    recording, sources = recorder(op), _sources(op, [src0, src1])
+    refuse_merging(op, mode)
+    require_two_names(op)
+    low, high = (typed_destination(sources[0].dtype, index) for index in (0, 1))
+    multiply_long(recording, op, low, high, sources, mask_register(f"the mask of {op}", mask))
+    return low, high
 
 
-@VF.instruction("VECTOR", "vci", arithmetic.NUMBERS)
-def arange(start: int | float, dtype: DType | None = None) -> Register:
-    """Lane i gets start + i."""
-    recording, result = recorder("vf.arange"), destination(dtype or _default_dtype(start))
-    count_up(recording, result, start)
-    return result
+@operation("vaddcs", WORDS, carry_src="carry_in")
+def addc(
+    src0: Register, src1: Register, carry_in: Register, mask: Register, mode: Mode = None
+) -> tuple[Register, Register]:
+    """The carry and the sum of src0 + src1 + carry_in."""
+    return _with_carry("vf.addc", [src0, src1], carry_in, mask, mode, subtract=False)
 
 
-def _default_dtype(scalar: object) -> DType:
-    held = target()
-    return held.dtype if held else FP32 if isinstance(scalar, float) else INT32
+@operation("vsubcs", WORDS, borrow_src="borrow_in")
+def subc(
+    src0: Register, src1: Register, borrow_in: Register, mask: Register, mode: Mode = None
+) -> tuple[Register, Register]:
+    """The carry and the sum of src0 + ~src1 + borrow_in. In both masks, a set bit means that nothing is borrowed."""
+    return _with_carry("vf.subc", [src0, src1], borrow_in, mask, mode, subtract=True)
+
+
+def _with_carry(
+    op: str, operands: Sequence[object], carry_in: object, mask: object, mode: Mode, subtract: bool
+) -> tuple[Register, Register]:
+    recording, sources, carry = recorder(op), _sources(op, operands), target()
+    refuse_merging(op, mode)
+    if not is_mask(carry):
+        raise Fault(f"the first result of {op} must go to a name that is already a mask: make it with vf.create_mask")
+    results = carry, typed_destination(sources[0].dtype, 1)
+    sources += [mask_register(f"the carry into {op}", carry_in), mask_register(f"the mask of {op}", mask)]
+    add_with_carry(recording, op, results, sources, subtract)
+    return results

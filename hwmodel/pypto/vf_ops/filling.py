@@ -1,0 +1,104 @@
+"""Filling a register: with one value, with a count, or with a copy."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+from hwmodel.dtypes import BOOL, FP32, DType
+from hwmodel.findings import Fault
+from hwmodel.isa.arithmetic import BYTE_FLOATS, NUMBERS
+from hwmodel.isa.instruction import check_dtype
+from hwmodel.isa.vector import lanewise, masks
+from hwmodel.isa.vector.recorder import Register
+from hwmodel.pypto.register_operation import operation
+from hwmodel.pypto.registers import (
+    MergeMode,
+    Mode,
+    declared_destination,
+    destination,
+    is_mask,
+    mask_register,
+    merges,
+    option,
+    recorder,
+    refuse_merging,
+    target,
+    typed_destination,
+    vector_register,
+)
+from hwmodel.pypto.registry import PL
+
+_MOVABLE = (BOOL, *NUMBERS)
+
+
+@PL.export
+class DuplicatePos(Enum):
+    LOWEST = 0
+    HIGHEST = -1
+
+
+@PL.export
+class IndexOrder(Enum):
+    INCREASE_ORDER = auto()
+    DECREASE_ORDER = auto()
+
+
+@operation("vbr, vdups, vdup", src="scalar_or_src")
+def full(
+    scalar_or_src: Register | int | float,
+    mask: Register | None = None,
+    dtype: DType | None = None,
+    mode: Mode = None,
+    pos: DuplicatePos | None = None,
+) -> Register:
+    """Fill the active lanes with a scalar, or with another register's first or last lane."""
+    op = "vf.full"
+    recording, merging = recorder(op), merges(op, mode)
+    active = None if mask is None else mask_register(f"the mask of {op}", mask)
+    if isinstance(scalar_or_src, Register):
+        source = vector_register(f"the source of {op}", scalar_or_src)
+        result = typed_destination(dtype or source.dtype)
+        check_dtype(f"the result of {op} from {source}", result.dtype, [source.dtype])
+        lanewise.broadcast(recording, result, source, active, option("pos", pos, DuplicatePos.LOWEST).value, merging)
+        return result
+    if pos is not None:
+        raise Fault(f"pos picks a lane of a register, but {op} is given the scalar {scalar_or_src!r}")
+    result = _destination_for(op, scalar_or_src, dtype)
+    check_dtype(f"the result of {op} from a scalar", result.dtype, (*_MOVABLE, *BYTE_FLOATS))
+    lanewise.fill(recording, result, scalar_or_src, active, merging)
+    return result
+
+
+@operation("vci", lanewise.COUNTABLE)
+def arange(start: int | float, dtype: DType | None = None, index_order: IndexOrder | None = None) -> Register:
+    """Lane i gets start + i. In decreasing order the same numbers are reversed, so they end at `start`."""
+    recording, result = recorder("vf.arange"), _destination_for("vf.arange", start, dtype)
+    reverse = option("index_order", index_order, IndexOrder.INCREASE_ORDER) is IndexOrder.DECREASE_ORDER
+    lanewise.count_up(recording, result, start, reverse)
+    return result
+
+
+def _destination_for(op: str, scalar: object, dtype: DType | None) -> Register:
+    if dtype is None and target() is None and not isinstance(scalar, float | np.floating):
+        raise Fault(f"{op} needs dtype=, since {scalar!r} does not tell the register's type")
+    return declared_destination(dtype, FP32)
+
+
+@operation("vmov, pmov", _MOVABLE)
+def move(src: Register, mask: Register | None = None, mode: Mode = None) -> Register:
+    """Inactive lanes of a register keep their value. Inactive bits of a mask become zero."""
+    op = "vf.move"
+    recording, active = recorder(op), None if mask is None else mask_register(f"the mask of {op}", mask)
+    if is_mask(src):
+        if active:
+            refuse_merging(f"{op} on masks", mode)
+        result = destination(src.dtype, is_mask=True)
+        masks.logic(recording, "pmov", result, [src], active)
+        return result
+    source = vector_register(f"the source of {op}", src)
+    check_dtype(f"the source of {op}", source.dtype, _MOVABLE)
+    if option(f"the mode of {op}", mode, MergeMode.MERGING) is MergeMode.ZEROING and active:
+        raise Fault(f"{op} does not support ZEROING: inactive lanes can only keep their value")
+    result = typed_destination(source.dtype)
+    lanewise.move(recording, result, source, active)
+    return result

@@ -1,0 +1,69 @@
+"""Comparisons, which give masks, and selection by a mask."""
+
+import numpy as np
+
+from hwmodel.dtypes import BOOL, DType
+from hwmodel.findings import Fault
+from hwmodel.isa.arithmetic import NUMBERS
+from hwmodel.isa.instruction import check_dtype
+from hwmodel.isa.vector import lanewise
+from hwmodel.isa.vector.recorder import Register
+from hwmodel.pypto.context import expect
+from hwmodel.pypto.register_operation import operation
+from hwmodel.pypto.registers import (
+    Mode,
+    declared_destination,
+    destination,
+    is_mask,
+    mask_register,
+    recorder,
+    refuse_merging,
+    same_width,
+    vector_register,
+)
+
+_SELECTABLE = (BOOL, *NUMBERS)
+
+
+def _define(name: str, relation: np.ufunc) -> None:
+    @operation("vcmp, vcmps", NUMBERS, name)
+    def compare(a: Register, b: Register | int | float, mask: Register, cmp_dtype: DType | None = None) -> Register:
+        """The bits of two registers are both read as `cmp_dtype`, which by default is the type of the first."""
+        op = f"vf.{name}"
+        recording, first = recorder(op), vector_register(f"the first operand of {op}", a)
+        dtype = first.dtype if cmp_dtype is None else expect("cmp_dtype", cmp_dtype, DType)
+        if isinstance(b, Register):
+            what = f"the second operand of {op}"
+            b = lanewise.reinterpreted(vector_register(what, b) if cmp_dtype else same_width(what, b, dtype), dtype)
+        elif dtype is not first.dtype:
+            raise Fault(f"cmp_dtype applies only to two registers: {op} compares a scalar as {first.dtype}")
+        result, active = destination(first.dtype, is_mask=True), mask_register(f"the mask of {op}", mask)
+        lanewise.compare(recording, op, relation, result, lanewise.reinterpreted(first, dtype), b, active)
+        return result
+
+
+_define("eq", np.equal)
+_define("ne", np.not_equal)
+_define("lt", np.less)
+_define("le", np.less_equal)
+_define("gt", np.greater)
+_define("ge", np.greater_equal)
+
+
+@operation("vsel, psel", _SELECTABLE, src0="src_true", src1="src_false")
+def select(
+    src_true: Register, src_false: Register, mask: Register, mode: Mode = None, dtype: DType | None = None
+) -> Register:
+    """Between two masks, or between two registers whose types have the same width."""
+    recording, what = recorder("vf.select"), "an operand of vf.select"
+    refuse_merging("vf.select", mode)
+    if is_mask(src_true):
+        result = destination(dtype or src_true.dtype, is_mask=True)
+        mask_register(f"{what} on masks", src_false)
+    else:
+        result = declared_destination(dtype, vector_register(what, src_true).dtype)
+        check_dtype("the result of vf.select", result.dtype, _SELECTABLE)
+        for source in (src_true, src_false):
+            same_width(what, source, result.dtype)
+    lanewise.select(recording, result, src_true, src_false, mask_register("the mask of vf.select", mask))
+    return result
