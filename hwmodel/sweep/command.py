@@ -1,0 +1,27 @@
+"""`hwmodel sweep`."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sweep", metavar="SWEEP.yaml")
+    parser.add_argument("--out", metavar="DIR", help="the folder to write to and resume from (default: out/SWEEP)")
+    parser.add_argument("--jobs", type=int, metavar="N", help="points to run at once (default: one per processor)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run the points on this Dask scheduler's workers")
+
+
+def run(options: argparse.Namespace) -> int:
+    """Return 0 if some point is ok, and otherwise 1. Bad input raises a ConfigError or an OutputError."""
+    from hwmodel.sweep.display import as_text
+    from hwmodel.sweep.driver import carry_out
+    from hwmodel.sweep.spec import read_sweep
+
+    sweep = read_sweep(options.sweep)
+    folder = Path("out", Path(options.sweep).stem) if options.out is None else Path(os.path.expanduser(options.out))
+    table = carry_out(sweep, folder, options.jobs, options.scheduler)
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(f"{as_text(table)}\nSaved to {folder}".encode(encoding, "backslashreplace").decode(encoding))
+    return 0 if table.best else 1

@@ -1,0 +1,73 @@
+"""The folder of a sweep: results.csv, the plots, and the saved runs of the best point and of the strategies."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from hwmodel.report.files import check_run_folder, write_run_folder
+from hwmodel.report.folder import MANIFEST, check_replaceable, replacing
+from hwmodel.sweep.outcome import Outcome
+from hwmodel.sweep.spec import Point, Sweep
+from hwmodel.sweep.table import Table, rank, write_csv
+from hwmodel.trace.record import Record
+
+_FILES = _RESULTS, _BARS, _HEAT_MAP = "results.csv", "bars.png", "heatmap.png"
+_BEST = "best"
+
+
+def run_folders(points: Sequence[Point]) -> dict[int, str]:
+    """A folder name for each strategy's point, by its number. They differ even where letter case is ignored."""
+    several_chips = len({point.chip.name for point in points}) > 1
+    folders: dict[int, str] = {}
+    taken: set[str] = set()
+    for number, point in enumerate(points):
+        if point.strategy is not None:
+            parts = [point.strategy[:40], *[point.chip.name[:20]] * several_chips]
+            name = re.sub(r"\W+", "_", "_".join(["strategy", *parts]))
+            while name.casefold() in taken:
+                name += f"_{number}"
+            taken.add(name.casefold())
+            folders[number] = name
+    return folders
+
+
+def check_output(folder: Path, strategy_folders: Iterable[str]) -> None:
+    """Raise now the OutputError that writing could raise after a long sweep."""
+    check_replaceable(folder, _FILES)
+    for name in (_BEST, *strategy_folders):
+        check_run_folder(folder / name)
+
+
+def write_output(
+    folder: Path, sweep: Sweep, outcomes: Sequence[Outcome], records_of: Callable[[int], list[Record]]
+) -> Table:
+    rows = [
+        {"strategy": point.strategy, "chip": point.chip.name, **point.values}
+        | {"status": outcome.status, **outcome.figures, "reason": outcome.reason or None}
+        for point, outcome in zip(sweep.points, outcomes, strict=True)
+    ]
+    order = sorted(range(len(rows)), key=lambda number: rank(outcomes[number]))
+    table = Table([rows[number] for number in order], sweep.names, sweep.axes, sweep.options["timing_only"])
+    runs = [(order[0], _BEST)] * bool(table.best) + list(run_folders(sweep.points).items())
+    with replacing(folder) as staging:
+        for number, name in runs:
+            if records := records_of(number):
+                write_run_folder(staging / name, records, sweep.points[number].chip.name)
+                rows[number]["run"] = name
+        for manifest in list(staging.rglob(MANIFEST)):  # moving the folders into place writes their manifests
+            manifest.unlink()
+        write_csv(table, staging / _RESULTS)
+        _write_plots(table, staging)
+    return table
+
+
+def _write_plots(table: Table, folder: Path) -> None:
+    from hwmodel.report.style import drawing_png
+    from hwmodel.sweep.plots import Bars, HeatMap
+
+    plots: dict[str, Bars | HeatMap] = {_BARS: Bars(table)}
+    if len(table.axes) > 1:
+        plots[_HEAT_MAP] = HeatMap(table)
+    for name, plot in plots.items():
+        with drawing_png(folder / name, plot.size) as ax:
+            plot.draw(ax)
