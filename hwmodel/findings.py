@@ -71,12 +71,12 @@ class TypeFault(Fault):
     """A rule for which the vendor's parser raises ParserTypeError."""
 
 
-class KernelTypeError(KernelError, TypeError):
-    """The vendor's launcher raises TypeError for a wrong argument, and programs rely on that."""
-
-
 class KernelValueError(KernelError, ValueError):
-    """The vendor's launcher raises ValueError for most other mistakes."""
+    """The vendor's launcher raises ValueError for most mistakes, and programs rely on that."""
+
+
+class KernelTypeError(KernelValueError, TypeError):
+    """For a wrong argument, it raises TypeError or ValueError."""
 
 
 class ParserError(KernelValueError):

@@ -1,54 +1,86 @@
 """Checks a launch's arguments against the kernel's annotations, and turns them into what the kernel sees."""
 
+import dataclasses
+import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from hwmodel.dtypes import BOOL, FP32, INT64, UINT16, UINT32, UINT64, DType
+from hwmodel import dtypes
+from hwmodel.dtypes import DType
 from hwmodel.findings import ArgumentError, Fault
 from hwmodel.host.tensors import HostTensor, host_tensor
-from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.machine.gm import AddressSpace
-from hwmodel.pypto.tensors import Dimension, Tensor, TensorType
+from hwmodel.pypto.annotations import Dimension, Direction, PointerType, TensorType
+from hwmodel.pypto.tensors import NULL, Argument, GmPointer, Tensor
+from hwmodel.pypto.tiling import scalar_argument, tiling_data
 
-_PYTHON_SCALARS: dict[object, DType] = {int: INT64, float: FP32, bool: BOOL}
-# torch can do little with these types, so programs pass a signed tensor of the same size.
-_UNCHECKED = (UINT16, UINT32, UINT64)
+Warn = Callable[[str], None]
+_PYTHON_SCALARS = {int: dtypes.INT64, float: dtypes.FP32, bool: dtypes.BOOL}
+# torch can do little with these types and the 4-bit ones, so the vendor's launcher takes any tensor for them.
+_UNCHECKED = (dtypes.UINT16, dtypes.UINT32, dtypes.FP8E4M3FN, dtypes.FP8E5M2, dtypes.FP8E8M0)
+_STAND_INS = {dtypes.HF8: dtypes.UINT8, dtypes.UINT64: dtypes.INT64}
 
 
-def is_device_annotation(annotation: object) -> bool:
-    return isinstance(annotation, TensorType | DType)
+def is_tiling_class(annotation: object) -> bool:
+    return isinstance(annotation, type) and dataclasses.is_dataclass(annotation)
 
 
-def bind(name: str, annotation: Any, value: object, gm: AddressSpace, warn: Callable[[str], None]) -> object:
+def bind(name: str, annotation: Any, value: object, gm: AddressSpace, warn: Warn) -> object:
     if isinstance(annotation, TensorType):
-        host = host_tensor(value)
-        if host is None:
-            raise ArgumentError(f"{name} must be a NumPy array or a torch tensor, but is a {type(value).__name__}")
-        _check_tensor(name, annotation, host)
-        if not host.contiguous:
-            warn(f"{name} is not contiguous, but a kernel gets only its address and shape: its strides are ignored")
-        return Tensor(name, gm.map(host.key, host.storage, name), host.offset, annotation.dtype, host.shape)
-    dtype = annotation if isinstance(annotation, DType) else _PYTHON_SCALARS.get(annotation)
-    if dtype is None:
-        raise Fault(f"parameter {name} must be annotated with pl.Tensor[...] or a pl.DT_* type, not {annotation!r}")
-    if not isinstance(value, int | np.integer | np.bool_) and not (
-        dtype.is_float and isinstance(value, float | np.floating)
-    ):
-        raise ArgumentError(f"{name} must be a {dtype} scalar, but is {value!r}")
-    return dtype.decode(scalar_codes(value, dtype)).item()
+        return (
+            _null_tensor(name, annotation) if value is None else _tensor(name, annotation, _host(name, value), gm, warn)
+        )
+    if isinstance(annotation, PointerType):
+        if value is None:
+            return GmPointer(name, NULL, 0, annotation.dtype, Argument(name, 0, 0))
+        host = _host(name, value)
+        argument = Argument(f"the tensor passed for {name}", host.offset, _end(host))
+        return GmPointer(name, gm.map(host.key, host.storage, name), host.offset, annotation.dtype, argument)
+    if is_tiling_class(annotation):
+        return tiling_data(name, annotation, value)
+    dtype = _PYTHON_SCALARS.get(annotation) if isinstance(annotation, type) else annotation
+    if not isinstance(dtype, DType):
+        raise Fault(
+            f"parameter {name} must be annotated with pl.Tensor[[dimensions], dtype], pl.Ptr[dtype], a pl.DT_* type"
+            " or a tiling dataclass"
+        )
+    return scalar_argument(name, value, dtype)
 
 
-def _check_tensor(name: str, annotation: TensorType, host: HostTensor) -> None:
-    same_size = host.dtype is not None and not host.dtype.is_float and host.dtype.bits == annotation.dtype.bits
-    if host.dtype is not annotation.dtype and not (annotation.dtype in _UNCHECKED and same_size):
-        raise ArgumentError(f"{name} has dtype {host.dtype_name}, but its annotation says {annotation.dtype}")
-    open_ended = annotation.shape[-1:] == (...,)
-    wanted = annotation.shape[:-1] if open_ended else annotation.shape
-    ranks_agree = len(host.shape) >= len(wanted) if open_ended else len(host.shape) == len(wanted)
-    if not ranks_agree or any(
-        want != size and not isinstance(want, Dimension) for want, size in zip(wanted, host.shape, strict=False)
-    ):
-        spelt = ", ".join("..." if want is ... else str(getattr(want, "name", want)) for want in annotation.shape)
-        raise ArgumentError(f"{name} has shape {list(host.shape)}, but its annotation says [{spelt}]")
+def _host(name: str, value: object) -> HostTensor:
+    host = host_tensor(value)
+    if host is None:
+        raise ArgumentError(f"{name} must be a NumPy array or a torch tensor, but is a {type(value).__name__}")
+    return host
+
+
+def _end(host: HostTensor) -> int:
+    if host.dtype is None or not host.contiguous:
+        return len(host.storage)
+    return host.offset + math.prod(host.shape) * host.dtype.size
+
+
+def _tensor(name: str, annotation: TensorType, host: HostTensor, gm: AddressSpace, warn: Warn) -> Tensor:
+    dtype = annotation.dtype
+    unchecked = dtype in _UNCHECKED or dtype.bits < 8
+    if host.dtype is None or not (unchecked or host.dtype in (dtype, _STAND_INS.get(dtype))):
+        advice = ": pass bytes that hold two elements each" if dtype.bits < 8 else ""
+        raise ArgumentError(f"{name} has dtype {host.dtype_name}, but its annotation says {dtype}{advice}")
+    if not annotation.admits(host.shape):
+        raise ArgumentError(f"{name} has shape {list(host.shape)}, but its annotation says {annotation.spelt_shape()}")
+    if host.dtype.size != dtype.size:
+        warn(f"{name} has dtype {host.dtype_name}, whose size is not that of {dtype}: the kernel gets its bytes")
+    if not host.contiguous:
+        warn(f"{name} is not contiguous, but a kernel gets only its address and shape: its strides are ignored")
+    tensor = Tensor(name, gm.map(host.key, host.storage, name), host.offset, dtype, host.shape, annotation.layout)
+    tensor.argument = tensor.argument._replace(
+        stop=host.offset + math.prod(host.shape) * host.dtype.size, is_input=annotation.direction is Direction.Input
+    )
+    return tensor
+
+
+def _null_tensor(name: str, annotation: TensorType) -> Tensor:
+    if annotation.open_ended or Dimension.STATIC in annotation.shape:
+        raise ArgumentError(f"{name} is None, but its STATIC dimensions need a tensor to take their sizes from")
+    shape = tuple(0 if isinstance(size, Dimension) else size for size in annotation.shape)
+    return Tensor(name, NULL, 0, annotation.dtype, shape, annotation.layout)

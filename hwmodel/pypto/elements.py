@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.memory import Region
 from hwmodel.isa.scalar import read_element, write_element
 from hwmodel.pypto.context import current, issue
+from hwmodel.pypto.scalars import check_scalar_dtype, element_codes
 
 
 def read_values(op: str, region: Region, operand: object = None) -> np.ndarray:
@@ -15,8 +15,10 @@ def read_values(op: str, region: Region, operand: object = None) -> np.ndarray:
 
 
 def read_scalar(op: str, element: Region, operand: object = None) -> int | float:
+    check_scalar_dtype(element.dtype)
     return read_values(op, element, operand).item()
 
 
 def write_scalar(op: str, element: Region, value: object, operand: object = None) -> None:
-    issue(write_element(op, element, scalar_codes(value, element.dtype)), [operand])
+    check_scalar_dtype(element.dtype)
+    issue(write_element(op, element, element_codes(value, element.dtype)), [operand])

@@ -1,72 +1,89 @@
 """Kernels, and what happens when one is launched."""
 
+import copy
 import inspect
-import sys
-import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial, update_wrapper
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from hwmodel import session, vf
-from hwmodel.findings import Fault, Finding, KernelError, located
+from hwmodel.findings import ArgumentError, Fault, Finding, KernelError, SyntaxFault, located
 from hwmodel.launch import Launch
 from hwmodel.machine.chip import KernelKind, Machine
 from hwmodel.machine.gm import AddressSpace
 from hwmodel.machine.sync import Stream
 from hwmodel.progress import LaunchProgress
 from hwmodel.pypto import runtime
-from hwmodel.pypto.arguments import bind
-from hwmodel.pypto.context import CURRENT, PACKAGE_DIRECTORY, Context, LaunchState, integer, kernel_line
+from hwmodel.pypto.annotations import TensorType
+from hwmodel.pypto.arguments import bind, is_tiling_class
+from hwmodel.pypto.blame import at_callers_line, explained
+from hwmodel.pypto.context import CURRENT, Context, LaunchState, kernel_line
 from hwmodel.pypto.linker import Linker
 from hwmodel.pypto.rewrite import RUNTIME
 from hwmodel.pypto.sections import sides
 from hwmodel.pypto.source import Source
-
-MAX_BLOCKS = 65535
+from hwmodel.pypto.specialisation import Configuration, Specialisation
 
 
 class Kernel:
     """Launch it as `kernel(...)`, `kernel[blocks](...)` or `kernel[stream, blocks](...)`. That returns the Launch."""
 
-    def __init__(self, function: FunctionType, annotations: dict[str, Any], name: str | None, auto_mutex: bool) -> None:
+    def __init__(
+        self,
+        function: FunctionType,
+        annotations: dict[str, Any],
+        name: str | None,
+        auto_mutex: bool,
+        specialisation: Specialisation,
+        pipeline: Any = None,
+    ) -> None:
         update_wrapper(self, function)
         self._source = Source(function)
         self._annotations = annotations
         self._name = name or function.__name__
         self._auto_mutex = auto_mutex
+        self._specialisation = specialisation
+        self._pipeline = pipeline
+        # The variants that the vendor would have compiled so far, under the names that programs read and clear.
+        self._compiled_by_signature: dict[Hashable, KernelKind] = {}
+        self._kernel_def_by_static_signature = self._compiled_by_signature
+        for parameter in list(inspect.signature(function).parameters)[:-1]:
+            if is_tiling_class(annotations.get(parameter)):
+                raise Fault(f"{parameter} is tiling data, which must be the last parameter of {self._name}")
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Launch:
-        return self._launch(1, *arguments, **keywords)
+        return self[1](*arguments, **keywords)
 
-    def __getitem__(self, configuration: Any) -> Callable[..., Launch]:
-        # Launches are synchronous, so they keep the order of every stream.
-        is_pair = isinstance(configuration, tuple) and len(configuration) == 2
-        return partial(self._launch, configuration[1] if is_pair else configuration)
+    @at_callers_line
+    def __getitem__(self, brackets: Any) -> Callable[..., Launch]:
+        return partial(self._launch, self._specialisation.configure(brackets))
 
-    def _launch(self, block_dim: object, /, *arguments: Any, **keywords: Any) -> Launch:
+    @at_callers_line
+    def _launch(self, configuration: Configuration, /, *arguments: Any, **keywords: Any) -> Launch:
+        if CURRENT.get(None):
+            raise Fault(f"a kernel cannot launch {self._name}: to have it inlined, leave out its @pl.jit")
         try:
-            return self._run(integer("the number of blocks", block_dim, 1, MAX_BLOCKS), arguments, keywords)
-        except Fault as fault:
-            error = located(fault, kernel_line())
-        except KernelError as raised:
-            error = raised
-        # The finding names the user's line; the frames that led to it are the model's own.
-        raise error.with_traceback(None) from None
-
-    def _run(self, block_dim: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Launch:
-        settings, linker = session.current(), Linker({"vf": vf, RUNTIME: runtime})
-        found = sides(self._source, linker)
+            given = inspect.signature(self._source.function).bind(*arguments, **keywords)
+        except TypeError as mismatch:
+            raise ArgumentError(f"{self._name}: {mismatch}") from None
+        given.apply_defaults()
+        block_dim, constants = configuration
+        settings, linker = session.current(), Linker({"vf": vf, RUNTIME: runtime, **constants})
+        shapes = self._constant_shapes(given)
+        found = sides(self._source, linker, {name: _with_shape(*shape) for name, shape in shapes.items()})
         kind: KernelKind = "vector" if found == {"vector"} else "cube" if found == {"cube"} else "mixed"
         progress = LaunchProgress(self._name, block_dim)
         machine = Machine(settings, kind, block_dim, progress)
         state = LaunchState(machine, linker, self._auto_mutex, has_sections=bool(found))
         errors: list[Finding] = []
         try:
-            values = self._bind(arguments, keywords, machine)
+            self._bind(given, machine)
+            source = self._pipeline.prepare(self._source, linker) if self._pipeline else self._source
+            self._compiled_by_signature[tuple(shapes.values()), tuple(constants.values())] = kind
             with nullcontext() if kind == "vector" else _one_blas_thread():
-                machine.run(partial(_run_body, linker.link(self._source), values, state))
+                machine.run(partial(_run_body, linker.link(source), given, state))
         except (Fault, KernelError) as failure:
             error = located(failure, kernel_line()) if isinstance(failure, Fault) else failure
             if isinstance(failure, Fault):
@@ -83,27 +100,40 @@ class Kernel:
             raise error
         return launch
 
-    def _bind(self, arguments: tuple[Any, ...], keywords: dict[str, Any], machine: Machine) -> inspect.BoundArguments:
-        try:
-            given = inspect.signature(self._source.function).bind(*arguments, **keywords)
-        except TypeError as error:
-            raise TypeError(f"{self._name}: {error}") from None
-        given.apply_defaults()
+    def _constant_shapes(self, given: inspect.BoundArguments) -> dict[str, tuple[int | None, ...]]:
+        return {
+            name: annotation.constant_shape(getattr(given.arguments[name], "shape", ()))
+            for name, annotation in self._annotations.items()
+            if isinstance(annotation, TensorType)
+        }
+
+    def _bind(self, given: inspect.BoundArguments, machine: Machine) -> None:
         gm, line = AddressSpace(), kernel_line()
         for name, value in given.arguments.items():
             warn = partial(machine.shared.warn, "invalid-argument", line=line, rule=name)
             given.arguments[name] = bind(name, self._annotations.get(name), value, gm, warn)
-        return given
 
 
-def _run_body(function: FunctionType, values: inspect.BoundArguments, state: LaunchState, stream: Stream) -> None:
+def _with_shape(*sizes: int | None) -> SimpleNamespace:
+    """A tensor for folding conditions: asking it for a dynamic size fails."""
+    known = {axis: size for axis, size in enumerate(sizes) if size is not None}
+    return SimpleNamespace(shape=known | {axis - len(sizes): size for axis, size in known.items()})
+
+
+def _run_body(function: FunctionType, given: inspect.BoundArguments, state: LaunchState, stream: Stream) -> None:
     CURRENT.set(Context(stream, state))
+    # Each core has its own tiling data and tensor strides.
+    arguments, keywords = map(copy.copy, given.args), {name: copy.copy(value) for name, value in given.kwargs.items()}
     try:
-        function(*values.args, **values.kwargs)
-    except Fault as fault:
-        frames = [(frame.f_code.co_filename, number) for frame, number in traceback.walk_tb(sys.exc_info()[2])]
-        path, number = [frame for frame in frames if not frame[0].startswith(PACKAGE_DIRECTORY)][-1]
-        raise located(fault, f"{path}:{number}") from None
+        result = function(*arguments, **keywords)
+    except Exception as error:
+        if (explanation := explained(error)) is None:
+            raise
+        raise explanation from None
+    if result is not None:
+        code = function.__code__
+        fault = SyntaxFault(f"the kernel {code.co_name} returns {result!r}, but results can only be stored to GM")
+        raise located(fault, f"{code.co_filename}:{code.co_firstlineno}")
 
 
 def _one_blas_thread() -> AbstractContextManager[Any]:

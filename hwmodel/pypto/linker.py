@@ -3,13 +3,20 @@
 import builtins
 import sys
 from collections.abc import Mapping
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
 from hwmodel.pypto.rewrite import compiled
+from hwmodel.pypto.scalars import constexpr, larger, smaller
 from hwmodel.pypto.source import Source
 
 _LIBRARIES = sys.stdlib_module_names | {"hwmodel", "numpy", "torch"}
+BUILTINS = vars(builtins) | {"min": smaller, "max": larger, "constexpr": constexpr}
+
+
+def is_library(module: object) -> bool:
+    return str(module).partition(".")[0] in _LIBRARIES
 
 
 class Linker:
@@ -24,18 +31,24 @@ class Linker:
         """The source of a plain function of the user's, which the language inlines."""
         if not isinstance(value, FunctionType) or value.__name__ == "<lambda>":
             return None
-        if str(value.__module__).partition(".")[0] in _LIBRARIES:
+        if is_library(value.__module__):
             return None
         return self._sources.get(value) or self._sources.setdefault(value, Source(value))
 
     def link(self, source: Source) -> FunctionType:
         if source not in self._linked:
             original = source.function
-            names = {"__builtins__": builtins, "__name__": original.__module__, **source.names(), **self.supplied}
-            function = FunctionType(compiled(source.tree, source.path), names, None, original.__defaults__)
-            function.__kwdefaults__ = original.__kwdefaults__
-            self._linked[source] = function
+            names = {"__builtins__": BUILTINS, "__name__": original.__module__, **source.names(), **self.supplied}
+            function = self._linked[source] = _function(source, names, constant_parameters=False)
+            vars(function)["for_constants"] = cache(partial(_function, source, names, constant_parameters=True))
             names.update(
                 {name: self.link(callee) for name, value in names.items() if (callee := self.source_of(value))}
             )
         return self._linked[source]
+
+
+def _function(source: Source, names: dict[str, Any], constant_parameters: bool) -> FunctionType:
+    code = compiled(source.tree, source.path, constant_parameters)
+    function = FunctionType(code, names, None, source.function.__defaults__)
+    function.__kwdefaults__ = source.function.__kwdefaults__
+    return function

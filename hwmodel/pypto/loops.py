@@ -1,44 +1,58 @@
 """Counted loops: on the scalar unit in a kernel, and in hardware inside a vector function."""
 
+import math
 from collections.abc import Iterator
 
 from hwmodel.findings import Fault
 from hwmodel.isa.microcode import END_LOOP, LOOP, PASS
 from hwmodel.isa.vector.recorder import Recorder
 from hwmodel.machine.core import Core
-from hwmodel.pypto.context import current, integer, kernel_line, warn
+from hwmodel.pypto.context import CURRENT, current, integer, kernel_line, warn
 
 _MAX_HARDWARE_PASSES = 65535
 
 
-def loop(start: int, stop: int | None = None, step: int = 1) -> Iterator[int]:
-    first, last = (integer("a bound of pl.range", bound) for bound in ((0, start) if stop is None else (start, stop)))
+def counts(start: int, stop: float | None = None, step: int = 1, /) -> range:
+    first, last = (0, start) if stop is None else (start, stop)
     if integer("the step of pl.range", step) == 0:
         raise Fault("the step of pl.range must not be zero")
+    if isinstance(last, float) and math.isfinite(last):  # the manual writes `rows / TILE`, and the chip just compares
+        last = math.ceil(last) if step > 0 else math.floor(last)
+    return range(integer("a bound of pl.range", first), integer("a bound of pl.range", last), step)
+
+
+def loop(start: int, stop: float | None = None, step: int = 1, /) -> Iterator[int]:
+    passes = counts(start, stop, step)
     if step < 0:
         warn("invalid-argument", f"pl.range has step {step}, but the chip's counter is unsigned and only counts up")
-    counts = range(first, last, step)
     context = current()
     if context.recording is None:
-        return _scalar_loop(counts, context.core, kernel_line())
-    if len(counts) > _MAX_HARDWARE_PASSES:
+        return _scalar_loop(passes, context.core, kernel_line())
+    if len(passes) > _MAX_HARDWARE_PASSES:
         raise Fault(
-            f"this loop has {len(counts)} passes, but a vector function's counter stops at {_MAX_HARDWARE_PASSES}"
+            f"this loop has {len(passes)} passes, but a vector function's counter stops at {_MAX_HARDWARE_PASSES}"
         )
-    return _hardware_loop(counts, context.recording.recorder)
+    return _hardware_loop(passes, context.recording.recorder)
 
 
-def _scalar_loop(counts: range, core: Core, line: str) -> Iterator[int]:
+def while_pass() -> None:
+    """A pass of a `while` loop costs the scalar unit what one of a counted loop does."""
+    context = CURRENT.get(None)
+    if context and context.recording is None:
+        context.core.spend(context.core.shared.chip.scalar.loop_pass, kernel_line())
+
+
+def _scalar_loop(passes: range, core: Core, line: str) -> Iterator[int]:
     cycles = core.shared.chip.scalar.loop_pass
-    for count in counts:
+    for count in passes:
         core.spend(cycles, line)
         yield count
 
 
-def _hardware_loop(counts: range, recorder: Recorder) -> Iterator[int]:
+def _hardware_loop(passes: range, recorder: Recorder) -> Iterator[int]:
     recorder.code.append(LOOP)
     try:
-        for count in counts:
+        for count in passes:
             recorder.code.append(PASS)
             yield count
     finally:

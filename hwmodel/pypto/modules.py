@@ -5,6 +5,8 @@ from typing import Any
 
 from hwmodel import pl
 from hwmodel.findings import ParserError, ParserSyntaxError, ParserTypeError
+from hwmodel.pypto.platform import PlatformInfo, get_platform_info
+from hwmodel.pypto.tiling import TilingKeyField, TilingKeySchema
 
 
 def _module(name: str, *members: Any) -> ModuleType:
@@ -15,6 +17,8 @@ def _module(name: str, *members: Any) -> ModuleType:
 
 _ERRORS = (ParserError, ParserSyntaxError, ParserTypeError)
 _SMALL_MODULES = [
+    _module("pypto_pro.runtime.tilingkey", TilingKeyField, TilingKeySchema),
+    _module("pypto_pro.runtime.platform", PlatformInfo, get_platform_info),
     _module("pypto_pro._errors", *_ERRORS),
     _module("pypto_pro.language.parser.diagnostics", *_ERRORS),
     _module("pypto_pro.language.parser.diagnostics._exceptions", *_ERRORS),

@@ -1,14 +1,13 @@
-"""What rewritten kernels call in place of Python's own sections, divisions and register assignments."""
+"""What rewritten kernels call in place of Python's own sections, arithmetic and register assignments."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from hwmodel.findings import Fault
 from hwmodel.pypto.context import current
+from hwmodel.pypto.loops import counts, while_pass  # noqa: F401
 from hwmodel.pypto.registers import recording
+from hwmodel.pypto.scalars import add, divide, multiply, narrowed, quotient, remainder, subtract, truth  # noqa: F401
+from hwmodel.pypto.tensors import NULL, GmPointer, Tensor
 
 
 def runs_on(side: str) -> bool:
@@ -24,22 +23,10 @@ def assign(targets: tuple[object, ...], operation: Callable[..., Any], /, *argum
         state.targets = ()
 
 
-def quotient(a: Any, b: Any) -> Any:
-    """Integers divide towards zero, as in C."""
-    if not (isinstance(a, int) and isinstance(b, int)):
-        return a // b
-    if b == 0:
-        raise Fault(f"{a} is divided by zero")
-    return a // b if (a < 0) == (b < 0) else -(-a // b)
+def folded(function: Any) -> Any:
+    """The form of an inlined function for a call whose arguments are all constants."""
+    return function.for_constants() if hasattr(function, "for_constants") else function
 
 
-def remainder(a: Any, b: Any) -> Any:
-    if isinstance(a, int) and isinstance(b, int):
-        return a - b * quotient(a, b)
-    return math.fmod(a, b) if isinstance(a, int | float) else a % b
-
-
-def divide(a: Any, b: Any) -> float:
-    """True division is in fp32, for integers too."""
-    with np.errstate(all="ignore"):
-        return float(np.float32(a) / np.float32(b))
+def null_as_none(value: object) -> object:
+    return None if isinstance(value, GmPointer | Tensor) and value.buffer is NULL else value

@@ -4,10 +4,11 @@ import ast
 from collections import Counter
 from typing import Any
 
-from hwmodel.pypto.linker import Linker
-from hwmodel.pypto.source import Source, called_name, local_names, section_of
+from hwmodel.pypto.linker import BUILTINS, Linker
+from hwmodel.pypto.source import FOLDED_CALLS, Source, called_name, local_names, section_of
 
 _UNKNOWN = object()
+_FUNCTIONS = {name: BUILTINS[name] for name in FOLDED_CALLS}
 
 
 def sides(
@@ -69,9 +70,11 @@ class _Walk:
         return {name: value for name, node in expressions.items() if (value := self._fold(node)) is not _UNKNOWN}
 
     def _fold(self, node: ast.expr) -> Any:
-        if any(called_name(part) not in (None, "constexpr") for part in ast.walk(node)):
+        if any(called_name(part) not in (None, *FOLDED_CALLS) for part in ast.walk(node)):
             return _UNKNOWN
         try:
-            return eval(compile(ast.Expression(node), "<constant>", "eval"), {"__builtins__": {}}, self._constants)
+            return eval(
+                compile(ast.Expression(node), "<constant>", "eval"), {"__builtins__": _FUNCTIONS}, self._constants
+            )
         except Exception:  # it uses a run-time name, or is faulty, which the run will report with its line
             return _UNKNOWN

@@ -10,6 +10,8 @@ from typing import Any
 
 from hwmodel.findings import Fault
 
+FOLDED_CALLS = ("constexpr", "min", "max")  # they give a constant when their arguments are constants
+
 
 class Source:
     def __init__(self, function: FunctionType, builtins: Mapping[str, Any] = {}) -> None:
@@ -57,11 +59,16 @@ def _used(code: CodeType) -> Iterator[str]:
 
 
 @lru_cache(maxsize=32)
+def syntax_tree(text: str) -> ast.Module:
+    return ast.parse(text)
+
+
+@lru_cache(maxsize=32)
 def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
     """By name and first line, which is that of the first decorator."""
     return {
         (node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])): node
-        for node in ast.walk(ast.parse(text))
+        for node in ast.walk(syntax_tree(text))
         if isinstance(node, ast.FunctionDef)
     }
 

@@ -1,41 +1,64 @@
-"""Tensors in GM: the annotation of a kernel's parameter, and the value that the kernel gets."""
+"""Tensors and pointers in GM, as a kernel sees them."""
 
 import math
 import operator
-from enum import Enum, auto
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from hwmodel.dtypes import DType
-from hwmodel.findings import Fault
-from hwmodel.isa.memory import Buffer, Region, strided
-from hwmodel.layout import Format, ceil_div
-from hwmodel.pypto.context import integers, warn
+from hwmodel.findings import Fault, SyntaxFault, TypeFault
+from hwmodel.isa.memory import Buffer, Pattern, Region, Space, strided
+from hwmodel.layout import Format
+from hwmodel.pypto.context import integer, integers, warn
 from hwmodel.pypto.elements import read_scalar, write_scalar
 
-
-class Dimension(Enum):
-    DYNAMIC = auto()
-    STATIC = auto()
+NULL = Buffer(Space.GM, np.empty(0, np.uint8), "null")
 
 
-class TensorType(NamedTuple):
-    """A trailing `...` in `shape` stands for any further dimensions."""
+class Argument(NamedTuple):
+    """The bytes of `buffer` that the host passed. Every view of them is checked against these bounds."""
 
-    shape: tuple[Any, ...]
-    dtype: DType
+    description: str
+    start: int
+    stop: int
+    is_input: bool = False
+
+
+class GmPointer:
+    """`pointer + n` counts elements. `address` counts bytes from the start of `buffer`."""
+
+    def __init__(self, name: str, buffer: Buffer, address: int, dtype: DType, argument: Argument) -> None:
+        self.name = name
+        self.buffer = buffer
+        self.address = address
+        self.dtype = dtype
+        self.argument = argument
+
+    def __repr__(self) -> str:
+        return f"a {self.dtype} pointer into {self.name} (pl.make_tensor makes a tensor of it)"
+
+    def __add__(self, elements: int) -> "GmPointer":
+        if self.dtype.bits < 8:
+            raise TypeFault(f"a {self.dtype} pointer cannot be offset: make it a DT_UINT8 one with pl.make_ptr")
+        address = self.address + integer("an offset of a pointer", elements) * self.dtype.size
+        return GmPointer(self.name, self.buffer, address, self.dtype, self.argument)
 
 
 class Tensor:
-    """`pl.Tensor[[rows, pl.DYNAMIC], pl.DT_FP16]` annotates a parameter. Inside the kernel, `t[i, j]` is one scalar."""
-
-    def __class_getitem__(cls, parts: Any) -> TensorType:
-        match parts:
-            case (list() | tuple() as shape, DType() as dtype):
-                return TensorType(tuple(shape), dtype)
-        raise Fault(f"pl.Tensor[{parts!r}] is not modelled: write pl.Tensor[[dimensions], dtype]")
+    """`strides` turn offsets into an address. With a 4-bit type they count bytes there, as the host's shape does."""
 
     def __init__(
-        self, name: str, buffer: Buffer, address: int, dtype: DType, shape: tuple[int, ...], layout: Format = Format.ND
+        self,
+        name: str,
+        buffer: Buffer,
+        address: int,
+        dtype: DType,
+        shape: tuple[int, ...],
+        layout: Format = Format.ND,
+        strides: tuple[int, ...] | None = None,
+        argument: Argument | None = None,
     ) -> None:
         self.name = name
         self.buffer = buffer
@@ -43,8 +66,10 @@ class Tensor:
         self.dtype = dtype
         self.shape = shape
         self.layout = layout
-        self.strides = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
-        self.size = ceil_div(math.prod(shape) * dtype.bits, 8)
+        self.strides = strides or dense_strides(shape)
+        self.steps: tuple[int, int] | None = None  # from set_stride: between the rows and the columns of a copy
+        self.size = math.prod(shape) * dtype.size
+        self.argument = argument or Argument(repr(self), address, address + self.size)
 
     def __repr__(self) -> str:
         return f"the {list(self.shape)} {self.dtype} tensor {self.name}"
@@ -52,21 +77,32 @@ class Tensor:
     def region(self, offsets: object, axes: tuple[int, int] | None, shape: tuple[int, int], writing: bool) -> Region:
         """A matrix of `shape` from `offsets` on, whose rows and columns follow `axes` (by default the last two).
 
-        As on the chip, nothing is clipped to the tensor.
+        As on the chip, nothing is clipped to the tensor, and set_stride changes the steps but not the start.
         """
         start = integers(f"the offsets into {self.name}", offsets, len(self.shape))
         down, across = axes or (-2, -1)
-        steps = (self.strides[down], self.strides[across]) if len(self.shape) > 1 else (shape[1], 1)
-        pattern = strided(shape, steps, self.dtype.bits)
-        first = sum(map(operator.mul, start, self.strides)) * self.dtype.bits // 8
+        steps = self.steps or (
+            (self.strides[down], self.strides[across]) if len(start) > 1 else (shape[1], *self.strides)
+        )
+        first = sum(map(operator.mul, start, self.strides)) * self.dtype.size
+        return self.place(first, strided(shape, steps, self.dtype.bits), start, writing)
+
+    def place(self, first: int, pattern: Pattern, offsets: Sequence[int], writing: bool) -> Region:
+        """`pattern`, `first` bytes into the tensor. The kernel's `offsets` are for messages."""
+        argument, address = self.argument, self.address + first
+        if self.buffer is NULL:
+            raise Fault(f"{self.name} is {'written' if writing else 'read'}, but the launch passed None for it")
         if writing and not self.buffer.data.flags.writeable:
             raise Fault(f"{self.name} is written, but the array passed for it is read-only")
-        if pattern.size and (first < 0 or first + pattern.reach > self.size):
-            distance = f"starts {-first} B before" if first < 0 else f"ends {first + pattern.reach - self.size} B past"
+        if writing and argument.is_input:
+            warn("invalid-argument", f"{self.name} is written, but is annotated with pl.Input", "input")
+        before, past = argument.start - address, address + pattern.reach - argument.stop
+        if pattern.size and (before > 0 or past > 0):
+            distance = f"starts {before} B before" if before > 0 else f"ends {past} B past"
             fate = "are dropped" if writing else "read as poison"
-            access = f"{'writing' if writing else 'reading'} {list(shape)} elements at {list(start)}"
-            warn("out-of-bounds", f"{access} {distance} {self}; bytes outside its allocation {fate}")
-        return Region(self.buffer, self.address + first, self.dtype, pattern)
+            access = f"{'writing' if writing else 'reading'} {list(pattern.shape)} elements at {list(offsets)}"
+            warn("out-of-bounds", f"{access} {distance} {argument.description}; bytes outside its allocation {fate}")
+        return Region(self.buffer, address, self.dtype, pattern)
 
     def __getitem__(self, index: Any) -> int | float:
         return read_scalar("getval", self._element(index, writing=False))
@@ -75,4 +111,15 @@ class Tensor:
         write_scalar("setval", self._element(index, writing=True), value)
 
     def _element(self, index: Any, writing: bool) -> Region:
-        return self.region(index if isinstance(index, tuple) else (index,), None, (1, 1), writing)
+        indices = index if isinstance(index, tuple) else (index,)
+        if any(isinstance(part, slice) for part in indices):
+            raise SyntaxFault(f"{self} cannot be sliced: give pl.load or pl.store an offset")
+        start, dense = integers(f"the subscript of {self.name}", indices, len(self.shape)), dense_strides(self.shape)
+        offset = sum(map(operator.mul, start, dense))
+        if self.strides != dense and offset != sum(map(operator.mul, start, self.strides)):
+            warn("invalid-argument", f"a subscript follows the shape of {self} and ignores its strides", "strides")
+        return self.place(offset * self.dtype.size, strided((1, 1), (1, 1), self.dtype.bits), start, writing)
+
+
+def dense_strides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple([math.prod(shape[axis + 1 :]) for axis in range(len(shape))])

@@ -1,13 +1,14 @@
 """Loops, sections, block indices and scalar helpers."""
 
-import builtins
 from typing import Any, NoReturn
 
+from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
 from hwmodel.machine.core import Core
-from hwmodel.pypto.context import current
+from hwmodel.pypto.context import current, stream
 from hwmodel.pypto.loops import loop
 from hwmodel.pypto.registry import PL
+from hwmodel.pypto.scalars import Scalar, constexpr, converted, larger, smaller
 
 PL.instruction("SCALAR", "scalar.loop_pass", name="range")(loop)
 
@@ -57,5 +58,22 @@ def get_block_idx() -> int:
     return _this_core().block * get_subblock_num() + get_subblock_idx()
 
 
-PL.add("min", builtins.min)
-PL.add("max", builtins.max)
+@PL.export
+def get_cycle() -> int:
+    """The scalar unit's clock, in cycles since the launch began. It does not wait for the other pipes."""
+    return stream("get_cycle").core.time
+
+
+@PL.export
+def const(value: Scalar, dtype: DType, /) -> Scalar:
+    return converted(value, dtype)
+
+
+@PL.export
+def astype(value: Scalar, dtype: DType) -> Scalar:
+    """Convert a scalar as C does: an integer wraps, and a float is cut towards zero to give an integer."""
+    return converted(value, dtype)
+
+
+for helper in (smaller, larger, constexpr):
+    PL.export(helper)

@@ -6,22 +6,28 @@ from types import FunctionType
 from typing import Any
 
 from hwmodel import dtypes, vf
-from hwmodel.findings import Fault
+from hwmodel.findings import ArgumentError, Fault
 from hwmodel.layout import Format
 from hwmodel.pypto import system
-from hwmodel.pypto.arguments import is_device_annotation
+from hwmodel.pypto.annotations import Dimension, Direction, PointerType, TensorType, is_device_annotation
+from hwmodel.pypto.blame import at_callers_line
 from hwmodel.pypto.kernel import Kernel
 from hwmodel.pypto.registry import PL
-from hwmodel.pypto.tensors import Dimension, Tensor
+from hwmodel.pypto.scalars import Scalar, is_scalar
+from hwmodel.pypto.specialisation import Specialisation
 from hwmodel.pypto.tiles import MemorySpace, Tile, TilePad, TileType
 
-for member in (Tensor, Tile, TileType, TilePad, MemorySpace):
+for member in (Tile, TileType, TilePad, MemorySpace):
     PL.export(member)
-for constant in (*Format, *Dimension):
+for constant in (*Format, *Dimension, *Direction):
     PL.add(constant.name, constant)
 for dtype in vars(dtypes).values():
     if isinstance(dtype, dtypes.DType):
         PL.add(repr(dtype), dtype)
+PL.add("Tensor", TensorType)
+PL.add("Ptr", PointerType)
+PL.add("Scalar", Scalar)
+PL.add("KernelDef", Kernel)
 PL.add("TensorLayout", Format)
 PL.add("DataType", dtypes.DType)
 PL.add("Vf", vf)
@@ -29,20 +35,51 @@ PL.add("system", system)
 
 
 @PL.export
+@at_callers_line
 def jit(
-    function: FunctionType | None = None, /, *, name: str | None = None, auto_mutex: bool = True, **others: Any
+    target: FunctionType | None = None,
+    *,
+    arch: str | None = None,
+    auto_mutex: bool = True,
+    name: str | None = None,
+    pipeline: Any = None,
+    tiling_key: type | None = None,
+    datatype: dict[str, str] | None = None,
+    compile_timeout: float | None = None,
+    **others: Any,
 ) -> Any:
-    """Make a kernel. A function without tensor or dtype annotations stays as it is."""
-    if others:
-        raise Fault(f"pl.jit({next(iter(others))}=...) is not modelled")
+    """Make a kernel. A function without tensor, pointer or dtype annotations stays as it is.
 
+    Nothing is compiled, so every `compile_timeout` is met.
+    """
+    if others:
+        raise ArgumentError(f"the option {next(iter(others))}= of a kernel is not modelled")
+    if str(arch or "auto").strip().lower() not in ("auto", "a5"):
+        raise Fault(f'arch={arch!r} is not modelled: the Ascend 950 is "a5"')
+    for option, value, fits, wanted in (
+        ("auto_mutex", auto_mutex, auto_mutex in (True, False), "True or False"),
+        ("name", name, isinstance(name, str | None), "a string"),
+        ("pipeline", pipeline, pipeline is None or hasattr(pipeline, "prepare"), "a pl.pipeline.PipelineConfig"),
+        ("compile_timeout", compile_timeout, compile_timeout is None or is_scalar(compile_timeout), "seconds"),
+    ):
+        if not fits:
+            raise ArgumentError(f"the option {option} must be {wanted}, but is {value!r}")
+
+    @at_callers_line
     def decorate(function: FunctionType) -> Callable[..., Any]:
+        if not isinstance(function, FunctionType):
+            raise ArgumentError(f"a kernel is made of a plain function, and options need names, but got {function!r}")
         annotations = inspect.get_annotations(function, eval_str=True, locals=_closure(function))
+        annotations.pop("return", None)
         if not any(map(is_device_annotation, annotations.values())):
             return function
-        return Kernel(function, annotations, name, auto_mutex)
+        specialisation = Specialisation(function, tiling_key, datatype)
+        return Kernel(function, annotations, name, auto_mutex, specialisation, pipeline)
 
-    return decorate(function) if function else decorate
+    return decorate if target is None else decorate(target)
+
+
+PL.add("kernel", jit)
 
 
 def _closure(function: FunctionType) -> dict[str, Any]:
