@@ -141,3 +141,6 @@ vector:
     vaxpy/int vmadd/int: {value: [mul, 9, 2], unit: cycles, basis: "assumed: as vmula"}
     vabsdif/int: {value: [add, 7, 2], unit: cycles, basis: "assumed: as vsub"}
     vdiv/int: {value: [special, 22, 8], unit: cycles, basis: "assumed: as the slowest measured division"}
+    # Each of these two counts for 32 records.
+    vbitsort: {value: [permute, 27, 16], unit: cycles, basis: "assumed: 2 records a cycle, after a permute's latency"}
+    vmrgsort4: {value: [permute, 43, 32], unit: cycles, basis: "assumed: 1 record a cycle, after a permute's latency"}

@@ -1,40 +1,85 @@
-"""Element-wise arithmetic on tiles."""
+"""Element-wise arithmetic on tiles. An operand of one row or one column is broadcast."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
-from hwmodel.isa.arithmetic import Lanewise, scalar_codes
+import numpy as np
+
+from hwmodel.dtypes import FP16, INT16, INT32, UINT16, UINT32, DType
+from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype, unchanged
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import MicroOp
+from hwmodel.isa.tile.formulas import HALF_OR_SINGLE, Formula
 from hwmodel.isa.tile.loops import sweep
+
+INDEX_DTYPES = (INT16, UINT16, INT32, UINT32)
+
+
+def check_alike(op: str, result: Region, sources: Sequence[Region], allowed: Sequence[DType]) -> None:
+    dtype = result.dtype
+    if dtype not in allowed:
+        check_dtype(f"the result of {op}", dtype, allowed)
+    for source in sources:
+        if source.dtype is not dtype:
+            check_dtype(f"an operand of {op} into a {dtype} tile", source.dtype, [dtype])
 
 
 def elementwise(
-    op: str, arithmetic: Lanewise, result: Region, sources: Sequence[Region], scalar: object = None
+    op: str, formula: Formula, result: Region, sources: Sequence[Region], scalar: object = None
 ) -> Instruction:
     """`scalar`, if given, is the last operand."""
     dtype, reads = result.dtype, tuple(sources)
-    check_dtype(f"the result of {op}", dtype, arithmetic.dtypes)
-    for source in reads:
-        check_dtype(f"an operand of {op} into a {dtype} tile", source.dtype, [dtype])
-    name, registers, compute = arithmetic.instruction, [f"v{i}" for i in range(len(reads))], arithmetic.function
-    setup: tuple[MicroOp, ...] = ()
+    check_alike(op, result, reads, formula.dtypes)
+    compute: Callable[..., np.ndarray] = partial(formula.function, dtype)
     if scalar is not None:
         codes = scalar_codes(scalar, dtype)
-        last = codes if arithmetic.on_codes else dtype.decode(codes)
-        compute = lambda *tiles: arithmetic.function(*tiles, last)  # noqa: E731
-        if arithmetic.with_scalar:
-            name = arithmetic.with_scalar
-        else:
-            setup = (MicroOp("vbr", dtype.short, ("vs",)),)
-            registers.append("vs")
-    work = sweep(result, reads, (MicroOp(name, dtype.short, ("v",), (*registers, "p")),), setup)
-    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, compute, reads, (result,), on_codes=arithmetic.on_codes)
+        last = codes if formula.on_codes else dtype.decode(codes)
+        compute = lambda *tiles: formula.function(dtype, *tiles, last)  # noqa: E731
+    work = sweep(result, reads, *_code(formula, dtype, len(reads), scalar is not None))
+    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, compute, reads, (result,), on_codes=formula.on_codes)
+
+
+@cache
+def _code(formula: Formula, dtype: DType, tiles: int, scalar: bool) -> tuple[tuple[MicroOp, ...], tuple[MicroOp, ...]]:
+    """The loop's body, and its setup."""
+    first, *rest = (formula.with_scalar if scalar and formula.with_scalar else formula.instructions).split()
+    setup = (MicroOp("vbr", dtype.short, ("vs",)),) if scalar and not formula.with_scalar else ()
+    operands = [f"v{i}" for i in range(tiles)] + ["vs"] * len(setup)
+    later = [MicroOp(name, dtype.short, ("v",), ("v", operands[-1], "p")) for name in rest]
+    return (MicroOp(first, dtype.short, ("v",), (*operands[:2], "p")), *later), setup
+
+
+def with_blocks(op: str, formula: Formula, result: Region, source: Region, blocks: Region) -> Instruction:
+    """The second operand has one block for each row, which repeats along it."""
+    instruction = elementwise(op, formula, result, (source, blocks))
+    compute, lanes = instruction.compute, np.arange(result.shape[1]) % blocks.shape[1]
+    instruction.compute, instruction.flow = lambda whole, block: compute(whole, block[:, lanes]), Flow.MIXES
+    return instruction
+
+
+def scale_and_add(op: str, result: Region, source: Region, scalar: object) -> Instruction:
+    """result += scalar * source, rounded once."""
+    dtype = result.dtype
+    check_dtype(f"the result of {op}", dtype, HALF_OR_SINGLE)
+    check_dtype(f"the source of {op} into a {dtype} tile", source.dtype, [*dict.fromkeys((FP16, dtype))])
+    factor = source.dtype.decode(scalar_codes(scalar, source.dtype)).astype(np.float64)
+    widen = () if source.dtype is dtype else (MicroOp("vcvt", "f16>f32", ("v0",), ("v0", "p")),)
+    work = sweep(result, (source, result), (*widen, MicroOp("vaxpy", dtype.short, ("v",), ("v1", "v0", "p"))))
+    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, lambda x, y: factor * x + y, (source, result), (result,))
 
 
 def fill(op: str, result: Region, scalar: object) -> Instruction:
     codes = scalar_codes(scalar, result.dtype)
     work = sweep(result, (), (), (MicroOp("vbr", result.dtype.short, ("v",)),))
+    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, lambda: codes, (), (result,), on_codes=True)
+
+
+def count_up(op: str, result: Region, start: int) -> Instruction:
+    dtype = result.dtype
+    check_dtype(f"the result of {op}", dtype, INDEX_DTYPES)
+    codes = scalar_codes(start, dtype) + np.arange(result.shape[1]).astype(dtype.code)
+    work = sweep(result, (), (MicroOp("vci", dtype.short, ("v",)),))
     return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, lambda: codes, (), (result,), on_codes=True)
 
 

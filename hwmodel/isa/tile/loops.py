@@ -1,21 +1,100 @@
-"""The register-level loop that a tile operation stands for."""
+"""The register-level loops that tile operations stand for. They follow the vendor's PTO library for this chip."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, wraps
+from typing import NamedTuple, ParamSpec
 
+import numpy as np
+
+from hwmodel.dtypes import DType
 from hwmodel.isa.instruction import VectorWork
-from hwmodel.isa.memory import Region
-from hwmodel.isa.microcode import END_LOOP, LOOP, PASS, REGISTER_BYTES, Microcode, MicroOp
-from hwmodel.layout import ceil_div
+from hwmodel.isa.memory import Pattern, Region
+from hwmodel.isa.microcode import BLOCK_BYTES, END_LOOP, LOOP, PASS, REGISTER_BYTES, Microcode, MicroOp
 
 _BANK_PERIOD = 512  # addresses this far apart use the same banks, so they can share a schedule
+_PACKING = {1: "", 2: "pk"}  # by how many times wider a lane is than its element; any more is "pk4"
+
+Code = Iterable[MicroOp]
+Arguments = ParamSpec("Arguments")
 
 
-class _Stream(NamedTuple):
-    dtype: str
-    bits: int
-    address: int
-    pitch: int  # bytes from one line to the next
+class Place(NamedTuple):
+    """As much of a region as its timing depends on."""
+
+    dtype: DType
+    pattern: Pattern
+    start: int
+
+
+def place(region: Region) -> Place:
+    return Place(region.dtype, region.pattern, region.address % _BANK_PERIOD)
+
+
+def lowering(build: Callable[Arguments, Code]) -> Callable[Arguments, VectorWork]:
+    """Remember the code built for each set of arguments. Equal calls then share one schedule."""
+
+    @wraps(build)
+    def work(*args: Arguments.args, **keywords: Arguments.kwargs) -> VectorWork:
+        return VectorWork(Microcode(tuple(build(*args, **keywords))))
+
+    return lru_cache(maxsize=512)(work)  # type: ignore[return-value]
+
+
+class Stream:
+    """The accesses to one operand, in lanes of `lane_bits`. One with a `pointer` post-increments it."""
+
+    def __init__(self, place: Place, lane_bits: int = 0, pointer: str = "") -> None:
+        self.dtype = place.dtype
+        self.start = place.start
+        self.offsets = place.pattern.offsets()
+        self.pointer = pointer
+        self._packing = _PACKING.get((lane_bits or self.dtype.bits) // self.dtype.bits, "pk4")
+
+    def address(self, row: int, col: int) -> int:
+        return self.start + int(self.offsets[row, col]) * self.dtype.bits // 8
+
+    def load(self, register: str, row: int, col: int, mode: str = "") -> MicroOp:
+        stride, mode = self._block_stride(), mode or (self._packing and f"un{self._packing}")
+        name = "vlds" if stride == 1 else "vsldb"
+        return MicroOp(name, self.dtype.short, (register,), (), mode, self.address(row, col), stride, self.pointer)
+
+    def store(self, register: str, row: int, col: int, mode: str = "") -> MicroOp:
+        stride, mode = self._block_stride(), mode or self._packing
+        name = "vsts" if stride == 1 else "vsstb"
+        return MicroOp(name, self.dtype.short, (), (register, "p"), mode, self.address(row, col), stride, self.pointer)
+
+    def _block_stride(self) -> int:
+        """A row of a fractal layout lies in blocks that are apart."""
+        block = BLOCK_BYTES * 8 // self.dtype.bits
+        row = self.offsets[0]
+        return int(row[block] - row[0]) // block if len(row) > block and row[1] - row[0] == 1 else 1
+
+
+def lanes_of(bits: int) -> int:
+    return REGISTER_BYTES * 8 // bits
+
+
+def tail_mask(bits: int) -> MicroOp:
+    """Sets p to the lanes that are left in the row."""
+    return MicroOp("plt", f"b{min(bits, 32)}", ("p",))
+
+
+def loop(passes: Iterable[Code]) -> Iterator[MicroOp]:
+    yield LOOP
+    for code in passes:
+        yield PASS
+        yield from code
+    yield END_LOOP
+
+
+def each_row(rows: int, code: Callable[[int], Code]) -> Code:
+    return code(0) if rows == 1 else loop(map(code, range(rows)))
+
+
+def each_register(shape: tuple[int, int], bits: int, code: Callable[[int, int], Code]) -> Code:
+    """`code(row, col)` for every register of lanes of `bits`, row by row and under mask p."""
+    cols = range(0, shape[1], lanes_of(bits))
+    return each_row(shape[0], lambda row: loop((tail_mask(bits), *code(row, col)) for col in cols))
 
 
 def sweep(
@@ -23,36 +102,42 @@ def sweep(
 ) -> VectorWork:
     """Walk `result` register by register: load the sources into v0, v1, ..., run `body` under mask p, store "v".
 
-    `setup` runs once, before the loop.
+    `setup` runs once, before the loop. A source of one row serves every row, and a narrower one is loaded once a row.
     """
-    operands = (result, *sources)
-    rows, cols = result.shape
-    _, row_stride, _, col_stride = result.pattern.view_strides
-    down_columns = row_stride < col_stride
-    lines, length = (cols, rows) if down_columns else (rows, cols)
-    pitches = [operand.pattern.view_strides[3 if down_columns else 1] for operand in operands]
-    if all(pitch * 8 == length * operand.dtype.bits for pitch, operand in zip(pitches, operands, strict=True)):
-        lines, length = 1, lines * length
-    streams = tuple(
-        _Stream(operand.dtype.short, operand.dtype.bits, operand.address % _BANK_PERIOD, pitch)
-        for operand, pitch in zip(operands, pitches, strict=True)
-    )
-    return _sweep(lines, length, streams, body, setup)
+    return _sweep(body, setup, place(result), *map(place, sources))
 
 
-@lru_cache(maxsize=1024)
-def _sweep(
-    lines: int, length: int, streams: tuple[_Stream, ...], body: tuple[MicroOp, ...], setup: tuple[MicroOp, ...]
-) -> VectorWork:
-    widest = max(8, *(stream.bits for stream in streams))
-    lanes = REGISTER_BYTES * 8 // widest
-    mask = MicroOp("plt", f"b{min(widest, 32)}", ("p",))
-    line_code = []
-    for line in range(lines):
-        line_code += [PASS, LOOP] if lines > 1 else [LOOP]
-        for first in range(0, ceil_div(length, lanes) * lanes, lanes):
-            result, *sources = [(s.dtype, s.address + line * s.pitch + first * s.bits // 8) for s in streams]
-            loads = [MicroOp("vlds", dtype, (f"v{i}",), address=address) for i, (dtype, address) in enumerate(sources)]
-            line_code += [PASS, mask, *loads, *body, MicroOp("vsts", result[0], (), ("v", "p"), address=result[1])]
-        line_code.append(END_LOOP)
-    return VectorWork(Microcode((*setup, LOOP, *line_code, END_LOOP) if lines > 1 else (*setup, *line_code)))
+@lowering
+def _sweep(body: tuple[MicroOp, ...], setup: tuple[MicroOp, ...], *places: Place) -> Code:
+    if not places[0].pattern.size:
+        return ()
+    bits = max(8, *(place.dtype.bits for place in places))
+    result, *sources = streams = [Stream(place, bits) for place in places]
+    _arrange(streams)
+    rows, cols = result.offsets.shape
+    wide = {f"v{i}": source for i, source in enumerate(sources) if source.offsets.shape[1] == cols}
+    narrow = {f"v{i}": source for i, source in enumerate(sources) if f"v{i}" not in wide}
+
+    def register(row: int, col: int) -> Code:
+        loads = [source.load(name, min(row, len(source.offsets) - 1), col) for name, source in wide.items()]
+        return tail_mask(bits), *loads, *body, result.store("v", row, col)
+
+    def line(row: int) -> Code:
+        yield from (source.load(name, row, 0, "brc") for name, source in narrow.items())
+        yield from loop(register(row, col) for col in range(0, cols, lanes_of(bits)))
+
+    return *setup, *each_row(rows, line)
+
+
+def _arrange(streams: list[Stream]) -> None:
+    """Make the streams' rows run along memory. If they all lie alike and without gaps, one long row does."""
+    first = streams[0].offsets
+    if any(stream.offsets.shape != first.shape for stream in streams):
+        return
+    order = first - first.min()
+    if order.max() + 1 == order.size and all(np.array_equal(s.offsets - s.offsets.min(), order) for s in streams):
+        for number, stream in enumerate(streams):
+            stream.offsets, stream.pointer = np.sort(stream.offsets, axis=None)[None], f"a{number}"
+    elif len(order) > 1 and order[1, 0] == 1:
+        for stream in streams:
+            stream.offsets = stream.offsets.T

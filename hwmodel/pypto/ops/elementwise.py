@@ -1,56 +1,139 @@
 """Element-wise arithmetic on Vec tiles, over the destination's valid shape."""
 
 from hwmodel.findings import Fault
-from hwmodel.isa import arithmetic
-from hwmodel.isa.memory import Region
-from hwmodel.isa.tile.elementwise import elementwise, fill
-from hwmodel.pypto.context import issue
+from hwmodel.isa.arithmetic import NUMBERS
+from hwmodel.isa.instruction import check_dtype
+from hwmodel.isa.tile import formulas, reductions
+from hwmodel.isa.tile.elementwise import INDEX_DTYPES, count_up, elementwise, fill, scale_and_add
+from hwmodel.isa.tile.formulas import Formula
+from hwmodel.isa.tile.reductions import Reduction
+from hwmodel.pypto.context import integer, issue
+from hwmodel.pypto.ops.operands import Operand, axis_of, operand_of, operands_of, result_of, row_of, scratch_of
+from hwmodel.pypto.ops.reductions import issue_reduction
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import MemorySpace, Tile, tile_in
 
 
-def result_of(op: str, out: object) -> Region:
-    return tile_in(f"the result of {op}", out, MemorySpace.Vec).region()
+def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand, *tmp: Tile) -> None:
+    result = result_of(op, out)
+    sources, scalar = operands_of(op, lhs, rhs, result.shape)
+    if scalar is not None and not any(dtype.is_float for dtype in formula.dtypes):
+        scalar = integer(f"the scalar of {op}", scalar)
+    instruction = elementwise(op, formula, result, sources, scalar)
+    if tmp:
+        instruction.scratch = scratch_of(op, *tmp, [tile for tile in (out, lhs, rhs) if isinstance(tile, Tile)])
+    issue(instruction, [out, lhs, rhs, *tmp])
 
 
-def operand_of(op: str, source: object, result: Region) -> Region:
-    tile = tile_in(f"an operand of {op}", source, MemorySpace.Vec)
-    if any(size > max(limits) for size, *limits in zip(result.shape, tile.shape, tile.valid_shape, strict=True)):
-        raise Fault(f"{op} needs {list(result.shape)} elements of each operand, but one is {tile}")
-    return tile.region(result.shape)
+def _tile(op: str, rhs: object) -> Tile:
+    return tile_in(f"the second operand of {op}", rhs)
 
 
-def _define_unary(op: str, operation: arithmetic.Lanewise) -> None:
-    @PL.instruction("VECTOR", operation.instruction, operation.dtypes, name=op)
+def _scalar(op: str, scalar: Operand) -> Operand:
+    if isinstance(scalar, Tile | None):
+        raise Fault(f"the second operand of {op} must be a scalar, but is {scalar!r}")
+    return scalar
+
+
+def _define_unary(op: str, formula: Formula) -> None:
+    @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
     def unary(out: Tile, src: Tile) -> None:
         result = result_of(op, out)
-        issue(elementwise(op, operation, result, [operand_of(op, src, result)]), [out, src])
+        issue(elementwise(op, formula, result, [operand_of(op, src, result.shape)]), [out, src])
 
 
-def _define_binary(op: str, operation: arithmetic.Lanewise) -> None:
-    @PL.instruction("VECTOR", operation.instruction, operation.dtypes, name=op)
-    def binary(out: Tile, lhs: Tile, rhs: Tile | int | float) -> None:
-        result, is_scalar = result_of(op, out), not isinstance(rhs, Tile | None)
-        sources = [operand_of(op, source, result) for source in ([lhs] if is_scalar else [lhs, rhs])]
-        issue(elementwise(op, operation, result, sources, rhs if is_scalar else None), [out, lhs, rhs])
+def _define_binary(op: str, formula: Formula, takes_scalar: bool = True) -> None:
+    @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
+    def binary(out: Tile, lhs: Tile, rhs: Operand) -> None:
+        _issue_binary(op, formula, out, lhs, rhs if takes_scalar else _tile(op, rhs))
 
 
-_define_unary("neg", arithmetic.NEG)
-_define_unary("abs", arithmetic.ABS)
-_define_unary("relu", arithmetic.RELU)
-_define_unary("exp", arithmetic.EXP)
-_define_unary("log", arithmetic.LOG)
-_define_unary("sqrt", arithmetic.SQRT)
-_define_binary("add", arithmetic.ADD)
-_define_binary("sub", arithmetic.SUB)
-_define_binary("mul", arithmetic.MUL)
-_define_binary("div", arithmetic.DIV)
-_define_binary("maximum", arithmetic.MAX)
-_define_binary("minimum", arithmetic.MIN)
-_define_binary("and_", arithmetic.AND)
+def _define_extreme(op: str, formula: Formula, by_dim: tuple[Reduction, Reduction]) -> None:
+    @PL.instruction("VECTOR", f"{formula.instructions} {by_dim[0].across}", formula.dtypes, name=op)
+    def extreme(out: Tile, lhs: Tile, rhs: Operand, *, dim: int | None = None) -> None:
+        """With `dim` it reduces each row (0) or column (1) of `lhs`, and `rhs` is a tmp tile."""
+        if dim is None:
+            _issue_binary(op, formula, out, lhs, rhs)
+        else:
+            issue_reduction(op, by_dim[axis_of(op, dim)], out, lhs, rhs)
 
 
-@PL.instruction("VECTOR", "vbr")
+def _define_with_scalar(op: str, formula: Formula) -> None:
+    @PL.instruction("VECTOR", formula.with_scalar or formula.instructions, formula.dtypes, name=op)
+    def with_scalar(out: Tile, lhs: Tile, scalar: int | float) -> None:
+        _issue_binary(op, formula, out, lhs, _scalar(op, scalar))
+
+
+_define_unary("neg", formulas.NEG)
+_define_unary("abs", formulas.ABS)
+_define_unary("relu", formulas.RELU)
+_define_unary("exp", formulas.EXP)
+_define_unary("log", formulas.LOG)
+_define_unary("sqrt", formulas.SQRT)
+_define_unary("rsqrt", formulas.RSQRT)
+_define_unary("recip", formulas.RECIP)
+_define_unary("not_", formulas.NOT)
+_define_binary("add", formulas.ADD)
+_define_binary("sub", formulas.SUB)
+_define_binary("mul", formulas.MUL)
+_define_binary("div", formulas.DIV)
+_define_binary("rem", formulas.REM)
+_define_binary("and_", formulas.AND)
+_define_binary("or_", formulas.OR)
+_define_binary("shl", formulas.SHIFT_LEFT, takes_scalar=False)
+_define_binary("shr", formulas.SHIFT_RIGHT, takes_scalar=False)
+_define_extreme("maximum", formulas.MAX, reductions.MAX)
+_define_extreme("minimum", formulas.MIN, reductions.MIN)
+_define_with_scalar("adds", formulas.ADD)
+_define_with_scalar("subs", formulas.SUB)
+_define_with_scalar("muls", formulas.MUL)
+_define_with_scalar("divs", formulas.DIV)
+_define_with_scalar("rems", formulas.REM)
+_define_with_scalar("ands", formulas.AND)
+_define_with_scalar("ors", formulas.OR)
+_define_with_scalar("shls", formulas.SHIFT_LEFT)
+_define_with_scalar("shrs", formulas.SHIFT_RIGHT)
+_define_with_scalar("maxs", formulas.MAX)
+_define_with_scalar("mins", formulas.MIN)
+
+
+@PL.instruction("VECTOR", "vxor", formulas.XOR.dtypes)
+def xor(out: Tile, lhs: Tile, rhs: Tile, tmp: Tile) -> None:
+    _issue_binary("xor", formulas.XOR, out, lhs, _tile("xor", rhs), tmp)
+
+
+@PL.instruction("VECTOR", "vxor", formulas.XOR.dtypes)
+def xors(out: Tile, lhs: Tile, scalar: int, tmp: Tile) -> None:
+    _issue_binary("xors", formulas.XOR, out, lhs, _scalar("xors", scalar), tmp)
+
+
+@PL.instruction("VECTOR", "vadd", formulas.ADD_THREE.dtypes)
+def addc(out: Tile, a: Tile, b: Tile, c: Tile) -> None:
+    """out = a + b + c"""
+    result = result_of("addc", out)
+    sources = [operand_of("addc", source, result.shape) for source in (a, b, c)]
+    issue(elementwise("addc", formulas.ADD_THREE, result, sources), [out, a, b, c])
+
+
+@PL.instruction("VECTOR", "vaxpy", formulas.HALF_OR_SINGLE)
+def axpy(out: Tile, src: Tile, alpha: float) -> None:
+    """out += alpha * src"""
+    result = result_of("axpy", out)
+    issue(scale_and_add("axpy", result, operand_of("axpy", src, result.shape), alpha), [out, src])
+
+
+@PL.instruction("VECTOR", "vbr", NUMBERS)
 def expands(out: Tile, scalar: int | float) -> None:
     """Fill the tile with a scalar."""
-    issue(fill("expands", result_of("expands", out), scalar), [out])
+    if isinstance(out, Tile) and out.type.target_memory is MemorySpace.Mat:
+        raise Fault("expands on a Mat tile is not modelled: fill a Vec tile and move it there")
+    result = result_of("expands", out)
+    check_dtype("the result of expands", result.dtype, NUMBERS)
+    issue(fill("expands", result, scalar), [out])
+
+
+@PL.instruction("VECTOR", "vci", INDEX_DTYPES)
+def fill_index(out: Tile, start: int) -> None:
+    """out[0, j] = start + j"""
+    result = row_of("fill_index", "the result", out)
+    issue(count_up("fill_index", result, integer("the start of fill_index", start)), [out])

@@ -1,0 +1,97 @@
+"""Gathers and scatters on Vec tiles. An index counts from the start of the whole tile, across its rows."""
+
+from functools import partial
+
+import numpy as np
+
+from hwmodel.findings import Fault
+from hwmodel.isa.arithmetic import NUMBERS
+from hwmodel.isa.instruction import check_dtype
+from hwmodel.isa.memory import Region
+from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.tile import indexed
+from hwmodel.isa.tile.elementwise import check_alike
+from hwmodel.layout import ceil_div
+from hwmodel.pypto.context import current, integer, issue, kernel_line
+from hwmodel.pypto.ops.operands import flat, operand_of, result_of, row_major, scratch_of
+from hwmodel.pypto.registry import PL
+from hwmodel.pypto.tiles import MemorySpace, Tile, tile_in
+
+_RELATIONS = {0: np.equal, 4: np.greater}  # by cmp_mode
+
+
+def _warn_later() -> indexed.Warn:
+    """A stray index shows only when the instruction runs, by which time the kernel has moved on."""
+    return partial(current().core.shared.warn, "out-of-bounds", line=kernel_line())
+
+
+def _table(op: str, src: Tile, result: Region, most_bits: int) -> Region:
+    table = flat(row_major(op, "the source", src))
+    check_dtype(f"the source of {op} into a {result.dtype} tile", table.dtype, [result.dtype])
+    if not 8 <= table.dtype.bits <= most_bits:
+        raise Fault(f"{op} needs elements of 8 to {most_bits} bits, but got {table.dtype}")
+    return table
+
+
+@PL.instruction("VECTOR", "vgather2 vsqz")
+def gather(
+    out: Tile, src: Tile, idx: Tile, tmp: Tile | None = None, *rest: Tile, cmp_mode: int = 0, offset: int = 0
+) -> None:
+    """out[i, j] = src.flat[idx[i, j]]
+
+    With five tiles (out, src, limits, counts, tmp) it lists, from `offset` on, the indices in each row of the elements
+    that equal its limit (cmp_mode=0) or exceed it (cmp_mode=4).
+    """
+    if len(rest) > 1:
+        raise Fault(f"gather takes 3 to 5 tiles, but got {4 + len(rest)}")
+    if rest:
+        _gather_matches(out, src, idx, tmp, rest[0], cmp_mode, offset)
+        return
+    if cmp_mode or offset:
+        raise Fault(
+            "cmp_mode and offset of gather take effect only in its comparing form (out, src, limits, counts, tmp):"
+            " add the offset to the indices instead"
+        )
+    result = result_of("gather", out)
+    table, indices = _table("gather", src, result, 64), operand_of("gather", idx, result.shape, "the index tile")
+    scratch = () if tmp is None else scratch_of("gather", tmp, [out, src, idx])
+    issue(indexed.gather("gather", result, table, indices, scratch, _warn_later()), [out, src, idx, tmp])
+
+
+def _gather_matches(out: Tile, src: Tile, limits: Tile, counts: object, tmp: Tile, cmp_mode: int, offset: int) -> None:
+    relation = _RELATIONS.get(integer("the cmp_mode of gather", cmp_mode))
+    if relation is None:
+        raise Fault(f"the cmp_mode of gather is {cmp_mode}, but must be 0 (equal) or 4 (greater)")
+    source = operand_of("gather", src, role="the source")
+    rows = source.shape[0]
+    result = result_of("gather", out, (rows, row_major("gather", "the result", out).shape[1]))
+    bounds, sizes = _one_per_row("the limit tile", limits, rows), _one_per_row("the count tile", counts, rows)
+    first = integer("the offset of gather", offset, 0, 2**32 - 1)
+    instruction = indexed.gather_matches("gather", relation, result, sizes, source, bounds, first)
+    instruction.scratch = scratch_of("gather", tmp)
+    issue(instruction, [out, src, limits, counts, tmp])
+
+
+def _one_per_row(role: str, value: object, rows: int) -> Region:
+    tile = tile_in(f"{role} of gather", value, MemorySpace.Vec)
+    if tile.shape[0] * tile.shape[1] < rows:
+        raise Fault(f"{role} of gather needs an element for each of {rows} rows, but is {tile}")
+    return flat(tile, rows)
+
+
+@PL.instruction("VECTOR", "vgatherb")
+def gatherb(out: Tile, src: Tile, offsets: Tile) -> None:
+    """Each 32 B block of `out` comes from the byte offset in `src` that `offsets` holds for it."""
+    result = result_of("gatherb", out)
+    table, (rows, cols) = _table("gatherb", src, result, 32), result.shape
+    starts = operand_of("gatherb", offsets, (rows, ceil_div(cols * result.dtype.size, BLOCK_BYTES)), "the offset tile")
+    issue(indexed.gather_blocks("gatherb", result, table, starts, _warn_later()), [out, src, offsets])
+
+
+@PL.instruction("VECTOR", "vscatter", NUMBERS)
+def scatter(out: Tile, src: Tile, idx: Tile) -> None:
+    """out.flat[idx[i, j]] = src[i, j], over the valid shape of `idx`. The rest of `out` becomes zero."""
+    table, indices = flat(row_major("scatter", "the result", out)), operand_of("scatter", idx, role="the index tile")
+    source = operand_of("scatter", src, indices.shape, "the source")
+    check_alike("scatter", table, [source], NUMBERS)
+    issue(indexed.scatter("scatter", table, source, indices, _warn_later()), [out, src, idx])

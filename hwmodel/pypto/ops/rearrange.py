@@ -1,0 +1,101 @@
+"""Transposing, thinning and padding Vec tiles."""
+
+from enum import Enum
+
+import numpy as np
+
+from hwmodel.findings import Fault
+from hwmodel.isa.arithmetic import scalar_codes
+from hwmodel.isa.memory import Region
+from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.tile import rearrange
+from hwmodel.isa.tile.formulas import UP_TO_32_BITS
+from hwmodel.pypto.context import expect, integer, issue
+from hwmodel.pypto.ops.operands import check_apart, operand_of, result_of, rims_of
+from hwmodel.pypto.registry import PL
+from hwmodel.pypto.tiles import MemorySpace, Tile, TilePad
+
+# By pattern_mode, from 1.
+_COLUMNS = (slice(0, None, 2), slice(1, None, 2), *(slice(first, None, 4) for first in range(4)), slice(None))
+
+
+@PL.export
+class FillPadMode(Enum):
+    NORMAL = 0
+    EXPAND = 1
+    INPLACE = 2
+
+
+def _check_width(op: str, result: Region, source: Region, most: int) -> None:
+    if result.dtype.bits != source.dtype.bits or not 8 <= source.dtype.bits <= most:
+        raise Fault(f"{op} needs one element size of 8 to {most} bits, but goes from {source.dtype} to {result.dtype}")
+
+
+@PL.instruction("VECTOR", "vgather2 vscatter", UP_TO_32_BITS)
+def transpose(out: Tile, src: Tile) -> None:
+    source = operand_of("transpose", src)
+    result = result_of("transpose", out, source.shape[::-1])
+    check_apart("the result of transpose", out, src)
+    for tile in (out, src):
+        if tile.shape[1] * tile.dtype.size % BLOCK_BYTES:
+            raise Fault(f"transpose needs rows of a multiple of {BLOCK_BYTES} B, but got {tile}", "misaligned")
+    issue(rearrange.transpose("transpose", result, source), [out, src])
+
+
+@PL.instruction("VECTOR", "vsqz")
+def gathermask(out: Tile, src: Tile, *, pattern_mode: int) -> None:
+    """Keep the even or odd columns (modes 1 and 2), every fourth from one of the first four (3 to 6), or all (7)."""
+    columns = _COLUMNS[integer("the pattern_mode of gathermask", pattern_mode, 1, len(_COLUMNS)) - 1]
+    source = operand_of("gathermask", src)
+    rows, kept = source.shape[0], len(range(source.shape[1])[columns])
+    result = result_of("gathermask", out, (rows, kept))
+    _check_width("gathermask", result, source, 64)
+    if rows > 1 and out.shape[1] != kept:
+        raise Fault(f"gathermask stores rows without gaps, so its result must have {kept} columns, but is {out}")
+    issue(rearrange.take_columns("gathermask", result, source, columns), [out, src])
+
+
+@PL.instruction("VECTOR", "vstus")
+def fillpad(out: Tile, src: Tile, *, mode: FillPadMode = FillPadMode.NORMAL) -> None:
+    """Copy the valid part of `src`, and give the rest of the valid rows of `out`, in their full width, its pad."""
+    if isinstance(out, Tile) and out.type.target_memory is MemorySpace.Mat:
+        raise Fault("fillpad on a Mat tile is not modelled: pad a Vec tile and move it there")
+    source = operand_of("fillpad", src)
+    result = result_of("fillpad", out, source.shape)
+    _check_width("fillpad", result, source, 32)
+    _check_fillpad(expect("the mode of fillpad", mode, FillPadMode), out, src)
+    rims = rims_of(out, source.shape, (max(out.valid_shape[0], source.shape[0]), out.shape[1]))
+    copy = None if out.address == src.address else (result, source)
+    issue(rearrange.pad("fillpad", rims, _pad_codes(out), copy), [out, src])
+
+
+def _check_fillpad(mode: FillPadMode, out: Tile, src: Tile) -> None:
+    broken = ""
+    if out.type.pad is TilePad.null:
+        broken = "a result whose type has a pad, such as pad=pl.TilePad.zero"
+    elif mode is not FillPadMode.EXPAND and out.shape != src.shape:
+        broken = "tiles of one shape"
+    elif out.shape[0] < src.shape[0] or out.shape[1] < src.shape[1]:
+        broken = "a result at least as large as its source"
+    elif (out.address == src.address) != (mode is FillPadMode.INPLACE):
+        broken = "tiles at one address" if mode is FillPadMode.INPLACE else "tiles at different addresses"
+    if broken:
+        raise Fault(f"fillpad in the mode {mode.name} needs {broken}, but goes from {src} to {out}")
+
+
+def _pad_codes(tile: Tile) -> np.ndarray:
+    dtype = tile.dtype
+    lowest, highest = (-np.inf, np.inf) if dtype.is_float else (dtype.lowest, dtype.highest)
+    return scalar_codes({TilePad.max: highest, TilePad.min: lowest}.get(tile.type.pad, 0), dtype)
+
+
+@PL.instruction("VECTOR", "vstus")
+def fillpad_expand(out: Tile, src: Tile) -> None:
+    """The older spelling of the mode EXPAND."""
+    fillpad(out, src, mode=FillPadMode.EXPAND)
+
+
+@PL.instruction("VECTOR", "vstus")
+def fillpad_inplace(out: Tile, src: Tile) -> None:
+    """The older spelling of the mode INPLACE."""
+    fillpad(out, src, mode=FillPadMode.INPLACE)

@@ -1,0 +1,81 @@
+"""Sorting on Vec tiles, largest first. A record is 8 B: a value, padded to 4 B, and its 32-bit index."""
+
+from hwmodel.dtypes import UINT16, UINT32
+from hwmodel.findings import Fault
+from hwmodel.isa.instruction import check_dtype
+from hwmodel.isa.memory import Region
+from hwmodel.isa.tile import sorting
+from hwmodel.isa.tile.formulas import HALF_OR_SINGLE
+from hwmodel.isa.tile.sorting import BINS, GROUP, RECORD_BYTES, WAYS
+from hwmodel.pypto.context import expect, integer, issue, warn
+from hwmodel.pypto.ops.operands import column_of, flat, operand_of, result_of, row_major, row_of, scratch_of
+from hwmodel.pypto.registry import PL
+from hwmodel.pypto.tiles import MemorySpace, Tile, tile_in
+
+_RUN_MULTIPLE = 64  # elements
+_MOST_MERGES = 255  # the instruction's repeat count has 8 bits
+
+
+@PL.instruction("VECTOR", "vbitsort", HALF_OR_SINGLE)
+def sort32(dst: Tile, src: Tile, idx: Tile, tmp: Tile | None = None) -> None:
+    """Sort every 32 values of a row, with their indices, into records."""
+    source = operand_of("sort32", src, role="the source")
+    check_dtype("the source of sort32", source.dtype, HALF_OR_SINGLE)
+    rows, cols = source.shape
+    if cols % GROUP and tmp is None:
+        raise Fault(f"sort32 needs a tmp tile, since {cols} valid columns are not a multiple of {GROUP}")
+    result = result_of("sort32", dst, (rows, cols * RECORD_BYTES // source.dtype.size))
+    shared = row_major("sort32", "the index tile", idx).valid_shape[0] == 1
+    indices = operand_of("sort32", idx, (1 if shared else rows, cols), "the index tile")
+    scratch = () if tmp is None else scratch_of("sort32", tmp)
+    issue(sorting.sort_groups("sort32", result, source, indices, scratch), [dst, src, idx, tmp])
+
+
+@PL.instruction("VECTOR", "vmrgsort4", HALF_OR_SINGLE)
+def mrgsort(dst: Tile, src: Tile, *, block_len: int) -> None:
+    """Merge every four adjacent sorted runs of records. `block_len` is a run's length in elements."""
+    source, run = row_of("mrgsort", "the source", src), integer("the block_len of mrgsort", block_len, 1)
+    merges, rest = divmod(source.shape[1], WAYS * run)
+    if run % _RUN_MULTIPLE:
+        raise Fault(f"the block_len of mrgsort is {run}, but must be a multiple of {_RUN_MULTIPLE}")
+    if rest or not 1 <= merges <= _MOST_MERGES:
+        raise Fault(
+            f"the source of mrgsort has {source.shape[1]} valid columns,"
+            f" but must have 1 to {_MOST_MERGES} times {WAYS} * block_len = {WAYS * run}"
+        )
+    issue(sorting.merge_runs("mrgsort", row_of("mrgsort", "the result", dst, source.shape), source, run), [dst, src])
+
+
+@PL.instruction("VECTOR", "vmrgsort4", HALF_OR_SINGLE)
+def mrgsort2(src0: Tile, src1: Tile, dst: Tile, tmp: Tile, *extra_srcs: Tile, exhausted: bool = False) -> None:
+    """Merge 2 to 4 sorted lists of records into `dst`. With `exhausted`, the merge stops when a list runs out."""
+    sources = (src0, src1, *extra_srcs)
+    if len(sources) > WAYS:
+        raise Fault(f"mrgsort2 merges 2 to {WAYS} lists, but got {len(sources)}")
+    lists, result = [_whole_records(source) for source in sources], row_of("mrgsort2", "the result", dst)
+    row_of("mrgsort2", "the tmp", tmp, result.shape)
+    total = sum(records.shape[1] for records in lists)
+    if total > tmp.shape[1]:
+        warn("out-of-bounds", f"mrgsort2 merges {total} elements into its tmp, which is only {tmp}")
+    stops = expect("the exhausted of mrgsort2", exhausted, bool)
+    issue(sorting.merge_lists("mrgsort2", result, lists, flat(tmp, total), stops), [src0, src1, dst, tmp, *extra_srcs])
+
+
+def _whole_records(source: Tile) -> Region:
+    cols = row_of("mrgsort2", "a source", source).shape[1]
+    return source.region((1, cols - cols % (RECORD_BYTES // source.dtype.size)))
+
+
+@PL.instruction("VECTOR", "chistv2", [UINT16, UINT32])
+def histogram(dst: Tile, src: Tile, idx: Tile, *, is_msb: bool) -> None:
+    """The cumulative counts of each row's highest bytes, or of the lowest where the higher ones match `idx`."""
+    source = operand_of("histogram", src, role="the source")
+    rows = source.shape[0]
+    tile_in("the index tile of histogram", idx, MemorySpace.Vec)
+    if expect("the is_msb of histogram", is_msb, bool):
+        prefix = None
+    elif source.dtype is UINT32:
+        prefix = operand_of("histogram", idx, (3, 1), "the index tile")
+    else:
+        prefix = column_of("histogram", "the index tile", idx, (rows, 1))
+    issue(sorting.histogram("histogram", result_of("histogram", dst, (rows, BINS)), source, prefix), [dst, src, idx])
