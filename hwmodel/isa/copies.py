@@ -1,10 +1,11 @@
 """Copies between memories."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP16, FP32, INT32, UINT32, DType
+from hwmodel.dtypes import BF16, FP16, FP32, INT8, INT16, INT32, UINT32, DType
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import CopyWork, Flow, Instruction, Pipe, check_dtype, unchanged
 from hwmodel.isa.memory import Buffer, Region, Space, strided
@@ -14,11 +15,15 @@ PIPES = {
     (Space.GM, Space.UB): Pipe.MTE2,
     (Space.GM, Space.L1): Pipe.MTE2,
     (Space.UB, Space.GM): Pipe.MTE3,
+    (Space.UB, Space.L1): Pipe.MTE3,
     (Space.L1, Space.L0A): Pipe.MTE1,
     (Space.L1, Space.L0B): Pipe.MTE1,
     (Space.L1, Space.BIAS_TABLE): Pipe.MTE1,
-    (Space.L0C, Space.GM): Pipe.FIXP,
+    (Space.L1, Space.L0A_MX): Pipe.MTE1,
+    (Space.L1, Space.L0B_MX): Pipe.MTE1,
+    (Space.L1, Space.FIXPIPE): Pipe.FIXP,
 }
+ATOMIC_DTYPES = (FP32, FP16, BF16, INT32, INT16, INT8)
 BIAS_DTYPES = (FP16, BF16, FP32, INT32)
 _BIAS_SLOT_BYTES = 4
 
@@ -38,22 +43,36 @@ def copy(op: str, destination: Region, source: Region) -> Instruction:
     return Instruction(op, pipe, work, Flow.MOVES, unchanged, (source,), (destination,), on_codes=True)
 
 
-def padded_copy(op: str, destination: Region, source: Region, rim: Region, pad: np.ndarray | None) -> Instruction:
-    """A load writes whole blocks: `rim`, the rest of each row's last one, gets `pad` or the row's first element."""
+def padded_copy(
+    op: str, destination: Region, source: Region, rim: Region, pad: np.ndarray | None, axis: int = 1
+) -> Instruction:
+    """A load writes whole blocks: `rim`, the rest of each line's last one, gets `pad` or the line's first element.
+
+    Lines run along `axis`.
+    """
     instruction = copy(op, destination, source)
     instruction.writes += (rim,)
-    instruction.compute = partial(_with_rim, pad)
+    instruction.compute = partial(_with_rim, pad, axis)
     return instruction
 
 
-def _with_rim(pad: np.ndarray | None, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return codes, codes[:, :1] if pad is None else pad
+def _with_rim(pad: np.ndarray | None, axis: int, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return codes, (codes[:, :1] if axis else codes[:1]) if pad is None else pad
 
 
-def converting_copy(op: str, destination: Region, source: Region) -> Instruction:
-    """Move elements by value, rounding to nearest even."""
-    pipe, work = _pipe(op, source, destination), CopyWork(source, destination)
-    return Instruction(op, pipe, work, Flow.LANEWISE, unchanged, (source,), (destination,))
+def add_atomically(store: Instruction) -> None:
+    """Make a store add to GM. What it would have written is rounded first, as it leaves the core."""
+    (destination,) = store.writes
+    check_dtype(f"the destination of an atomic {store.op}", destination.dtype, ATOMIC_DTYPES)
+    if store.on_codes:
+        check_dtype(f"the source of an atomic {store.op}", store.reads[0].dtype, [destination.dtype])
+    store.compute = partial(_added, store.compute, destination.dtype)
+    store.reads += (destination,)
+    store.flow, store.on_codes, store.atomic = Flow.LANEWISE, False, True
+
+
+def _added(compute: Callable[..., np.ndarray], dtype: DType, *operands: np.ndarray) -> np.ndarray:
+    return operands[-1] + dtype.decode(dtype.encode(compute(*operands[:-1])))
 
 
 def copy_to_bias_table(
@@ -68,6 +87,5 @@ def copy_to_bias_table(
     widen = source.dtype is BF16 or (source.dtype is FP16 and widen_fp16)
     slot: DType = FP32 if widen else UINT32
     destination = Region(table, address, slot, strided(source.shape, (pitch, 1), slot.bits))
-    instruction = converting_copy(op, destination, source)
-    instruction.on_codes = not widen
-    return instruction
+    pipe, work = _pipe(op, source, destination), CopyWork(source, destination)
+    return Instruction(op, pipe, work, Flow.LANEWISE, unchanged, (source,), (destination,), on_codes=not widen)

@@ -2,28 +2,51 @@
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP16, FP32, INT8, INT32
+from hwmodel.dtypes import BF16, FP4E1M2, FP4E2M1, FP8E4M3FN, FP8E5M2, FP8E8M0, FP16, FP32, HF8, INT8, INT32, DType
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import CubeWork, Flow, Instruction, Pipe, check_dtype
 from hwmodel.isa.memory import Region
 
-ACCUMULATORS = {FP16: FP32, BF16: FP32, FP32: FP32, INT8: INT32}
+_FP8, _FP4 = (FP8E4M3FN, FP8E5M2), (FP4E2M1, FP4E1M2)
+# What the right operand may be, for each type of the left one.
+PARTNERS: dict[DType, tuple[DType, ...]] = {
+    **{dtype: (dtype,) for dtype in (FP16, BF16, FP32, INT8, HF8)},
+    **dict.fromkeys(_FP8, _FP8),
+}
+MX_PARTNERS: dict[DType, tuple[DType, ...]] = {dtype: family for family in (_FP8, _FP4) for dtype in family}
+MX_GROUP = 32  # elements along k that share a scale
 MAX_EXTENT = 4095
 
 
-def mmad(op: str, result: Region, left: Region, right: Region, start: Region | None) -> Instruction:
-    """result = start + left @ right, where `start` is a bias row, an accumulator or nothing."""
-    check_dtype(f"the left operand of {op}", left.dtype, ACCUMULATORS)
-    check_dtype(f"the right operand of {op}", right.dtype, [left.dtype])
-    check_dtype(f"the result of {op} on {left.dtype}", result.dtype, [ACCUMULATORS[left.dtype]])
-    if start:
-        check_dtype(f"the bias or accumulator of {op}", start.dtype, [result.dtype])
+def mmad(
+    op: str,
+    result: Region,
+    left: Region,
+    right: Region,
+    start: Region | None,
+    scales: tuple[Region, Region] | None = None,
+) -> Instruction:
+    """result = start + left @ right, where `start` is a bias row, an accumulator or nothing.
+
+    `scales` are the MX scales of left and of right.
+    """
+    partners, accumulator = MX_PARTNERS if scales else PARTNERS, INT32 if left.dtype is INT8 else FP32
+    if right.dtype not in partners.get(left.dtype, ()) or result.dtype is not accumulator:
+        check_dtype(f"the left operand of {op}", left.dtype, partners)
+        check_dtype(f"the right operand of {op} on {left.dtype}", right.dtype, partners[left.dtype])
+        check_dtype(f"the result of {op} on {left.dtype}", result.dtype, [accumulator])
+    if start and start.dtype is not accumulator:
+        check_dtype(f"the bias or accumulator of {op}", start.dtype, [accumulator])
     (m, k), n = left.shape, right.shape[1]
     if max(m, n, k) > MAX_EXTENT:
         raise Fault(f"{op} has m, n, k = {m}, {n}, {k}, but each must be at most {MAX_EXTENT}")
-    reads = (left, right, start) if start else (left, right)
-    compute = _float_product if result.dtype.is_float else _integer_product
-    return Instruction(op, Pipe.CUBE, CubeWork(m, n, k, left.dtype), Flow.CONTRACTS, compute, reads, (result,))
+    work, starts = CubeWork(m, n, k, left.dtype), (start,) if start else ()
+    if scales:
+        for scale in scales:
+            check_dtype(f"a scale of {op}", scale.dtype, [FP8E8M0])
+        return Instruction(op, Pipe.CUBE, work, Flow.MIXES, _scaled_product, (left, right, *scales, *starts), (result,))
+    compute = _float_product if accumulator is FP32 else _integer_product
+    return Instruction(op, Pipe.CUBE, work, Flow.CONTRACTS, compute, (left, right, *starts), (result,))
 
 
 def _float_product(left: np.ndarray, right: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:
@@ -37,3 +60,17 @@ def _integer_product(left: np.ndarray, right: np.ndarray, start: np.ndarray | No
     # Doubles hold these sums exactly, and unlike integers they go through BLAS.
     product = _float_product(left.astype(np.float64), right.astype(np.float64), start)
     return np.clip(product, INT32.lowest, INT32.highest)
+
+
+def _scaled_product(
+    left: np.ndarray,
+    right: np.ndarray,
+    left_scales: np.ndarray,
+    right_scales: np.ndarray,
+    start: np.ndarray | None = None,
+) -> np.ndarray:
+    # In fp32, a huge scale would overflow before its partner's tiny one could make up for it.
+    k = len(right)
+    left = left * left_scales.astype(np.float64).repeat(MX_GROUP, 1)[:, :k]
+    right = right * right_scales.astype(np.float64).repeat(MX_GROUP, 0)[:k]
+    return _float_product(left, right, start)

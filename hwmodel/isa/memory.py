@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import DType
+from hwmodel.dtypes import DType, pack, unpack
 from hwmodel.findings import Fault
 from hwmodel.layout import Layout, ceil_div, leaves, modes
 
@@ -87,6 +87,13 @@ class _Axis(NamedTuple):
     def last(self) -> int:
         return self.first + (self.groups - 1) * self.group_stride + (self.inner - 1) * self.inner_stride
 
+    def in_bytes(self, paired: bool) -> "_Axis | None":
+        """The same for 4-bit elements, counted in bytes, unless it splits one. Along a `paired` axis two share each."""
+        names = ["first", "group_stride", *(["inner", "skip", "length"] if paired else ["inner_stride"])]
+        if any(getattr(self, name) % 2 for name in names) or (paired and self.inner_stride != 1):
+            return None
+        return self._replace(**{name: getattr(self, name) // 2 for name in names})
+
 
 class Pattern:
     """Where a window of a matrix layout lies, relative to the matrix's address. Build it with `pattern`."""
@@ -100,16 +107,24 @@ class Pattern:
         self.reach = ceil_div((last + 1) * bits, 8)
 
         # The whole fractals that cover the window form one strided view, which is the quick way to reach it.
-        item = bits // 8
-        self.viewable = bits >= 8 and self.size > 0
+        item = max(bits // 8, 1)
+        self.viewable = self.size > 0
+        self.paired_axis: int | None = None  # the view of 4-bit elements has a byte for each two along it
+        if bits < 8:
+            self.paired_axis = int(cols.inner_stride == 1)
+            down, across = rows.in_bytes(self.paired_axis == 0), cols.in_bytes(self.paired_axis == 1)
+            if down and across:
+                rows, cols = down, across
+            else:
+                self.viewable = False
         self.view_start = (rows.first + cols.first) * item
         self.view_reach = (rows.last() + cols.last() + 1) * item
         self.view_shape = (rows.groups, rows.inner, cols.groups, cols.inner)
         self.view_strides = tuple(
-            item * stride for axis in self._axes for stride in (axis.group_stride, axis.inner_stride)
+            item * stride for axis in (rows, cols) for stride in (axis.group_stride, axis.inner_stride)
         )
         self.cover = (rows.groups * rows.inner, cols.groups * cols.inner)
-        self.window = tuple(slice(axis.skip, axis.skip + axis.length) for axis in self._axes)
+        self.window = tuple(slice(axis.skip, axis.skip + axis.length) for axis in (rows, cols))
 
     def offsets(self) -> np.ndarray:
         """Of every element, in elements."""
@@ -155,7 +170,8 @@ class Region:
     def read(self) -> np.ndarray:
         """The elements' codes. The result may share the buffer's memory."""
         if self._view is not None:
-            return self._view.reshape(self.pattern.cover)[self.pattern.window]
+            codes, axis = self._view.reshape(self.pattern.cover)[self.pattern.window], self.pattern.paired_axis
+            return codes if axis is None else unpack(codes) if axis else unpack(codes.T).T
         places, inside = self._places()
         found = np.full(places.shape, POISON, np.uint8)
         found[inside] = self.buffer.data[places[inside]]
@@ -169,7 +185,9 @@ class Region:
         if self._view is None:
             self._write_bytewise(codes)
             return
-        if self.pattern.cover != self.shape:
+        if self.pattern.paired_axis is not None:
+            codes = pack(codes) if self.pattern.paired_axis else pack(codes.T).T
+        if self.pattern.cover != codes.shape:
             cover = self._view.copy().reshape(self.pattern.cover)
             cover[self.pattern.window] = codes
             codes = cover

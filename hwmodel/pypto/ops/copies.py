@@ -1,115 +1,203 @@
-"""Loads, stores and moves."""
+"""Loads and stores: between tensors and tiles."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Any
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP16, FP32, INT32
-from hwmodel.findings import Fault
+from hwmodel.dtypes import FP8E8M0, UINT16
+from hwmodel.findings import Fault, SyntaxFault
 from hwmodel.isa import copies
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.instruction import Instruction, check_dtype
-from hwmodel.isa.memory import Region, Space
+from hwmodel.isa.memory import Region, Space, check_aligned, pattern
 from hwmodel.isa.microcode import BLOCK_BYTES
-from hwmodel.isa.tile.elementwise import duplicate
-from hwmodel.layout import Format, round_up
-from hwmodel.pypto.context import expect, integers, issue
+from hwmodel.layout import FRACTAL_ROWS, Format, ceil_div, matrix_layout, round_up
+from hwmodel.pypto.accumulators import Drain, ReluPreMode, STPhase, check_packing
+from hwmodel.pypto.context import expect, integers, issue, warn
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tensors import Tensor
-from hwmodel.pypto.tiles import MemorySpace, Tile, TilePad, pair, tile_in
+from hwmodel.pypto.tiles import SCALE_FORMATS, MemorySpace, Shape, Tile, TilePad, pair, tile_in
 
 Order = Sequence[int] | None
-_FIXPIPE_RESULTS = {FP32: (FP32, FP16, BF16), INT32: (INT32,)}
+Axes = tuple[int, int] | None
+
+
+@PL.export
+class AtomicType(Enum):
+    AtomicNone = auto()
+    AtomicAdd = auto()
 
 
 @PL.instruction("MTE2", "paths")
-def load(dst_tile: Tile, src_tensor: Tensor, offsets: Sequence[int], *, order: Order = None) -> None:
-    """Fill the tile's valid part from `offsets` on. `order` names the tensor's axes for its rows and columns."""
+def load(
+    dst_tile: Tile, src_tensor: Tensor, offsets: Sequence[int], *, order: Order = None, is_transpose: bool = False
+) -> None:
+    """Fill the tile's valid part from `offsets` on. `order` names the tensor's axes for its rows and columns.
+
+    `is_transpose` is the older way to reverse the order.
+    """
     tile = tile_in("the destination of load", dst_tile, MemorySpace.Vec, MemorySpace.Mat)
-    source = _in_gm(expect("the source of load", src_tensor, Tensor), tile, offsets, order, writing=False)
-    rim = _rim(tile)
+    tensor = expect("the source of load", src_tensor, Tensor)
+    if tile.type.layout in SCALE_FORMATS:
+        issue(_load_scales(tile, tensor, offsets, order, is_transpose), [tile])
+        return
+    source = _in_gm(tensor, tile, offsets, _axes(len(tensor.shape), order, is_transpose), writing=False)
+    rim = _rim(tile) if tensor.layout is not Format.NZ else None
     if rim:
-        issue(copies.padded_copy("load", tile.region(), source, rim, _pad_codes(tile)), [tile])
+        issue(copies.padded_copy("load", tile.region(), source, rim, _pad_codes(tile), tile.type.line_axis), [tile])
     else:
         issue(copies.copy("load", tile.region(), source), [tile])
 
 
 @PL.instruction("MTE2", "paths")
-def load_tile(dst_tile: Tile, src_tensor: Tensor, tile_offsets: Sequence[int], *, order: Order = None) -> None:
+def load_tile(
+    dst_tile: Tile, src_tensor: Tensor, tile_offsets: Sequence[int], *, order: Order = None, is_transpose: bool = False
+) -> None:
     """As `load`, with the offsets along the tile's two axes counted in tiles."""
-    load(dst_tile, src_tensor, _element_offsets(src_tensor, dst_tile, tile_offsets, order), order=order)
+    offsets = _element_offsets(src_tensor, dst_tile, tile_offsets, order, is_transpose)
+    load(dst_tile, src_tensor, offsets, order=order, is_transpose=is_transpose)
 
 
 @PL.instruction("MTE3, FIXP", "paths")
-def store(dst_tensor: Tensor, src_tile: Tile, offsets: Sequence[int], *, order: Order = None) -> None:
-    """Write exactly the tile's valid part. From Acc, fp32 is rounded to the tensor's type."""
+def store(
+    dst_tensor: Tensor,
+    src_tile: Tile,
+    offsets: Sequence[int],
+    *,
+    relu_pre_mode: ReluPreMode | None = None,
+    scale: float | Tile | None = None,
+    order: Order = None,
+    atomic: AtomicType = AtomicType.AtomicNone,
+    phase: STPhase | None = None,
+    **older: Any,
+) -> None:
+    """Write exactly the tile's valid part, or add it. From Acc it passes ReLU and the scale, and is then rounded."""
     tile = tile_in("the source of store", src_tile, MemorySpace.Vec, MemorySpace.Acc)
-    destination = _in_gm(expect("the destination of store", dst_tensor, Tensor), tile, offsets, order, writing=True)
+    tensor = expect("the destination of store", dst_tensor, Tensor)
+    drain, axes = Drain.of("store", relu_pre_mode, scale, phase, older), _axes(len(tensor.shape), order)
+    adds = expect("atomic", atomic, AtomicType) is AtomicType.AtomicAdd
+    if axes and axes[0] > axes[1]:
+        raise SyntaxFault(f"a store cannot transpose: its order must be ascending, but is {list(axes)}")
+    if isinstance(drain.scale, Tile):
+        _check_per_channel(drain, phase, adds)
+    destination = _in_gm(tensor, tile, offsets, axes, writing=True)
     if tile.space is Space.UB:
-        issue(copies.copy("store", destination, tile.region()), [tile])
-        return
-    check_dtype("an accumulator", tile.dtype, _FIXPIPE_RESULTS)
-    check_dtype(f"the destination of a store of {tile.dtype}", destination.dtype, _FIXPIPE_RESULTS[tile.dtype])
-    issue(copies.converting_copy("store", destination, tile.region()), [tile])
+        drain.refuse_for("store", tile)
+        instruction = copies.copy("store", destination, tile.region())
+    else:
+        check_packing("store", tile, tile.valid_shape, tile.span)
+        instruction = drain.instruction("store", destination, tile.region())
+    if adds:
+        copies.add_atomically(instruction)
+    drain.issue(instruction, tile)
 
 
 @PL.instruction("MTE3, FIXP", "paths")
-def store_tile(dst_tensor: Tensor, src_tile: Tile, tile_offsets: Sequence[int], *, order: Order = None) -> None:
+def store_tile(
+    dst_tensor: Tensor, src_tile: Tile, tile_offsets: Sequence[int], *, order: Order = None, **options: Any
+) -> None:
     """As `store`, with the offsets along the tile's two axes counted in tiles."""
-    store(dst_tensor, src_tile, _element_offsets(dst_tensor, src_tile, tile_offsets, order), order=order)
+    store(dst_tensor, src_tile, _element_offsets(dst_tensor, src_tile, tile_offsets, order), order=order, **options)
 
 
-@PL.instruction("MTE1, VECTOR", "paths")
-def move(dst_tile: Tile, src_tile: Tile, offset: Sequence[int] | None = None) -> None:
-    """Fill the destination's valid part from the source, starting at `offset`."""
-    target, origin = tile_in("the destination of move", dst_tile), pair("the offset of move", offset or (0, 0), low=0)
-    source = tile_in("the source of move", src_tile)
-    if any(start + size > limit for start, size, limit in zip(origin, target.valid_shape, source.shape, strict=True)):
-        raise Fault(f"move takes {list(target.valid_shape)} elements at {list(origin)} from {source}", "out-of-bounds")
-    issue(_move(target, source.region(target.valid_shape, origin)), [target, source])
+def _check_per_channel(drain: Drain, phase: STPhase | None, adds: bool) -> None:
+    if drain.relu:
+        raise SyntaxFault("in a store, a scale tile cannot be used together with relu_pre_mode")
+    if phase is not None:
+        raise SyntaxFault("in a store, a scale tile cannot be combined with phase")
+    if adds:
+        raise Fault("in a store, a scale tile cannot be combined with atomic: the chip would overwrite, not add")
 
 
-def _move(target: Tile, source: Region) -> Instruction:
-    if target.space is Space.UB and source.buffer.space is Space.UB:
-        return duplicate("move", target.region(), source)
-    if target.space is Space.BIAS_TABLE:
-        check_dtype(f"a Bias tile filled from {source.dtype}", target.dtype, [FP32 if source.dtype.is_float else INT32])
-        return copies.copy_to_bias_table("move", target.buffer, target.address, source, widen_fp16=True)
-    check_dtype(f"the source of a move into a {target.dtype} tile", source.dtype, [target.dtype])
-    return copies.copy("move", target.region(), source)
-
-
-def _in_gm(tensor: Tensor, tile: Tile, offsets: object, order: Order, writing: bool) -> Region:
-    line = tile.shape[0 if tile.type.layout is Format.DN else 1] * tile.dtype.bits // 8
-    if tile.space is Space.UB and line % BLOCK_BYTES:
-        raise Fault(f"a line of {tile} has {line} B, but must be a multiple of {BLOCK_BYTES} B", "misaligned")
-    return tensor.region(offsets, _axes(tensor, order), tile.valid_shape, writing)
-
-
-def _axes(tensor: Tensor, order: Order) -> tuple[int, int] | None:
-    if order is None:
+def _axes(rank: int, order: Order, reverse: bool = False) -> Axes:
+    if order is None and not reverse:
         return None
-    axes = pair("order", order, low=0)
-    if axes[0] == axes[1] or max(axes) >= len(tensor.shape):
-        raise Fault(f"order is {list(axes)}, but must name two different axes of {tensor}")
-    return axes
+    rows, cols = (rank - 2, rank - 1) if order is None else pair("order", order, low=0)
+    if rows == cols or max(rows, cols) >= rank or rank < 2:
+        raise Fault(f"order is {[rows, cols]}, but must name two different axes out of {rank}")
+    if reverse and rows > cols:
+        raise Fault(f"is_transpose and the descending order {[rows, cols]} say the same: give only one")
+    return (cols, rows) if reverse else (rows, cols)
 
 
-def _element_offsets(tensor: Tensor, tile: Tile, tile_offsets: object, order: Order) -> list[int]:
+def _element_offsets(
+    tensor: Tensor, tile: Tile, tile_offsets: object, order: Order, reverse: bool = False
+) -> list[int]:
+    """As in PyPTO, the earlier of the two axes counts the tile's rows, even when it runs along its columns."""
     rank, shape = len(expect("the operand in GM", tensor, Tensor).shape), tile_in("the operand on the chip", tile).shape
-    scales = dict(zip(_axes(tensor, order) or (rank - 2, rank - 1), shape, strict=True))
-    return [offset * scales.get(axis, 1) for axis, offset in enumerate(integers("tile_offsets", tile_offsets, rank))]
+    axes = _axes(rank, order, reverse) or (rank - 2, rank - 1)
+    counts, steps = integers("tile_offsets", tile_offsets, rank), dict(zip(sorted(axes), shape, strict=True))
+    if axes[0] > axes[1] and shape[0] != shape[1] and any(counts[axis] for axis in axes):
+        rule = f"steps axis {axes[1]} by the tile's {shape[0]} rows and axis {axes[0]} by its {shape[1]} columns"
+        warn("invalid-argument", f"this transposing load_tile {rule}, not the other way round: use load")
+    return [count * steps.get(axis, 1) for axis, count in enumerate(counts)]
+
+
+def _in_gm(tensor: Tensor, tile: Tile, offsets: object, axes: Axes, writing: bool) -> Region:
+    kind = tile.type
+    if tile.space is Space.UB:
+        line = tile.shape[kind.line_axis] * tile.dtype.bits // 8
+        if line % BLOCK_BYTES:
+            raise Fault(f"a line of {tile} has {line} B, but must be a multiple of {BLOCK_BYTES} B", "misaligned")
+        check_aligned("a view that is loaded or stored", tile.address, BLOCK_BYTES)
+    if tensor.layout is Format.NZ:
+        if kind.layout is not Format.NZ or axes not in (None, (len(tensor.shape) - 2, len(tensor.shape) - 1)):
+            raise Fault(f"{tensor} is NZ, so it goes with an NZ tile and its last two axes")
+        return _in_fractals(tensor, offsets, tile.valid_shape, writing)
+    by_columns = tensor.layout is Format.DN or (axes is not None and axes[0] > axes[1])
+    # Only Fixpipe and loads into NZ can turn rows into columns, and only they and loads into ZN make fractals.
+    turns = kind.layout is Format.NZ and tile.space is not Space.UB and tile.dtype.bits >= 8
+    plain = tile.space is not Space.UB or kind.layout in (Format.ND, Format.DN)
+    if 1 not in tile.shape and not (plain and (turns or by_columns != kind.line_axis)):
+        how = "by columns (a descending order)" if by_columns else "by rows (an ascending order)"
+        raise Fault(f"no copy goes between {tile}, whose layout is {kind.layout}, and a tensor taken {how}")
+    return tensor.region(offsets, axes, tile.valid_shape, writing)
+
+
+def _in_fractals(tensor: Tensor, offsets: object, shape: Shape, writing: bool) -> Region:
+    """An NZ tensor is a stack of matrices, whose offsets count plain rows and columns."""
+    if len(tensor.shape) < 2 or tensor.dtype.bits < 8:
+        raise Fault(f"an NZ tensor needs two axes or more and whole bytes for elements, but this is {tensor}")
+    *batch, row, col = integers(f"the offsets into {tensor.name}", offsets, len(tensor.shape), low=0)
+    (rows, cols), c0 = tensor.shape[-2:], BLOCK_BYTES // tensor.dtype.size
+    if rows % FRACTAL_ROWS or cols % c0:
+        raise Fault(f"an NZ tensor must be whole {FRACTAL_ROWS} x {c0} fractals, but this is {tensor}", "misaligned")
+    if col % c0:
+        raise Fault(f"the column offset into an NZ tensor is {col}, but must be a multiple of {c0}", "misaligned")
+    if row + shape[0] > rows or col + shape[1] > cols:
+        warn("out-of-bounds", f"{list(shape)} elements at {[row, col]} reach past {tensor}")
+    matrix = tensor.region([*batch, 0, 0], None, (rows, cols), writing)
+    window = pattern(matrix_layout(Format.NZ, rows, cols, c0), (row, col), shape, tensor.dtype.bits)
+    return Region(matrix.buffer, matrix.address, tensor.dtype, window)
+
+
+def _load_scales(tile: Tile, tensor: Tensor, offsets: object, order: Order, reverse: bool) -> Instruction:
+    """Two MX scales that follow each other along k are the tensor's last axis, and travel as one 16-bit element."""
+    check_dtype("a tensor of MX scales", tensor.dtype, [FP8E8M0])
+    rank, axis = len(tensor.shape) - 1, tile.type.line_axis
+    *start, within_pair = integers(f"the offsets into {tensor.name}", offsets, rank + 1)
+    if rank < 2 or tensor.shape[-1] != 2 or within_pair:
+        raise Fault(f"MX scales are loaded from offset 0 of a last axis of 2, after two more, but this is {tensor}")
+
+    def in_pairs(shape: Shape) -> Shape:
+        return (shape[0], ceil_div(shape[1], 2)) if axis else (ceil_div(shape[0], 2), shape[1])
+
+    pairs, valid = Tensor(tensor.name, tensor.buffer, tensor.address, UINT16, tensor.shape[:-1]), tile.valid_shape
+    source = pairs.region(start, _axes(rank, order, reverse), in_pairs(valid), writing=False)
+    layout = matrix_layout(tile.type.layout, *in_pairs(tile.shape), 1)
+    return copies.copy("load", tile.region_as(layout, in_pairs(valid), dtype=UINT16), source)
 
 
 def _rim(tile: Tile) -> Region | None:
-    """The rest of each valid row's last block, which a load writes too."""
-    rows, cols = tile.valid_shape
-    whole = min(round_up(cols, BLOCK_BYTES * 8 // tile.dtype.bits), tile.shape[1])
-    return (
-        tile.region((rows, whole - cols), (0, cols))
-        if whole > cols and tile.type.layout in (Format.ND, Format.NZ)
-        else None
-    )
+    """The rest of each valid line's last block, which a load writes too."""
+    axis, (rows, cols) = tile.type.line_axis, tile.valid_shape
+    length = tile.valid_shape[axis]
+    rest = min(round_up(length, BLOCK_BYTES * 8 // tile.dtype.bits), tile.shape[axis]) - length
+    if rest <= 0:
+        return None
+    return tile.region((rows, rest), (0, cols)) if axis else tile.region((rest, cols), (rows, 0))
 
 
 def _pad_codes(tile: Tile) -> np.ndarray | None:

@@ -1,10 +1,14 @@
 """Placing tiles, and setting how much of them is valid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
+from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
 from hwmodel.isa.memory import check_aligned
+from hwmodel.layout import Format
 from hwmodel.machine.sync import check_mutex_id
+from hwmodel.pypto.auto_ids import MutexIds
 from hwmodel.pypto.context import current, expect, integer, kernel_line, stream, warn
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import Tile, TileGroup, TileType, pair, tile_in
@@ -25,18 +29,24 @@ def make_tile_group(
     *,
     type: TileType,
     addrs: int | Sequence[int],
-    mutex_ids: Sequence[int | Sequence[int]] | None = None,
+    mutex_ids: Sequence[int | Sequence[int]] | Literal["auto"] | None = None,
     depth: int | None = None,
     fwd_ids: Sequence[int] | None = None,
     bwd_ids: Sequence[int] | None = None,
 ) -> TileGroup:
-    """Tiles of one type, side by side from `addrs` or at the addresses listed, each with its mutex id or ids."""
+    """Tiles of one type, side by side from `addrs` or at the addresses listed, each with its mutex id or ids.
+
+    With `mutex_ids="auto"` they are chosen, such that tiles which overlap share one.
+    """
     expect("the type of a tile group", type, TileType)
-    if not isinstance(mutex_ids, list | tuple | None):
-        raise Fault(f"mutex_ids must be a list with an entry for each tile, but is {mutex_ids!r}")
-    if depth is None and not mutex_ids:
-        raise Fault("a tile group needs mutex_ids or a depth")
-    slots = [_slot_ids(ids) for ids in mutex_ids] if mutex_ids else [()] * integer("a group's depth", depth, 1)
+    if mutex_ids != "auto" and not isinstance(mutex_ids, list | tuple | None):
+        raise Fault(f'mutex_ids must be "auto" or a list with an entry for each tile, but is {mutex_ids!r}')
+    slots = [_slot_ids(ids) for ids in mutex_ids] if isinstance(mutex_ids, list | tuple) else []
+    if depth is None and not slots:
+        raise Fault("a tile group needs a list of mutex_ids or a depth")
+    slots = slots or [()] * integer("a group's depth", depth, 1)
+    if len(set(map(len, slots))) > 1:
+        raise Fault(f"every tile of a group must have the same number of mutex ids, but they are {mutex_ids}")
     if depth is not None and depth != len(slots):
         raise Fault(f"a group's depth is {depth}, but it has mutex ids for {len(slots)} tiles")
     if not isinstance(addrs, list | tuple):
@@ -44,6 +54,12 @@ def make_tile_group(
     if len(addrs) != len(slots):
         raise Fault(f"a group of {len(slots)} tiles is given {len(addrs)} addresses")
     tiles = [_place(type, address, type.size, ids) for address, ids in zip(addrs, slots, strict=True)]
+    known = current().parts.of(MutexIds)
+    for tile, ids in zip(tiles, slots, strict=True):
+        if mutex_ids == "auto":
+            tile.mutex_ids = known.automatic(tile)
+        else:
+            known.note(tile, ids)
     return TileGroup(tiles, _flag_ids("fwd_ids", fwd_ids, len(tiles)), _flag_ids("bwd_ids", bwd_ids, len(tiles)))
 
 
@@ -64,7 +80,7 @@ def _slot_ids(given: object) -> tuple[int, ...]:
     return ids
 
 
-def _place(type: TileType, address: object, size: int, mutex_ids: tuple[int, ...]) -> Tile:
+def _place(type: TileType, address: object, size: int, mutex_ids: Iterable[int]) -> Tile:
     context, start, space = current(), integer("a tile's address", address, 0), type.space
     limits, end = context.core.shared.chip.buffers[space.key], start + size
     check_aligned(f"a tile in {space}", start, limits.alignment)
@@ -75,6 +91,26 @@ def _place(type: TileType, address: object, size: int, mutex_ids: tuple[int, ...
         warn("capacity", f"{where}, but the compiler keeps those from {limits.size - limits.reserved} on for itself")
     context.launch.machine.tiles[TileUse(space.value, start, size, kernel_line())] = None
     return Tile(type, context.core.buffer(space), start, mutex_ids)
+
+
+@PL.export
+def reinterpret(
+    tile: Tile | TileGroup,
+    *,
+    dtype: DType | None = None,
+    shape: Sequence[int] | None = None,
+    layout: Format | None = None,
+) -> Tile | TileGroup:
+    """The same bytes, under the same locks, as a tile or a group of another type. All of it is valid."""
+    old = (tile.tiles[0] if isinstance(tile, TileGroup) else tile_in("the operand of reinterpret", tile)).type
+    dtype = old.dtype if dtype is None else expect("the dtype of reinterpret", dtype, DType)
+    if shape is None and dtype.bits != old.dtype.bits:
+        raise Fault(f"reinterpret from {old.dtype} to {dtype} changes the number of elements, so it needs a shape")
+    shape, layout = old.shape if shape is None else shape, old.layout if layout is None else layout
+    new = TileType(shape, dtype, old.target_memory, None, layout, None, old.pad, old.compact)
+    if new.size > old.size:
+        raise Fault(f"reinterpret as {list(new.shape)} {dtype} needs {new.size} B, but the tile has only {old.size} B")
+    return tile.alias(new)
 
 
 @PL.instruction("SCALAR", "scalar.issue")

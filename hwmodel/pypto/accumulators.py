@@ -1,0 +1,152 @@
+"""What the operations on Acc tiles share: phases, packing, and Fixpipe's options."""
+
+import os
+import struct
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hwmodel.dtypes import BF16, FP32, INT8, INT64, UINT8, DType
+from hwmodel.findings import Fault, SyntaxFault, TypeFault
+from hwmodel.isa import fixpipe
+from hwmodel.isa.instruction import Instruction, UnitFlag
+from hwmodel.isa.memory import Region, Space
+from hwmodel.layout import ceil_div
+from hwmodel.pypto.context import expect, integer, issue, warn
+from hwmodel.pypto.registry import PL
+from hwmodel.pypto.tensors import Tensor
+from hwmodel.pypto.tiles import Shape, Tile
+
+OLD_SCALE_SWITCH = "HWMODEL_PRE_QUANT_SCALAR"
+# As the bits of an fp32, an integer of smaller magnitude would be a subnormal or a NaN.
+_LEAST_BIT_PATTERN = 1 << 23
+_WORD_MASK = (1 << 64) - 1
+_SCALE_COLUMNS = 16
+
+
+@PL.export
+class AccPhase(Enum):
+    Unspecified = None
+    Partial = UnitFlag.KEEP
+    Final = UnitFlag.FLIP
+
+
+@PL.export
+class STPhase(Enum):
+    Unspecified = None
+    Partial = UnitFlag.KEEP
+    Final = UnitFlag.FLIP
+
+
+@PL.export
+class ReluPreMode(Enum):
+    NormalRelu = auto()
+
+
+def check_packing(op: str, tile: Tile, shape: Shape, span: Shape) -> None:
+    """L0 holds no pitch: each instruction derives its own, here `span`, and reads nonsense if the writer's differed."""
+    written = tile.written_span
+    if written is None or written == span:
+        return
+    lines = 1 - tile.type.line_axis
+    # ZZ and NN put the fractals of a line side by side, and so have their pitch along the other axis.
+    axis = 1 - lines if tile.space in (Space.L0A_MX, Space.L0B_MX) else lines
+    step, other_step = tile.type.fractal_shape[axis], tile.type.fractal_shape[1 - axis]
+    if ceil_div(written[axis], step) != ceil_div(span[axis], step) and shape[1 - axis] > other_step:
+        unit = ("rows", "columns")[axis]
+        warn(
+            "invalid-argument",
+            f"{op} reads {tile} as packed to {span[axis]} {unit}, but it was written packed to {written[axis]}, so the"
+            " result is wrong: give the tiles of a tail compact=1 and the same valid shape",
+            "packing",
+        )
+
+
+class Drain(NamedTuple):
+    """The options of a store or a move out of Acc."""
+
+    relu: bool
+    scale: int | Tile | None  # a quantisation word, or a row of them
+    unit_flag: UnitFlag | None
+
+    @classmethod
+    def of(cls, op: str, relu_pre_mode: object, scale: object, phase: object, others: dict[str, Any]) -> "Drain":
+        if relu_pre_mode is not None:
+            expect("relu_pre_mode", relu_pre_mode, ReluPreMode)
+        unit_flag = None if phase is None else expect(f"the phase of {op}", phase, STPhase).value
+        word = _old_scale(op, scale, others) if others else None if scale is None else _scale(scale)
+        return cls(relu_pre_mode is not None, word, unit_flag)
+
+    def refuse_for(self, op: str, source: Tile) -> None:
+        for name, given in [("relu_pre_mode", self.relu), ("scale", self.scale is not None), ("phase", self.unit_flag)]:
+            if given:
+                raise Fault(f"{name} works only on the way out of Acc, but this {op} is from {source}")
+
+    def instruction(self, op: str, destination: Region, source: Region) -> Instruction:
+        parameters = None if self.scale is None else self._parameters(self.scale, destination.dtype, source.shape[1])
+        return fixpipe.drain(op, destination, source, self.relu, parameters)
+
+    def issue(self, instruction: Instruction, accumulator: Tile, destination: Tile | None = None) -> None:
+        """The unit flag takes the place of the accumulator's lock."""
+        instruction.unit_flag = self.unit_flag
+        issue(instruction, [destination] if self.unit_flag else [destination, accumulator])
+
+    @staticmethod
+    def _parameters(scale: int | Tile, dtype: DType, columns: int) -> int | Region:
+        if dtype in (UINT8, BF16):
+            raise SyntaxFault(f"a scale cannot give {dtype}: take {INT8} or DT_FP16, or scale on the vector side")
+        if not isinstance(scale, Tile):
+            return scale | fixpipe.SIGNED_RESULT
+        if columns > scale.shape[1]:
+            warn("out-of-bounds", f"{columns} columns are scaled, but the scale is {scale}")
+        return scale.region((1, columns))
+
+
+NO_OPTIONS = Drain(False, None, None)
+
+
+def _scale(scale: object) -> int | Tile:
+    """A number is the factor itself. A run-time integer holds the word, which its size gives away."""
+    if isinstance(scale, Tile):
+        _check_scale_tile(scale)
+        return scale
+    if isinstance(scale, Tensor):
+        rule = "load it to Mat and move it to a Scaling tile"
+        raise SyntaxFault(f"a scale Tensor is not supported for per-channel quantization: {rule}")
+    if isinstance(scale, dict):
+        raise TypeFault("Unsupported closure variable type: dict (a scale is a number or a Scaling tile)")
+    if not isinstance(scale, int | float | np.integer | np.floating):
+        raise SyntaxFault(f"scale must be a number or a Scaling tile, but is {scale!r}")
+    if isinstance(scale, int | np.integer) and abs(int(scale)) >= _LEAST_BIT_PATTERN:
+        return int(scale) & _WORD_MASK
+    if not abs(scale) <= FP32.highest:
+        raise Fault(f"scale is {scale}, but must be a finite fp32")
+    return int.from_bytes(struct.pack(">f", scale))
+
+
+def _check_scale_tile(tile: Tile) -> None:
+    rows, cols = tile.shape
+    if tile.space is not Space.FIXPIPE:
+        raise SyntaxFault(f"a scale tile must be in MemorySpace.Scaling, but this is {tile}")
+    if rows != 1:
+        raise SyntaxFault(f"a scale tile has shape [1, N], a word for each column (row == 1), but this is {tile}")
+    if cols % _SCALE_COLUMNS:
+        raise SyntaxFault(f"the columns of a scale tile must be a multiple of {_SCALE_COLUMNS}, but this is {tile}")
+    if tile.dtype is FP32:
+        raise SyntaxFault("scale tile dtype FP32 is not supported: pack it with torch_npu.npu_trans_quant_param")
+    if tile.dtype is not INT64:
+        raise SyntaxFault(f"the scale tile dtype must be INT64, but this is {tile}")
+
+
+def _old_scale(op: str, scale: object, others: dict[str, Any]) -> int:
+    """Older versions took the word as `pre_quant_scalar`, which newer ones reject."""
+    for name in others:
+        if name != "pre_quant_scalar":
+            raise SyntaxFault(f"{op} got an unexpected keyword argument '{name}'")
+    if os.environ.get(OLD_SCALE_SWITCH) != "1":
+        advice = f"write scale=, or set {OLD_SCALE_SWITCH}=1 in the environment to accept the older spelling"
+        raise SyntaxFault(f"{op} got an unexpected keyword argument 'pre_quant_scalar': {advice}")
+    if scale is not None:
+        raise Fault(f"{op} takes scale or pre_quant_scalar, but is given both")
+    return integer("pre_quant_scalar", others["pre_quant_scalar"]) & _WORD_MASK
