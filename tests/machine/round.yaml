@@ -1,0 +1,14 @@
+# Round figures, so that the tests' cycle counts can be worked out by hand whatever the presets say.
+extends: ascend950pr
+clock: 1000
+launch_overhead: 1000
+scalar: {issue: 4, sync_issue: 1, loop_pass: 0, access: 10}
+pipes: {queue_depth: 32, sync_latency: 10, cross_core_latency: 100}
+gm: {bandwidth: 1024}
+paths:
+  gm_to_ub: {rate: 128, latency: 500, issue: 40, row: 0}
+  gm_to_l1: {rate: 128, latency: 500, issue: 40, row: 0}
+  ub_to_gm: {rate: 128, latency: 100, issue: 40, row: 0}
+  l0c_to_gm: {rate: 128, latency: 100, issue: 40, row: 0}
+  l1_to_bias_table: {rate: 32, latency: 20, issue: 1, row: 0}
+cube: {latency: 100}

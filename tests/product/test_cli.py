@@ -1,0 +1,172 @@
+import json
+import signal
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+import hwmodel
+from hwmodel.cli import main
+
+HEADER = """\
+import sys
+import numpy as np
+import pypto_pro.language as pl
+
+@pl.jit
+def copy(x: pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32], y: pl.Tensor[[1, 64], pl.DT_FP32]):
+    with pl.section_vector():
+        tile = pl.make_tile_group(type=pl.TileType([1, 64], pl.DT_FP32), addrs=0, mutex_ids=[0]).current()
+        pl.load(tile, x, [0, 0])
+        {}
+        pl.store(y, tile, [0, 0])
+
+x, y = np.ones((1, 64), np.float32), np.zeros((1, 64), np.float32)
+"""
+
+
+@pytest.fixture
+def program(tmp_path):
+    def write(host="copy(x, y)\nassert (y == 1).all()", statement="pass", encoding="utf-8", newline="\n"):
+        path = tmp_path / "my program.py"
+        path.write_text(HEADER.format(statement) + textwrap.dedent(host) + "\n", encoding=encoding, newline=newline)
+        return str(path)
+
+    return write
+
+
+def test_run_prints_a_summary_and_show_repeats_it(program, tmp_path, capsys):
+    out = tmp_path / "out"
+    assert main(["run", program(), "--out", str(out)]) == 0
+    printed = capsys.readouterr().out
+    assert all(word in printed for word in ("copy on ascend950pr", "cycles", " us", "bottleneck: MTE2", "MTE3"))
+    (launch,) = json.loads((out / "summary.json").read_text())["launches"]
+    assert {"trace.json", "timeline.png", "PipeUtilization.csv"} <= {
+        path.name for path in (out / launch["dir"]).iterdir()
+    }
+    assert hwmodel.load(out).cycles == launch["cycles"]
+    assert main(["show", str(out)]) == 0
+    assert printed.splitlines()[0] in capsys.readouterr().out
+    assert "pypto_pro" not in sys.modules
+
+
+def test_the_chip_and_its_figures_can_be_chosen(program, capsys):
+    host = "print('took', copy(x, y).cycles)"
+    cycles = []
+    for overhead in (0, 500):
+        assert main(["run", program(host), "--chip", "ascend950dt", "--set", f"launch_overhead={overhead}"]) == 0
+        printed = capsys.readouterr().out
+        assert "on ascend950dt" in printed
+        cycles.append(int(printed.split("took")[1]))
+    assert cycles[1] - cycles[0] == 500
+
+
+def test_a_program_gets_its_arguments_and_its_siblings(program, tmp_path, capsys):
+    (tmp_path / "sibling_of_the_program.py").write_text("NAME = 'found'")
+    host = "import sibling_of_the_program as s\nprint(s.NAME, sys.argv[1:], __name__)"
+    assert main(["run", program(host), "--", "--out", "a b"]) == 0
+    printed = capsys.readouterr()
+    assert "found ['--out', 'a b'] __main__" in printed.out and "launched no kernel" in printed.err
+
+
+def test_a_launch_under_the_programs_own_simulate_is_reported_too(program, capsys):
+    assert main(["run", program("import hwmodel\nwith hwmodel.simulate(): copy(x, y)"), "--chip", "ascend950dt"]) == 0
+    assert "copy on ascend950dt" in capsys.readouterr().out
+
+
+def test_a_file_saved_on_windows_runs(program):
+    assert main(["run", program(statement="pass  # 注释", encoding="utf-8-sig", newline="\r\n")]) == 0
+
+
+@pytest.mark.parametrize(
+    ("statement", "host", "line", "message"),
+    [
+        ("pl.fft(tile)", "copy(x, y)", 10, "pl.fft is not modelled"),
+        ("pl.make_tile(tile.type, addr=8)", "copy(x, y)", 10, "at byte 8 (0x8), but must be aligned to 32 B"),
+        ("pl.make_tile(tile.type, addr=262016)", "copy(x, y)", 10, "holds only 262144 B"),
+        ("pl.add(tile, tile, x)", "copy(x, y)", 10, "tensor x"),
+        ("pl.system.sync_dst(pl.PipeType.V, pl.PipeType.MTE3, 0)", "copy(x, y)", 10, "MTE3 waits for flag"),
+        ("pass", "copy(x.astype(np.float16), y)", 14, "float16, but its annotation says DT_FP32"),
+        ("pass", "copy(x, y[:, :32])", 14, "shape [1, 32], but its annotation says [1, 64]"),
+        ("pass", "copy[0](x, y)", 14, "is 0, but must be from 1"),
+        ("pass", "pl.TileType([0, 8], pl.DT_FP32)", 14, "is 0, but must be at least 1"),
+        ("pass", "pl.get_block_idx()", 14, "only inside a kernel"),
+    ],
+)
+def test_a_fault_names_the_users_line_and_shows_no_traceback(program, tmp_path, capsys, statement, host, line, message):
+    path = program(host, statement)
+    assert main(["run", path, "--out", str(tmp_path / "out")]) == 1
+    error = capsys.readouterr().err
+    assert message in error and f"{path}:{line}" in error and "Traceback" not in error
+    assert json.loads((tmp_path / "out" / "summary.json").read_text())["format"] == 1
+
+
+def test_a_python_error_in_a_kernel_shows_only_the_users_frames(program, capsys):
+    path = program(statement="print(undefined_name)")
+    assert main(["run", path]) == 1
+    error = capsys.readouterr().err
+    assert [line.split(",")[:2] for line in error.splitlines() if "File" in line] == [
+        [f'  File "{path}"', f" line {number}"] for number in (14, 10)
+    ]
+    assert "NameError" in error
+
+
+def test_strict_fails_on_a_warning(program):
+    path = program("copy(x[:, :32].copy(), y)")
+    assert (main(["run", path]), main(["run", path, "--strict"])) == (0, 1)
+
+
+def test_a_failed_check_is_expected_only_after_a_timing_only_launch(program, capsys):
+    assert main(["run", program(), "--timing-only"]) == 0
+    assert "values are not computed" in capsys.readouterr().err
+    assert main(["run", program("assert False"), "--timing-only"]) == 1
+    assert main(["run", program("copy(x, y)\nassert False")]) == 1
+
+
+@pytest.mark.parametrize(("host", "status"), [("sys.exit()", 0), ("sys.exit(3)", 1), ("def broken(:", 1)])
+def test_exit_status(program, host, status):
+    assert main(["run", program(host)]) == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--chip", "ascend951"], "ascend950pr"),
+        (["--set", "gm.bandwith=1"], "bandwidth"),
+        (["--set", "clock"], "KEY=VALUE"),
+    ],
+)
+def test_a_bad_chip_is_refused_before_the_program_runs(program, capsys, arguments, message):
+    assert main(["run", program("print('ran')"), *arguments]) == 2
+    printed = capsys.readouterr()
+    assert message in printed.err and "ran" not in printed.out
+
+
+def test_missing_inputs(tmp_path, capsys):
+    assert main(["run", str(tmp_path / "none.py")]) == main(["show", str(tmp_path)]) == 2
+    assert "none.py" in capsys.readouterr().err
+
+
+def test_chips(capsys):
+    assert main(["chips"]) == main(["chips", "ascend950pr-28"]) == 0
+    printed = capsys.readouterr().out
+    assert "ascend950dt" in printed and "gm.bandwidth" in printed
+
+
+def test_a_long_launch_shows_progress_and_ctrl_c_ends_it(program, tmp_path):
+    endless = "for _ in pl.range(10**9): pl.add(tile, tile, 1.0)"
+    command = [sys.executable, "-m", "hwmodel", "run", program(statement=endless), "--out", str(tmp_path / "out")]
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=restore) as process:
+        assert b"copy: 0/1 blocks done" in process.stderr.read(22)
+        process.send_signal(signal.SIGINT)
+        error = process.stderr.read().decode()
+    assert process.returncode == 130
+    assert "interrupted" in error and "Traceback" not in error
+    assert (tmp_path / "out" / "summary.json").exists()
+
+
+def test_importing_hwmodel_loads_no_heavy_library():
+    check = "import sys, hwmodel.cli; print(sorted({'torch', 'matplotlib', 'pandas', 'pypto_pro'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"

@@ -1,0 +1,30 @@
+import pandas as pd
+import pytest
+from reference_traces import ROOT, SMALL, run, trace_text
+
+import hwmodel
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_the_trace_is_the_stored_one(name):
+    """After a deliberate change of timing, `make traces` refreshes them."""
+    assert trace_text(run(name)) == (ROOT / "traces" / f"{name}.csv").read_text()
+
+
+@pytest.mark.parametrize("name", SMALL)
+@pytest.mark.parametrize("chip", ["ascend950pr", "ascend950pr-28", "ascend950dt"])
+def test_values_are_right_and_nothing_is_found_with_other_tilings_and_chips(name, chip):
+    with hwmodel.simulate(chip):
+        assert run(name, buffers=1, cores=3).findings == run(name, buffers=3, cores=70).findings == []
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_two_runs_give_identical_records(name):
+    pd.testing.assert_frame_equal(run(name, cores=5).events, run(name, cores=5).events)
+
+
+@pytest.mark.parametrize("name", sorted(set(SMALL) - {"embedding"}))
+def test_timing_only_gives_the_same_events_where_time_does_not_depend_on_data(name):
+    with hwmodel.simulate(timing_only=True) as quick, pytest.raises(AssertionError):
+        run(name, cores=5)
+    pd.testing.assert_frame_equal(quick.launches[0].events, run(name, cores=5).events)
