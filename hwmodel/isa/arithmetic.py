@@ -30,6 +30,7 @@ SIGNED = (INT8, INT16, INT32, INT64)
 INTEGERS = (*SIGNED, UINT8, UINT16, UINT32, UINT64)
 FLOATS = (FP16, BF16, FP32)
 NUMBERS = (*INTEGERS, *FLOATS)
+MOVABLE = (BOOL, *NUMBERS)
 BYTE_FLOATS = (FP8E4M3FN, FP8E5M2, FP8E8M0, HF8)
 _WIDE_NUMBERS = tuple(dtype for dtype in NUMBERS if dtype.bits > 8)
 _WIDE_BUT_BF16 = tuple(dtype for dtype in _WIDE_NUMBERS if dtype is not BF16)
@@ -84,7 +85,7 @@ def _root(values: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
 
 def _divide(a: np.ndarray, b: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
     if a.dtype.kind == "f":
-        return _flushed(a / b, least)
+        return _flushed(_flushed(a, least) / _flushed(b, least), least)
     return (a - np.fmod(a, b)) // b  # towards zero
 
 
@@ -121,7 +122,7 @@ EXP_SUB = Lanewise(lambda a, b: _exp(a - b), (FP32,), "vexpdif")
 LOG = Lanewise(_log, (FP16, FP32), "vln", flushes=True)
 SQRT = Lanewise(_root, (FP16, FP32), "vsqrt", flushes=True)
 REFINED_SQRT = Lanewise(lambda x: np.where((x > _REFINED_ROOT_LIMIT) & (x < np.inf), 0, np.sqrt(x)), (FP32,), "vsqrt")
-AND = Lanewise(np.bitwise_and, (BOOL, *NUMBERS, *BYTE_FLOATS), "vand", on_codes=True)
+AND = Lanewise(np.bitwise_and, (*MOVABLE, *BYTE_FLOATS), "vand", on_codes=True)
 OR = Lanewise(np.bitwise_or, AND.dtypes, "vor", on_codes=True)
 XOR = Lanewise(np.bitwise_xor, AND.dtypes, "vxor", on_codes=True)
 NOT = Lanewise(np.invert, (BOOL, *INTEGERS, FP16, FP32), "vnot", on_codes=True)

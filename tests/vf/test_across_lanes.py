@@ -55,7 +55,7 @@ def test_16_bit_integers_can_be_summed_into_32_bits():
 @pytest.mark.parametrize("name", ["max", "min"])
 def test_extremes(rng, name, dtype):
     a, (bits, active) = whole_numbers(rng, dtype), random_mask(rng, dtype)
-    hidden = np.ma.array(a, mask=~active)
+    hidden = np.ma.array(a, mask=~active, dtype=float)
     expected = padded(getattr(hidden, name)(1).data[:, None], dtype)
     expected.view(f"u{a.itemsize}")[:, 1] = getattr(hidden, f"arg{name}")(1)
     same_bits(run(f"reduce_{name}", a, bits, gives=dtype), expected)

@@ -142,7 +142,7 @@ def test_a_destination_that_is_read_delays_the_next_instruction():
             a = vf.load_align(tile, 0)
             total = vf.full(0.0)
             for _ in pl.range(100):
-                if accumulate:
+                if accumulate:  # noqa: SIM108 (only a plain assignment writes into `total`)
                     total = vf.mul_add_dst(a, a, mask)
                 else:
                     total = vf.add(a, a, mask, mode=mode)

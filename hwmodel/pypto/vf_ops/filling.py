@@ -4,9 +4,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from hwmodel.dtypes import BOOL, FP32, DType
+from hwmodel.dtypes import FP32, DType
 from hwmodel.findings import Fault
-from hwmodel.isa.arithmetic import BYTE_FLOATS, NUMBERS
+from hwmodel.isa.arithmetic import BYTE_FLOATS, MOVABLE
 from hwmodel.isa.instruction import check_dtype
 from hwmodel.isa.vector import lanewise, masks
 from hwmodel.isa.vector.recorder import Register
@@ -27,8 +27,6 @@ from hwmodel.pypto.registers import (
     vector_register,
 )
 from hwmodel.pypto.registry import PL
-
-_MOVABLE = (BOOL, *NUMBERS)
 
 
 @PL.export
@@ -64,7 +62,7 @@ def full(
     if pos is not None:
         raise Fault(f"pos picks a lane of a register, but {op} is given the scalar {scalar_or_src!r}")
     result = _destination_for(op, scalar_or_src, dtype)
-    check_dtype(f"the result of {op} from a scalar", result.dtype, (*_MOVABLE, *BYTE_FLOATS))
+    check_dtype(f"the result of {op} from a scalar", result.dtype, (*MOVABLE, *BYTE_FLOATS))
     lanewise.fill(recording, result, scalar_or_src, active, merging)
     return result
 
@@ -84,7 +82,7 @@ def _destination_for(op: str, scalar: object, dtype: DType | None) -> Register:
     return declared_destination(dtype, FP32)
 
 
-@operation("vmov, pmov", _MOVABLE)
+@operation("vmov, pmov", MOVABLE)
 def move(src: Register, mask: Register | None = None, mode: Mode = None) -> Register:
     """Inactive lanes of a register keep their value. Inactive bits of a mask become zero."""
     op = "vf.move"
@@ -96,7 +94,7 @@ def move(src: Register, mask: Register | None = None, mode: Mode = None) -> Regi
         masks.logic(recording, "pmov", result, [src], active)
         return result
     source = vector_register(f"the source of {op}", src)
-    check_dtype(f"the source of {op}", source.dtype, _MOVABLE)
+    check_dtype(f"the source of {op}", source.dtype, MOVABLE)
     if option(f"the mode of {op}", mode, MergeMode.MERGING) is MergeMode.ZEROING and active:
         raise Fault(f"{op} does not support ZEROING: inactive lanes can only keep their value")
     result = typed_destination(source.dtype)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hwmodel.dtypes import BOOL, DType
+from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
-from hwmodel.isa.arithmetic import NUMBERS
+from hwmodel.isa.arithmetic import MOVABLE, NUMBERS
 from hwmodel.isa.instruction import check_dtype
 from hwmodel.isa.vector import lanewise
 from hwmodel.isa.vector.recorder import Register
@@ -21,8 +21,6 @@ from hwmodel.pypto.registers import (
     same_width,
     vector_register,
 )
-
-_SELECTABLE = (BOOL, *NUMBERS)
 
 
 def _define(name: str, relation: np.ufunc) -> None:
@@ -50,7 +48,7 @@ _define("gt", np.greater)
 _define("ge", np.greater_equal)
 
 
-@operation("vsel, psel", _SELECTABLE, src0="src_true", src1="src_false")
+@operation("vsel, psel", MOVABLE, src0="src_true", src1="src_false")
 def select(
     src_true: Register, src_false: Register, mask: Register, mode: Mode = None, dtype: DType | None = None
 ) -> Register:
@@ -62,7 +60,7 @@ def select(
         mask_register(f"{what} on masks", src_false)
     else:
         result = declared_destination(dtype, vector_register(what, src_true).dtype)
-        check_dtype("the result of vf.select", result.dtype, _SELECTABLE)
+        check_dtype("the result of vf.select", result.dtype, MOVABLE)
         for source in (src_true, src_false):
             same_width(what, source, result.dtype)
     lanewise.select(recording, result, src_true, src_false, mask_register("the mask of vf.select", mask))
