@@ -1,16 +1,25 @@
 """What a user gets back from a launch. pandas and matplotlib are imported only on use, since they are slow to load."""
 
+import base64
+import html
+import io
 import os
-import sys
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hwmodel.findings import Finding
+from hwmodel.report.explanation import explanation_text
 from hwmodel.report.files import check_run_folder, saved_records, write_launch, write_run_folder
-from hwmodel.report.summary import headline, summary_text, time_us
+from hwmodel.report.limits import Limit
+from hwmodel.report.summary import headline, limits, summary_text, time_us
+from hwmodel.report.words import printable
+from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
+from hwmodel.trace.idle import Idle, idle_time
+from hwmodel.trace.lines import LineCost, line_costs
 from hwmodel.trace.record import Record
+from hwmodel.trace.roofline import Roof, roofs
 from hwmodel.trace.saved import OutputError, read_record
 from hwmodel.trace.usage import PipeUsage, busiest, pipe_usage
 
@@ -31,6 +40,17 @@ class Launch:
 
     def __repr__(self) -> str:
         return f"<Launch of {headline(self._record)}>"
+
+    def _repr_html_(self) -> str:
+        """The summary and the timeline, for the last line of a notebook cell."""
+        from hwmodel.report.timeline import write_timelines
+
+        write_timelines({"": self._record}, file := io.BytesIO())
+        picture = base64.b64encode(file.getvalue()).decode()
+        return (
+            f"<pre>{html.escape(self.summary())}</pre>"
+            f'<img alt="timeline" style="max-width:100%" src="data:image/png;base64,{picture}">'
+        )
 
     @property
     def kernel(self) -> str:
@@ -72,10 +92,58 @@ class Launch:
 
         return utilization_table(self._usage)
 
+    @cached_property
+    def critical_path(self) -> "pd.DataFrame":
+        """The chain of work that decides the time: core, pipe, op, line, start, end, cycles and event."""
+        from hwmodel.report.tables import path_table
+
+        return path_table(self._record, self._path)
+
+    @property
+    def critical_path_shares(self) -> dict[str, float]:
+        """Each pipe's share of the critical path, largest first. SYNC is the latency of flags and mutexes."""
+        return shares_by_pipe(self._record, self._path)
+
+    @cached_property
+    def idle(self) -> "pd.DataFrame":
+        """Each pipe's idle time: core, pipe, cause, line and cycles."""
+        from hwmodel.report.tables import rows_table
+
+        return rows_table(Idle, idle_time(self._record))
+
+    @cached_property
+    def lines(self) -> "pd.DataFrame":
+        """Cycles by source line: line, pipe, op, calls, critical_cycles, busy_cycles, wait_cycles and bytes."""
+        from hwmodel.report.tables import rows_table
+
+        return rows_table(LineCost, line_costs(self._record, self._path))
+
+    @cached_property
+    def buffers(self) -> "pd.DataFrame":
+        """A row per buffer that holds a tile: buffer, peak_bytes, size_bytes and ratio."""
+        from hwmodel.report.tables import buffers_table
+
+        return buffers_table(self._record)
+
+    @cached_property
+    def roofline(self) -> "pd.DataFrame":
+        """A row for each of GM, CUBE and VECTOR that is used: resource, amount, unit, least_cycles and ratio."""
+        from hwmodel.report.tables import rows_table
+
+        return rows_table(Roof, roofs(self._record))
+
+    @cached_property
+    def limits(self) -> list[Limit]:
+        """The one or two things that limit the launch, each with its `kind`, `least_cycles` and `message`."""
+        return limits(self._record, self._path)
+
     def summary(self) -> str:
         """The text that `hwmodel run` prints, with any character that stdout cannot encode escaped."""
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        return summary_text(self._record, self._usage).encode(encoding, "backslashreplace").decode(encoding)
+        return printable(summary_text(self._record, self._usage, self._path))
+
+    def explain(self) -> str:
+        """The summary, then the critical path, cycles by line, idle time by cause, buffers and the roofline."""
+        return printable(explanation_text(self._record, self._usage, self._path))
 
     def plot(
         self,
@@ -83,30 +151,61 @@ class Launch:
         *,
         cores: str | Iterable[str] | None = None,
         window: tuple[float, float] | None = None,
+        arrows: bool = False,
+        critical_path: bool = True,
     ) -> "Axes":
         """Draw the timeline on `ax`, or on a new figure, and return the axes.
 
         `cores` is "all", or names such as "core3.veccore1" or "core3". By default, a launch on many cores shows the
-        first AI core and the one that finishes last. `window` is the first and the last cycle to show.
+        first AI core and the one that finishes last. `window` is the first and the last cycle to show. `arrows`
+        join each set to its wait.
         """
         from hwmodel.report.style import new_axes
         from hwmodel.report.timeline import Timeline
 
-        timeline = Timeline(self._record, cores, window)
+        timeline = Timeline(self._record, cores, window, arrows, critical_path)
         return timeline.draw(new_axes(timeline.size) if ax is None else ax)
+
+    def plot_cores(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw a map of how busy each pipe of each core is."""
+        from hwmodel.report.plots import utilization_map
+
+        return utilization_map(self._record, self._usage, ax)
+
+    def plot_utilization(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw how busy each pipe and GM are over time."""
+        from hwmodel.report.plots import utilization_over_time
+
+        return utilization_over_time(self._record, ax)
+
+    def plot_buffers(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw where the tiles lie in each buffer."""
+        from hwmodel.report.plots import buffer_map
+
+        return buffer_map(self._record, ax)
+
+    def plot_roofline(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the launch under the whole chip's roofline."""
+        from hwmodel.report.plots import roofline
+
+        return roofline(self._record, ax)
 
     def save(self, directory: Directory) -> None:
         """Write the record, trace.json, timeline.png and PipeUtilization.csv, in place of any earlier output there."""
-        write_launch(_path(directory), self._record)
+        write_launch(_expanded(directory), self._record)
 
     @cached_property
     def _usage(self) -> list[PipeUsage]:
         return pipe_usage(self._record)
 
+    @cached_property
+    def _path(self) -> CriticalPath:
+        return critical_path(self._record)
+
 
 def load(directory: Directory) -> Launch:
     """Open a saved launch, or the last launch of an `--out` folder."""
-    paths = saved_records(_path(directory))
+    paths = saved_records(_expanded(directory))
     if not paths:
         raise OutputError(f"{directory} holds a run that launched no kernel")
     return Launch(read_record(paths[-1]))
@@ -114,18 +213,18 @@ def load(directory: Directory) -> Launch:
 
 def load_all(directory: Directory) -> list[Launch]:
     """Open every launch of an `--out` folder, or the one of a launch's folder."""
-    return [Launch(read_record(path)) for path in saved_records(_path(directory))]
+    return [Launch(read_record(path)) for path in saved_records(_expanded(directory))]
 
 
 def check_writable(directory: Directory) -> None:
     """Raise now the OutputError that `write_run` could raise after a long run. Nothing is created."""
-    check_run_folder(_path(directory))
+    check_run_folder(_expanded(directory))
 
 
 def write_run(directory: Directory, launches: Iterable[Launch], chip_name: str) -> None:
     """Write summary.json and a folder per launch, in place of any earlier output there."""
-    write_run_folder(_path(directory), [launch._record for launch in launches], chip_name)
+    write_run_folder(_expanded(directory), [launch._record for launch in launches], chip_name)
 
 
-def _path(directory: Directory) -> Path:
+def _expanded(directory: Directory) -> Path:
     return Path(os.path.expanduser(directory))

@@ -44,13 +44,14 @@ def small_add(**others):
     flag = "flag MTE2->VECTOR 0"
     rows = [
         row("SCALAR", "issue", 0, 20),
-        row("MTE2", "load", 10, 510, issue=10, bytes=4096, detail="GM->UB", line="k.py:3"),
-        row("MTE2", "load", 50, 610, issue=12, bytes=4096, detail="GM->UB", line="k.py:4"),
-        row("MTE2", "set_flag", 610, issue=14, detail=flag, line="k.py:5"),
-        row("VECTOR", "wait_flag", 610, issue=16, waited=594, detail=flag, waited_for=flag, signal=3, line="k.py:6"),
-        row("VECTOR", "add", 610, 700, issue=18, ops=48, line="k.py:7"),
+        row("MTE2", "load", 10, 510, issue=10, bytes=4096, detail="GM->UB", line="k.py:3", cause=0),
+        row("MTE2", "load", 50, 610, issue=12, bytes=4096, detail="GM->UB", line="k.py:4", cause=1),
+        row("MTE2", "set_flag", 610, issue=14, detail=flag, line="k.py:5", cause=2),
+        row("VECTOR", "wait_flag", 610, issue=16, waited=594, detail=flag, waited_for=flag, signal=3, line="k.py:6")
+        | {"cause": 3},
+        row("VECTOR", "add", 610, 700, issue=18, ops=48, line="k.py:7", cause=4),
         row("MTE3", "store", 700, 1000, issue=20, bytes=4096, detail="UB->GM", line="k.py:8")
-        | {"waited": 680, "waited_for": "mutex 3", "signal": 5},
+        | {"waited": 680, "waited_for": "mutex 3", "signal": 5, "cause": 5},
     ]
     return Launch(record(rows, **others))
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from hwmodel.trace.intervals import spread, stack
-from hwmodel.trace.lanes import core_id, groups, lanes
+from hwmodel.trace.lanes import core_id, groups, handovers, lanes, rows_where
 from hwmodel.trace.record import Record
 
 MAX_EVENTS = 1_500_000  # at up to 600 bytes each; Insight opens at most 1 GB
@@ -33,6 +33,7 @@ _SYNC = {  # the name and colour of each synchronising op
     "lock": ("LOCK", "yellow"),
     "unlock": ("UNLOCK", "black"),
     "barrier": ("BARRIER", "yellow"),
+    "dcci": ("DCCI", "yellow"),
 }
 _STALL = ("WAIT", "yellow")  # work that was held up by a mutex or a queue
 _THROUGHPUT = {  # the start and the end of a copy's path
@@ -70,7 +71,7 @@ class _Trace:
         self.record = record
         self.rows = rows = record.events
         self.quoted = [json.dumps(name) for name in record.names]
-        self.is_sync = np.array([name in _SYNC for name in record.names])[rows["op"]]
+        self.is_sync = rows_where(record, "op", _SYNC.__contains__)
         self.stall_ns = self._ns(rows["start"] - rows["waited"])
         self.start_ns = self._ns(rows["start"])
         self.end_ns = np.maximum(self._ns(rows["end"]), self.start_ns + 1)
@@ -136,10 +137,7 @@ class _Trace:
     def _flows(self) -> Iterator[str]:
         """An arrow from every set to its wait, and from a mutex's holder to whatever it held up."""
         rows, names, places = self.rows, self.record.names, self.places
-        is_wait = np.array([name.startswith("wait_") and name in _SYNC for name in names])[rows["op"]]
-        for_queue = np.array([name.startswith("queue") for name in names])[rows["waited_for"]]
-        heads = np.flatnonzero((rows["signal"] >= 0) & (is_wait | (rows["waited"] > 0)) & ~for_queue)
-        tails = rows["signal"][heads]
+        heads, tails = handovers(self.record)
         # Each end of an arrow must lie inside its slice.
         leaves, arrives = np.minimum(self.end_ns[tails] - 1, self.start_ns[heads]), self.start_ns[heads]
         columns = rows["pipe"][tails], rows["pipe"][heads], self.track[tails], self.track[heads], leaves, arrives

@@ -17,7 +17,7 @@ from hwmodel.trace.usage import PipeUsage, pipe_usage
 RECORD = "record.npz"
 SUMMARY = "summary.json"
 SUMMARY_FORMAT = 1
-_LAUNCH_FILES = _, _TRACE, _TIMELINE, _PIPE_CSV = RECORD, "trace.json", "timeline.png", "PipeUtilization.csv"
+_LAUNCH_FILES = _, _TRACE, _TIMELINE, PIPE_CSV = RECORD, "trace.json", "timeline.png", "PipeUtilization.csv"
 _LAUNCH_FOLDER = re.compile(r"launch\d{3,}_\w*")
 
 
@@ -28,15 +28,12 @@ def write_launch(folder: Path, record: Record) -> None:
 
 
 def _write_launch_files(folder: Path, record: Record, usage: list[PipeUsage]) -> None:
-    from hwmodel.report.style import drawing_png
-    from hwmodel.report.timeline import Timeline
+    from hwmodel.report.timeline import write_timelines
 
     write_record(record, folder / RECORD)
     write_chrome_trace(record, folder / _TRACE)
-    write_pipe_csv(usage, record.chip.clock_mhz, folder / _PIPE_CSV)
-    timeline = Timeline(record)
-    with drawing_png(folder / _TIMELINE, timeline.size) as ax:
-        timeline.draw(ax)
+    write_pipe_csv(usage, record.chip.clock_mhz, folder / PIPE_CSV)
+    write_timelines({"": record}, folder / _TIMELINE)
 
 
 def check_run_folder(folder: Path) -> None:

@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -16,6 +16,7 @@ from pathlib import Path
 from hwmodel.trace.saved import OutputError, reading
 
 MANIFEST = ".hwmodel.json"
+PICTURE_MAKER = "hwmodel"  # the Software field of our PNG files
 _STAGING = ".hwmodel-partial-"
 
 
@@ -83,6 +84,20 @@ def replacing(folder: Path) -> Iterator[Path]:
             for parent, _, files in os.walk(staging):
                 check_replaceable(folder / Path(parent).relative_to(staging), files)
             _move(staging, folder)
+
+
+def replace_picture(path: Path, write: Callable[[Path], None]) -> None:
+    """Write a PNG file outside an output folder. It has no manifest, so the file itself says that it is ours."""
+    if path.suffix.lower() != ".png":
+        raise OutputError(f"cannot write {path}: the name of a plot must end in .png")
+    with _writing(path):
+        mark = f"tEXtSoftware\0{PICTURE_MAKER}".encode()
+        if os.path.lexists(path) and (path.is_symlink() or not path.is_file() or mark not in path.read_bytes()):
+            raise OutputError(f"will not overwrite {path}: it is not hwmodel's. Move it away, or choose another name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=_STAGING, dir=path.parent) as staging:
+            write(Path(staging) / path.name)
+            os.replace(Path(staging) / path.name, path)
 
 
 def _move(staging: Path, folder: Path) -> None:

@@ -8,19 +8,18 @@ from pathlib import Path
 from hwmodel.trace.lanes import CoreKind, core_id
 from hwmodel.trace.usage import PipeUsage, share
 
-_PREFIX = {"cube": "aic", "vector": "aiv"}
-_PIPES = {
+PREFIXES: dict[CoreKind, str] = {"cube": "aic", "vector": "aiv"}
+PIPE_LABELS = {
     "cube": {"CUBE": "cube", "SCALAR": "scalar", "MTE1": "mte1", "MTE2": "mte2", "MTE3": "mte3", "FIXP": "fixpipe"},
     "vector": {"VECTOR": "vec", "SCALAR": "scalar", "MTE2": "mte2", "MTE3": "mte3"},
 }
 _COPY_PIPES = ("MTE1", "MTE2", "MTE3", "FIXP")
-_KINDS: tuple[CoreKind, ...] = ("cube", "vector")
 _IDLE = PipeUsage("", "", 0, 0, 0, 0)
 _GB = 2**30  # as the vendor counts it
 
 
 def write_pipe_csv(usage: list[PipeUsage], clock_mhz: float, path: Path) -> None:
-    columns = [column for kind in _KINDS for column, _ in _cells(kind, {}, clock_mhz)]
+    columns = [column for kind in PREFIXES for column, _ in _cells(kind, {}, clock_mhz)]
     with path.open("w", newline="") as file:
         writer = csv.DictWriter(file, ["block_id", "sub_block_id", *columns], restval="NA", lineterminator="\n")
         writer.writeheader()
@@ -30,10 +29,10 @@ def write_pipe_csv(usage: list[PipeUsage], clock_mhz: float, path: Path) -> None
 
 
 def _cells(kind: CoreKind, pipes: dict[str, PipeUsage], clock_mhz: float) -> Iterator[tuple[str, str]]:
-    prefix, cycles = _PREFIX[kind], pipes.get("SCALAR", _IDLE).core_cycles
+    prefix, cycles = PREFIXES[kind], pipes.get("SCALAR", _IDLE).core_cycles
     yield f"{prefix}_time(us)", f"{cycles / clock_mhz:.6f}"
     yield f"{prefix}_total_cycles", str(cycles)
-    for name, label in _PIPES[kind].items():
+    for name, label in PIPE_LABELS[kind].items():
         pipe = pipes.get(name, _IDLE)
         busy_us = pipe.busy_cycles / clock_mhz
         yield f"{prefix}_{label}_time(us)", f"{busy_us:.6f}"

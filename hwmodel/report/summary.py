@@ -1,13 +1,19 @@
 """A launch in brief: as text for people, and as an entry of summary.json."""
 
+import textwrap
 from dataclasses import asdict
 from typing import Any
 
+from hwmodel.report.limits import Limit, find_limits
+from hwmodel.report.words import counted
+from hwmodel.trace.buffers import peak_use
+from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import Record
 from hwmodel.trace.usage import PipeUsage, busiest, mean_ratios
 
 _BAR_WIDTH = 40
+_TEXT_WIDTH = 100
 
 
 def time_us(record: Record) -> float:
@@ -18,8 +24,12 @@ def failed(record: Record) -> bool:
     return any(finding.severity == "error" for finding in record.findings)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def limits(record: Record, path: CriticalPath) -> list[Limit]:
+    return [] if failed(record) else find_limits(record, path)
+
+
+def wrapped(sentence: str) -> list[str]:
+    return textwrap.wrap(sentence, _TEXT_WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
 
 
 def headline(record: Record) -> str:
@@ -29,7 +39,7 @@ def headline(record: Record) -> str:
     return f"{subject}: {record.cycles:,} cycles, {time_us(record):,.2f} us"
 
 
-def summary_text(record: Record, usage: list[PipeUsage]) -> str:
+def summary_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> str:
     """Our own words and bars are ASCII, which every terminal shows."""
     lines = []
     if failed(record):
@@ -42,6 +52,7 @@ def summary_text(record: Record, usage: list[PipeUsage]) -> str:
         cores = {pipe.core for pipe in usage if core_id(pipe.core).kind == kind}
         lines.append(f"busy time on {counted(len(cores), f'{kind} core')}:")
         lines += [f"  {pipe:<6} {_bar(ratio)} {ratio:6.1%}" for pipe, ratio in ratios.items()]
+    lines += [line for found in limits(record, path) for line in wrapped(found.message)]
     lines += [f"note: {note}" for note in record.notes]
     return "\n".join([headline(record), *(f"  {line}" for line in lines), *map(str, record.findings)])
 
@@ -51,7 +62,7 @@ def _bar(ratio: float) -> str:
 
 
 def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> dict[str, Any]:
-    limit = busiest(usage)
+    limit, path = busiest(usage), critical_path(record)
     return {
         "kernel": record.kernel,
         "dir": folder,
@@ -65,5 +76,8 @@ def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> dict[s
         "chip_digest": record.chip.digest,
         "timing_only": record.timing_only,
         "utilization": mean_ratios(usage),
+        "critical_path": shares_by_pipe(record, path),
+        "limits": [found._asdict() for found in limits(record, path)],
+        "buffers": peak_use(record),
         "notes": record.notes,
     }

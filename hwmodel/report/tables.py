@@ -1,14 +1,16 @@
 """The record as pandas DataFrames."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from hwmodel.trace.buffers import peak_use
+from hwmodel.trace.critical_path import SYNC, CriticalPath
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import NAMED_COLUMNS, Record
-from hwmodel.trace.usage import PipeUsage
+from hwmodel.trace.usage import PipeUsage, share
 
 _EVENT_COLUMNS = (
     *("core", "pipe", "op", "line", "issue", "start", "end", "bytes"),
@@ -37,3 +39,30 @@ def _categorical(codes: np.ndarray, names: list[str], order: Callable[[str], Any
 
 def utilization_table(usage: list[PipeUsage]) -> pd.DataFrame:
     return pd.DataFrame({column: [getattr(pipe, column) for pipe in usage] for column in _USAGE_COLUMNS})
+
+
+def rows_table(kind: Any, rows: Iterable[tuple]) -> pd.DataFrame:
+    """From named tuples of one kind."""
+    return pd.DataFrame(list(rows), columns=kind._fields)
+
+
+def path_table(record: Record, path: CriticalPath) -> pd.DataFrame:
+    names, events = [*record.names, SYNC], record.events[path.rows]
+    codes = {
+        "core": events["core"],
+        "pipe": np.where(path.is_sync, len(names) - 1, events["pipe"]),
+        "op": np.where(path.is_sync, events["waited_for"], events["op"]),
+        "line": events["line"],
+    }
+    texts = {key: _categorical(values, names, core_id if key == "core" else str) for key, values in codes.items()}
+    return pd.DataFrame({**texts, "start": path.start, "end": path.end, "cycles": path.cycles, "event": path.rows})
+
+
+def buffers_table(record: Record) -> pd.DataFrame:
+    peaks = peak_use(record)
+    rows = [
+        (name, peaks[name], size, share(peaks[name], size))
+        for name, size in record.chip.buffer_sizes.items()
+        if name in peaks
+    ]
+    return pd.DataFrame(rows, columns=["buffer", "peak_bytes", "size_bytes", "ratio"])

@@ -2,17 +2,30 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from hwmodel.report.style import PIPE_COLOURS, RUNNING_COLOUR, VERBATIM, WAIT_COLOUR
-from hwmodel.report.summary import counted, headline
+from hwmodel.report.overlays import Canvas
+from hwmodel.report.style import (
+    PIPE_COLOURS,
+    RUNNING_COLOUR,
+    VERBATIM,
+    WAIT_COLOUR,
+    bars,
+    cycle_axis,
+    drawing_png,
+    lane_axis,
+    set_title,
+)
+from hwmodel.report.words import counted
+from hwmodel.trace.critical_path import CriticalPath, critical_path
 from hwmodel.trace.intervals import covered, spread, union
 from hwmodel.trace.lanes import core_id, lanes
 from hwmodel.trace.record import Record
@@ -28,29 +41,34 @@ _MAX_BARS = 400  # in a lane; more would be thinner than pixels, so the lane sho
 _COLUMNS = 100  # of such a lane
 _MAX_TICKS = 150  # marks between a lane's instructions
 _LABEL_POINTS = 7
+_MARGINS = 1.7  # inches above and below the lanes
 
 
 class Timeline:
-    def __init__(self, record: Record, cores: Cores = None, window: Window = None) -> None:
+    def __init__(
+        self, record: Record, cores: Cores = None, window: Window = None, arrows: bool = False, mark_path: bool = True
+    ) -> None:
         self._record = record
+        self._arrows, self._mark_path = arrows, mark_path
+        self._path = critical_path(record)
         self._lanes = lanes(record)
-        self._cores, self._caption = _choose_cores(record, list(self._lanes), cores)
+        self._cores, self._caption = _choose_cores(record, self._path, list(self._lanes), cores)
         self._left, self._right = (0, max(record.span, 1)) if window is None else _checked(window)
         count = sum(len(self._lanes[core]) for core in self._cores)
         self._labelled = count <= _LABELLED_LANES
-        self.size = 12.0, 1.7 + (count + _CORE_GAP * len(self._cores)) * (0.27 if self._labelled else 0.05)
+        self.size = 12.0, _MARGINS + (count + _CORE_GAP * len(self._cores)) * (0.27 if self._labelled else 0.05)
 
-    def draw(self, ax: Axes) -> Axes:
+    def draw(self, ax: Axes, prefix: str = "") -> Axes:
         left_labels: dict[float, str] = {}
         right_labels: dict[float, str] = {}
-        top, dense = 0.0, False
+        top, dense, lane_of = 0.0, False, np.full(len(self._record.events), np.nan)
         for core in self._cores:
             pipes = self._lanes[core]
             runs = np.array([(run.start, run.end) for run in self._record.blocks if run.core == core]).reshape(-1, 2)
             middle = top + (len(pipes) - 1) / 2
-            _bars(ax, *union(*runs.T), middle, len(pipes), RUNNING_COLOUR)
+            bars(ax, *union(*runs.T), middle, len(pipes), RUNNING_COLOUR)
             for number, (pipe, rows) in enumerate(pipes.items()):
-                events = self._record.events[rows]
+                events, lane_of[rows] = self._record.events[rows], top + number
                 dense |= self._draw_lane(ax, events, top + number, PIPE_COLOURS[pipe])
                 if self._labelled:
                     left_labels[top + number] = pipe if number else f"{core}   {pipe}"
@@ -59,9 +77,14 @@ class Timeline:
             if not self._labelled:
                 left_labels[middle] = core
             top += len(pipes) + _CORE_GAP
+        canvas = Canvas(ax, self._record, lane_of, self._left, self._right)
+        overlays = canvas.critical_path(self._path) if self._mark_path else []
+        overlays += (canvas.arrows() if self._arrows else []) + canvas.findings()
         ax.set(xlim=(self._left, self._right), ylim=(max(top - _CORE_GAP, 1) - 0.3, -0.7))
-        self._label_axes(ax, left_labels, right_labels, dense)
-        self._add_legend(ax)
+        set_title(ax, self._record, self._caption, prefix)
+        cycle_axis(ax, self._record, " (in lanes too dense for bars, height is the share of time)" if dense else "")
+        lane_axis(ax, left_labels, right_labels, "busy")
+        self._add_legend(ax, overlays)
         return ax
 
     def _covered(self, starts: np.ndarray, ends: np.ndarray) -> int:
@@ -76,8 +99,8 @@ class Timeline:
             self._draw_share(ax, *union(stall, events["end"]), y, WAIT_COLOUR)
             self._draw_share(ax, *busy, y, colour)
             return True
-        _bars(ax, *waiting, y, _WAIT_HEIGHT, WAIT_COLOUR)
-        _bars(ax, *busy, y, _WORK_HEIGHT, colour)
+        bars(ax, *waiting, y, _WAIT_HEIGHT, WAIT_COLOUR)
+        bars(ax, *busy, y, _WORK_HEIGHT, colour)
         if self._labelled and 0 < len(work) <= _MAX_TICKS:
             self._mark_instructions(ax, work, y)
         return False
@@ -103,39 +126,30 @@ class Timeline:
                 style: dict[str, Any] = {"size": _LABEL_POINTS, "color": "white", "in_layout": False, **VERBATIM}
                 ax.text((start + end) / 2, y, name, ha="center", va="center", clip_on=True, **style)
 
-    def _label_axes(self, ax: Axes, left: dict[float, str], right: dict[float, str], dense: bool) -> None:
-        ax.set_title(f"{headline(self._record)}\n{self._caption}".strip(), loc="left", size=10, **VERBATIM)
-        hint = " (in lanes too dense for bars, height is the share of time)" if dense else ""
-        ax.set_xlabel(f"cycles since the cores started, at {self._record.chip.clock_mhz:g} MHz{hint}", size=9)
-        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
-        ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        ax.set_yticks(list(left), list(left.values()))
-        ax.tick_params(labelsize=8, left=False)
-        ax.spines[["left", "right", "top"]].set_visible(False)
-        for y, text in right.items():
-            ax.text(1.008, y, text, transform=ax.get_yaxis_transform(), va="center", size=8)
-        if right:
-            ax.text(1.008, 1, "busy", transform=ax.transAxes, va="bottom", size=8)
-
-    def _add_legend(self, ax: Axes) -> None:
+    def _add_legend(self, ax: Axes, overlays: list[Artist]) -> None:
         shown = {pipe for core in self._cores for pipe in self._lanes[core]}
         handles = [
             *(Patch(color=colour, label=pipe) for pipe, colour in PIPE_COLOURS.items() if pipe in shown),
             Line2D([], [], color=WAIT_COLOUR, linewidth=3, solid_capstyle="butt", label="waiting"),
             Patch(color=RUNNING_COLOUR, label="idle"),
+            *overlays,
         ]
         # The padding, in font sizes, clears the axis labels whatever the height of the axes.
         place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4}
-        ax.legend(handles=handles, ncols=len(handles), frameon=False, fontsize=8, **place)
+        ax.legend(handles=handles, ncols=min(len(handles), 11), frameon=False, fontsize=8, columnspacing=1.2, **place)
 
 
-def _bars(ax: Axes, starts: np.ndarray, ends: np.ndarray, y: float, height: float, colour: str) -> None:
-    if len(starts):
-        corners = np.broadcast_arrays(
-            np.stack([starts, starts, ends, ends], 1), y + np.array([-1, 1, 1, -1]) * height / 2
-        )
-        bars = PolyCollection(list(np.stack(corners, 2)), facecolor=colour, linewidth=0, snap=False)
-        ax.add_collection(bars, autolim=False)
+def write_timelines(records: dict[str, Record], file: Path | BinaryIO) -> None:
+    """A PNG of timelines, one above the other on one time axis. Each key goes before its title."""
+    window = 0, max(1, *(record.span for record in records.values()))
+    timelines = {prefix: Timeline(record, window=window) for prefix, record in records.items()}
+    widths, heights = zip(*(timeline.size for timeline in timelines.values()), strict=True)
+    with drawing_png(file, (max(widths), sum(heights))) as whole:
+        figure = whole.figure
+        figure.clear()
+        grid = figure.add_gridspec(len(heights), height_ratios=[max(height - _MARGINS, 0.1) for height in heights])
+        for number, (prefix, timeline) in enumerate(timelines.items()):
+            timeline.draw(figure.add_subplot(grid[number]), prefix)
 
 
 def _checked(window: tuple[float, float]) -> tuple[int, int]:
@@ -144,13 +158,12 @@ def _checked(window: tuple[float, float]) -> tuple[int, int]:
     return math.floor(window[0]), math.ceil(window[1])
 
 
-def _choose_cores(record: Record, used: list[str], wanted: Cores) -> tuple[list[str], str]:
+def _choose_cores(record: Record, path: CriticalPath, used: list[str], wanted: Cores) -> tuple[list[str], str]:
     """The cores to draw, and a caption that says which they are if some are left out."""
     if wanted == "all" or (wanted is None and len(used) <= _FEW_CORES):
         return used, ""
     if wanted is None:
-        ends = {run.core: run.end for run in record.blocks}
-        last = max(reversed(used), key=lambda core: ends.get(core, 0))
+        last = record.names[record.events["core"][path.chain[-1]]] if len(path.chain) else used[-1]
         chosen = [core for core in used if core_id(core).ai_core in (core_id(used[0]).ai_core, core_id(last).ai_core)]
         which = f": the first AI core, and the one that finishes last ({last})"
     else:

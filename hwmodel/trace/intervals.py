@@ -47,3 +47,15 @@ def stack(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         heapq.heappush(taken, (end, level))
         levels.append(level)
     return np.array(levels)
+
+
+def holder(starts: np.ndarray, ends: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """For each time, which of some sorted intervals that do not overlap holds it, or -1."""
+    at = np.searchsorted(starts, times, "right") - 1
+    return np.where(times < np.append(ends, 0)[at], at, -1)
+
+
+def totals(keys: np.ndarray, amounts: np.ndarray) -> dict[int, int]:
+    """The sum of the amounts of each distinct key."""
+    distinct, position = np.unique(keys, return_inverse=True)
+    return dict(zip(distinct.tolist(), np.bincount(position, amounts).astype(int).tolist(), strict=True))

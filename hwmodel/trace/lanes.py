@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -39,6 +39,20 @@ def lanes(record: Record) -> dict[str, dict[str, np.ndarray]]:
         core: dict.fromkeys(CUBE_PIPES if core_id(core).kind == "cube" else VECTOR_PIPES, _NO_ROWS) | found[core]
         for core in sorted(found, key=core_id)
     }
+
+
+def rows_where(record: Record, column: str, test: Callable[[str], bool]) -> np.ndarray:
+    """Which rows have a name in `column` that passes the test."""
+    return np.array([test(name) for name in record.names])[record.events[column]]
+
+
+def handovers(record: Record) -> tuple[np.ndarray, np.ndarray]:
+    """Every wait and whatever a mutex held up, and the rows that released them."""
+    events = record.events
+    is_wait = rows_where(record, "op", ("wait_flag", "wait_cross_core").__contains__)
+    for_queue = rows_where(record, "waited_for", lambda name: name.startswith("queue"))
+    heads = np.flatnonzero((events["signal"] >= 0) & (is_wait | (events["waited"] > 0)) & ~for_queue)
+    return heads, events["signal"][heads]
 
 
 def groups(keys: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:

@@ -17,10 +17,11 @@ import numpy as np
 from hwmodel._version import VERSION
 from hwmodel.findings import Finding
 from hwmodel.trace.lanes import lanes
-from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, TileUse
+from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, SyncAdvice, TileUse
 
 FORMAT = 1
 _HEADER = "record.json"
+_TABLES = {"blocks": BlockRun, "tiles": TileUse, "advice": SyncAdvice}
 _COLUMNS = list(EVENT.fields or ())
 
 
@@ -30,7 +31,7 @@ class OutputError(ValueError):
 
 def write_record(record: Record, path: Path) -> None:
     header = {field.name: getattr(record, field.name) for field in fields(record) if field.name != "events"}
-    header |= {"blocks": [run._asdict() for run in record.blocks], "tiles": [use._asdict() for use in record.tiles]}
+    header |= {key: [row._asdict() for row in header[key]] for key in _TABLES}
     # Members that are opened by name carry no time stamp, so equal records give equal files.
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open(_HEADER, "w") as member:
@@ -49,15 +50,22 @@ def read_record(path: Path) -> Record:
         parts = {
             "events": np.asarray(np.rec.fromarrays(columns, dtype=EVENT)).view(EVENT),
             "chip": ChipFacts(**header["chip"]),
-            "blocks": [BlockRun(**run) for run in header["blocks"]],
-            "tiles": [TileUse(**use) for use in header["tiles"]],
+            **{key: [kind(**row) for row in header[key]] for key, kind in _TABLES.items()},
             "findings": [Finding(**finding) for finding in header["findings"]],
         }
         record = Record(**header | parts)
         if any((record.events[column] >= len(record.names)).any() for column in NAMED_COLUMNS):
             raise ValueError("an event refers to a name that is missing")
+        if any((record.events[column] >= len(record.events)).any() for column in ("signal", "cause")):
+            raise ValueError("an event refers to one that is missing")
         lanes(record)  # every view starts here, and it checks the names of the cores
         return record
+
+
+def writer_version(path: Path) -> str:
+    """The version of hwmodel that wrote a record."""
+    with reading(path) as content, zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return json.loads(archive.read(_HEADER))["version"]
 
 
 @contextmanager

@@ -16,13 +16,18 @@ from hwmodel._version import VERSION
 from hwmodel.findings import Finding
 from hwmodel.launch import Launch, OutputError, check_writable, load, load_all, write_run
 from hwmodel.report import files
+from hwmodel.trace.record import SyncAdvice
 
 LAUNCH_FILES = [".hwmodel.json", "PipeUtilization.csv", "record.npz", "timeline.png", "trace.json"]
 FORMAT_1 = Path(__file__).parent / "format1"  # written by hwmodel 0.1.0, and never to be refreshed
 
 
 def full_launch():
-    return small_add(findings=[Finding("race", "warning", "冲突", ["k.py:7"], 2)], notes=["a note"], timing_only=True)
+    findings, advice = (
+        [Finding("race", "warning", "冲突", ["k.py:7"], 2)],
+        [SyncAdvice("k.py:8", "mutex 3", "Split it.")],
+    )
+    return small_add(findings=findings, notes=["a note"], timing_only=True, advice=advice)
 
 
 def launches(*kernels):

@@ -32,7 +32,7 @@ def shown_cores(ax):
 def whole_chip():
     cores = [f"core{number // 2}.veccore{number % 2}" for number in range(64)]
     blocks = [(core, block, 0, 200 if core == "core17.veccore0" else 100) for block, core in enumerate(cores)]
-    return Launch(record([row("VECTOR", "add", 0, 100, core=core) for core in cores], blocks))
+    return Launch(record([row("VECTOR", "add", 0, 100, core=core, block=block) for core, block, *_ in blocks], blocks))
 
 
 def test_work_waiting_and_idling_look_different(ax):
