@@ -6,7 +6,7 @@ from collections import Counter
 from functools import lru_cache
 from types import CodeType
 
-from hwmodel.pypto.source import FOLDED_CALLS, called_name, local_names, parameter_names, section_of
+from hwmodel.pypto.source import local_names, parameter_names, runs_on_the_chip, section_of
 
 RUNTIME = "__hwmodel__"  # the name under which rewritten code finds `runtime.py`
 _ARITHMETIC: dict[type, str] = {
@@ -65,7 +65,7 @@ class _Rewriter(ast.NodeTransformer):
         return not any(
             getattr(part, "id", None) in self._variables
             or isinstance(part, ast.List)  # it may be filled later
-            or (isinstance(part, ast.Call) and called_name(part) not in FOLDED_CALLS)
+            or runs_on_the_chip(part)
             for part in ast.walk(node)
         )
 

@@ -5,10 +5,10 @@ from collections import Counter
 from typing import Any
 
 from hwmodel.pypto.linker import BUILTINS, Linker
-from hwmodel.pypto.source import FOLDED_CALLS, Source, called_name, local_names, section_of
+from hwmodel.pypto.source import FOLDED_FUNCTIONS, Source, local_names, runs_on_the_chip, section_of
 
 _UNKNOWN = object()
-_FUNCTIONS = {name: BUILTINS[name] for name in FOLDED_CALLS}
+_FUNCTIONS = {name: BUILTINS[name] for name in FOLDED_FUNCTIONS}
 
 
 def sides(
@@ -70,7 +70,7 @@ class _Walk:
         return {name: value for name, node in expressions.items() if (value := self._fold(node)) is not _UNKNOWN}
 
     def _fold(self, node: ast.expr) -> Any:
-        if any(called_name(part) not in (None, *FOLDED_CALLS) for part in ast.walk(node)):
+        if any(map(runs_on_the_chip, ast.walk(node))):
             return _UNKNOWN
         try:
             return eval(

@@ -10,7 +10,7 @@ from typing import Any
 
 from hwmodel.findings import Fault
 
-FOLDED_CALLS = ("constexpr", "min", "max")  # they give a constant when their arguments are constants
+FOLDED_FUNCTIONS = ("constexpr", "min", "max", "abs", "len", "int", "float", "round")
 
 
 class Source:
@@ -86,6 +86,13 @@ def parameter_names(tree: ast.FunctionDef) -> list[str]:
 def called_name(node: ast.AST) -> str | None:
     """`f` for the calls f(...) and x.f(...)."""
     return getattr(node.func, "attr", getattr(node.func, "id", None)) if isinstance(node, ast.Call) else None
+
+
+def runs_on_the_chip(node: ast.AST) -> bool:
+    """Whether it is a call whose result is no constant, even if its arguments are."""
+    if not isinstance(node, ast.Call) or called_name(node) in FOLDED_FUNCTIONS:
+        return False
+    return getattr(getattr(node.func, "value", None), "id", None) != "math"
 
 
 def section_of(node: ast.With) -> str | None:

@@ -22,6 +22,7 @@ class Struct:
     """
 
     __slots__ = ("__name", "__dict__")
+    __hash__ = None  # type: ignore[assignment]  # it changes, so a cache has to use `fingerprint`
 
     def __init__(self, name: str, fields: Mapping[str, Any]) -> None:
         object.__setattr__(self, "_Struct__name", name)
