@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from hwmodel.dtypes import FP16, INT16, INT32, UINT16, UINT32, DType
-from hwmodel.isa.arithmetic import scalar_codes
+from hwmodel.isa.arithmetic import AXPY, scalar_codes
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype, unchanged
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import MicroOp
@@ -63,10 +63,11 @@ def scale_and_add(op: str, result: Region, source: Region, scalar: object) -> In
     dtype = result.dtype
     check_dtype(f"the result of {op}", dtype, HALF_OR_SINGLE)
     check_dtype(f"the source of {op} into a {dtype} tile", source.dtype, [*dict.fromkeys((FP16, dtype))])
-    factor = source.dtype.decode(scalar_codes(scalar, source.dtype)).astype(np.float64)
+    factor = source.dtype.decode(scalar_codes(scalar, source.dtype))
     widen = () if source.dtype is dtype else (MicroOp("vcvt", "f16>f32", ("v0",), ("v0", "p")),)
-    work = sweep(result, (source, result), (*widen, MicroOp("vaxpy", dtype.short, ("v",), ("v1", "v0", "p"))))
-    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, lambda x, y: factor * x + y, (source, result), (result,))
+    reads = (source, result)
+    work = sweep(result, reads, (*widen, MicroOp(AXPY.instruction, dtype.short, ("v",), ("v1", "v0", "p"))))
+    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, lambda x, y: AXPY.function(y, x, factor), reads, (result,))
 
 
 def fill(op: str, result: Region, scalar: object) -> Instruction:

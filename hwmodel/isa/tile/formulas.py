@@ -33,9 +33,10 @@ _BIT_FIELDS = sized(INTEGERS, 8, 16, 32)
 
 
 def _single(step: Lanewise, dtypes: tuple[DType, ...]) -> Formula:
-    return Formula(
-        lambda _, *operands: step.function(*operands), dtypes, step.instruction, step.with_scalar, step.on_codes
-    )
+    def function(dtype: DType, *operands: np.ndarray) -> np.ndarray:
+        return step.function(*operands, *step.options(dtype))
+
+    return Formula(function, dtypes, step.instruction, step.with_scalar, step.on_codes)
 
 
 def _stored(dtype: DType, values: np.ndarray) -> np.ndarray:
@@ -43,8 +44,8 @@ def _stored(dtype: DType, values: np.ndarray) -> np.ndarray:
     return values if dtype is FP32 else dtype.decode(dtype.encode(values))
 
 
-def _reciprocal(_: DType, values: np.ndarray) -> np.ndarray:
-    return arithmetic.DIV.function(np.ones((1, 1), np.float32), values)
+def _reciprocal(dtype: DType, values: np.ndarray) -> np.ndarray:
+    return DIV.function(dtype, np.ones((1, 1), np.float32), values)
 
 
 ADD = _single(arithmetic.ADD, NUMBERS)
