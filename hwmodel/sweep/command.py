@@ -2,8 +2,9 @@
 
 import argparse
 import os
-import sys
 from pathlib import Path
+
+from hwmodel.report.words import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +23,5 @@ def run(options: argparse.Namespace) -> int:
     sweep = read_sweep(options.sweep)
     folder = Path("out", Path(options.sweep).stem) if options.out is None else Path(os.path.expanduser(options.out))
     table = carry_out(sweep, folder, options.jobs, options.scheduler)
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    print(f"{as_text(table)}\nSaved to {folder}".encode(encoding, "backslashreplace").decode(encoding))
+    print(printable(f"{as_text(table)}\nSaved to {folder}"))
     return 0 if table.best else 1

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
-from hwmodel.report.summary import counted
+from hwmodel.report.words import counted
 from hwmodel.sweep.outcome import NOT_CHECKED, PEAK_COLUMNS, RATIO_COLUMNS
 from hwmodel.sweep.table import STATUSES, Row, Table, label
 

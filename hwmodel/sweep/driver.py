@@ -12,7 +12,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from hwmodel.chip import chip_digest
-from hwmodel.report.summary import counted
+from hwmodel.report.words import counted
 from hwmodel.sweep.journal import Journal
 from hwmodel.sweep.outcome import Outcome
 from hwmodel.sweep.output import check_output, run_folders, write_output

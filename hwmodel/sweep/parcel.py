@@ -3,12 +3,13 @@
 import functools
 import io
 import linecache
+import marshal
 import os
 import pickle
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -17,6 +18,7 @@ from hwmodel import asc, pl, vf
 from hwmodel.sweep.sources import Sources, digest, is_installed
 
 _CACHED_FUNCTION = type(functools.cache(int))
+_REPEATABLE_MARSHAL = 2  # later formats depend on reference counts
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ class _Packer(cloudpickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, _CACHED_FUNCTION):
             return _cached, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, CodeType):  # cloudpickle drops the file's name, by which the source is found
+            return _code, (marshal.dumps(_filed(value, ""), _REPEATABLE_MARSHAL), value.co_filename)
         if isinstance(value, ModuleType):
             self._add_module(value.__name__)
         elif isinstance(value, FunctionType | type):
@@ -107,6 +111,15 @@ class _Unpacker(pickle.Unpickler):
 
     def persistent_load(self, name: int | str) -> object:
         return self._paths[name] if isinstance(name, int) else _language()[name]
+
+
+def _filed(code: CodeType, path: str) -> CodeType:
+    constants = tuple(_filed(each, path) if isinstance(each, CodeType) else each for each in code.co_consts)
+    return code.replace(co_filename=path, co_consts=constants)
+
+
+def _code(marshalled: bytes, path: str) -> CodeType:
+    return _filed(marshal.loads(marshalled), path)
 
 
 def _cached(function: Any, parameters: dict[str, Any]) -> object:

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
 from hwmodel.report.style import PIPE_COLOURS, RUNNING_COLOUR, VERBATIM, WAIT_COLOUR, Size
-from hwmodel.report.summary import counted
+from hwmodel.report.words import counted
 from hwmodel.sweep.display import short
 from hwmodel.sweep.outcome import NOT_CHECKED
 from hwmodel.sweep.table import Row, Table, label

@@ -36,6 +36,19 @@ class _Keys(BaseModel):
     timeout: float = Field(600, gt=0, le=1_000_000)  # seconds for one point
 
 
+@dataclass(frozen=True)
+class _Given(Node):
+    """Part of a dict. Unlike Node.of, it leaves values as they are: a tuple must reach the function as a tuple."""
+
+    where: str = _DICT
+
+    def plain(self) -> Any:
+        return self.value
+
+    def entries(self) -> dict[str, Node]:
+        return {str(key): _Given(value) for key, value in self.value.items()}
+
+
 @dataclass(frozen=True, eq=False)
 class Setting:
     """One value of one name."""
@@ -68,7 +81,7 @@ class Sweep:
 
 def read_sweep(given: str | os.PathLike[str] | Mapping[str, Any]) -> Sweep:
     if isinstance(given, Mapping):
-        root, folder = _mapping_node(given), Path()
+        root, folder = Node(_Given(given).entries(), _DICT), Path()
     elif isinstance(given, str | os.PathLike):
         path = os.path.expanduser(given)
         root, folder = read_yaml(path), Path(path).parent
@@ -89,10 +102,11 @@ def read_sweep(given: str | os.PathLike[str] | Mapping[str, Any]) -> Sweep:
         raise nodes.get("grid", root).error("", f"the sweep has {count:,} points; the limit is {MAX_POINTS:,}")
 
     program, chips = read_program(nodes["program"], folder), _chips(chip_specs, folder)
-    first_of_axis = {name: _setting(node, f"grid.{name}") for name, node in _entries(nodes.get("grid"), "grid").items()}
-    for name in grid.keys() & fixed.keys():
-        raise first_of_axis[name].node.error(f"grid.{name}", f"it is also fixed, at {fixed[name].node.where}")
-    groups = [fixed, first_of_axis, *strategies.values()]
+    axis_lists = _settings(nodes.get("grid"), "grid")
+    for name, axis in axis_lists.items():
+        if name in fixed:
+            raise axis.node.error(axis.key, f"it is also fixed, at {fixed[name].node.where}")
+    groups = [fixed, axis_lists, *strategies.values()]
     for name, setting in (entry for group in groups for entry in group.items()):
         _check_name(name, setting, program.names, chips[0])
     for name, settings in strategies.items():
@@ -115,13 +129,8 @@ def read_sweep(given: str | os.PathLike[str] | Mapping[str, Any]) -> Sweep:
     )
 
 
-def _mapping_node(given: Mapping[Any, Any]) -> Node:
-    """Unlike Node.of, this leaves the values as they are: a tuple must reach the function as a tuple."""
-    return Node({str(key): Node(value, _DICT) for key, value in given.items()}, _DICT)
-
-
 def _setting(node: Node, key: str) -> Setting:
-    return Setting(key, node, node.value if node.where == _DICT else node.plain())
+    return Setting(key, node, node.plain())
 
 
 def _entries(node: Node | None, key: str) -> dict[str, Node]:
@@ -129,7 +138,7 @@ def _entries(node: Node | None, key: str) -> dict[str, Node]:
         return {}
     if not isinstance(node.value, Mapping):
         raise node.wrong(key, "a mapping of the form {name: ...}")
-    return (_mapping_node(node.value) if node.where == _DICT else node).value
+    return node.entries() if isinstance(node, _Given) else node.value
 
 
 def _settings(node: Node | None, key: str) -> dict[str, Setting]:
@@ -147,7 +156,7 @@ def _axis(node: Node, key: str) -> list[Setting]:
     if not 0 < len(values) <= MAX_POINTS:
         raise node.error(key, f"the list should hold from 1 to {MAX_POINTS:,} values")
     values = values.tolist() if isinstance(values, np.ndarray) else values
-    settings = [_setting(value if isinstance(value, Node) else Node(value, _DICT), key) for value in values]
+    settings = [_setting(value if isinstance(value, Node) else _Given(value), key) for value in values]
     seen = set()
     for setting in settings:
         if setting.parcel.digest in seen:

@@ -1,0 +1,128 @@
+import argparse
+import csv
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import hwmodel
+from hwmodel.launch import OutputError
+from hwmodel.sweep import command, run_sweep
+from hwmodel.sweep.frame import SweepResults
+from hwmodel.sweep.outcome import RATIO_COLUMNS
+from hwmodel.sweep.spec import read_sweep
+from hwmodel.sweep.table import Table
+
+CONFIGS = Path(__file__).parents[2] / "configs"
+
+
+def sweep_command(*words):
+    parser = argparse.ArgumentParser()
+    command.add_arguments(parser)
+    return command.run(parser.parse_args(map(str, words)))
+
+
+def test_the_command_ranks_and_saves(project, capsys):
+    text = "program: kernels.py:doubled\ngrid: {tile: [256, 1MiB], buffers: [1, 2]}\nstrategies: {naive: {tile: 64}}"
+    assert sweep_command(project.write("s.yaml", text), "--out", project.out) == 0
+    screen = capsys.readouterr().out
+    table = pd.read_csv(project.out / "results.csv")
+    assert list(table.columns[:8]) == [
+        "strategy",
+        "chip",
+        "tile",
+        "buffers",
+        "status",
+        "cycles",
+        "time_us",
+        "bottleneck",
+    ]
+    assert list(table.run.fillna("")) == ["best", "", "strategy_naive", "", ""]
+    for row in table.dropna(subset="run").itertuples():
+        assert hwmodel.load(project.out / row.run).cycles == row.cycles
+        assert f"{row.cycles:,.0f}" in screen
+    assert screen.startswith("5 points: 3 ok, 2 infeasible") and "[3, 4] kernels.py:12: capacity" in screen
+    for name in ("bars.png", "heatmap.png"):
+        assert (project.out / name).read_bytes().startswith(b"\x89PNG")
+
+    (project.out / "best/notes.txt").write_text("mine")
+    project.write("s.yaml", "program: kernels.py:doubled\nfixed: {tile: 1MiB}")
+    assert sweep_command(project.folder / "s.yaml", "--out", project.out) == 1
+    assert {path.name for path in project.out.glob("[!.]*")} == {"bars.png", "best", "points", "results.csv"}
+    assert [path.name for path in (project.out / "best").iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.parametrize("name", ["results.csv", "bars.png", "best/summary.json", "points"])
+def test_a_users_file_stops_the_sweep_before_it_starts(project, name):
+    mine = project.out / name
+    mine.parent.mkdir(parents=True)
+    mine.write_text("mine")
+    with pytest.raises(OutputError, match="will not overwrite|not a folder"):
+        run_sweep({"program": f"{project.folder}/kernels.py:note", "fixed": {"x": 1}}, out=project.out)
+    assert mine.read_text() == "mine" and project.noted() == []
+
+
+def test_names_stay_text(project, no_pictures):
+    names = ["=1+1", "<b>", r"$\frac$", "../up", "../UP", "双缓冲", "\x1b[2J"]
+    sweep = {"program": f"{project.folder}/kernels.py:doubled", "strategies": dict.fromkeys(names, {"tile": 512})}
+    results = run_sweep(sweep, out=project.out)
+    assert list(results.strategy) == names
+    with (project.out / "results.csv").open(encoding="utf-8") as file:
+        assert [row["strategy"] for row in csv.DictReader(file)] == ["'=1+1", *names[1:-1], r"\x1b[2J"]
+    assert "&lt;b&gt;" in results._repr_html_() and "<b>" not in results._repr_html_() and "\x1b" not in repr(results)
+    assert {Path(run).parent for run in results.run} == {project.out}
+    assert len({run.lower() for run in results.run}) == len(names)
+    ax = results.plot(Figure().add_subplot())
+    with pytest.warns(match="Glyph"):
+        ax.figure.draw_without_rendering()  # it fails if the dollars are read as mathematics
+    assert [label.get_text() for label in ax.get_yticklabels()][:3] == names[:3]
+
+
+@pytest.fixture
+def results():
+    """cycles = 100a + 10b + c, and a = 2 with b = 2 does not fit."""
+    axes = {"a": [1, 2], "b": [1, 2], "c": [1, 2]}
+    rows = [{"strategy": None, "chip": "toy", "a": a, "b": b, "c": c} for a in (1, 2) for b in (1, 2) for c in (1, 2)]
+    for row in rows:
+        cycles = 100 * row["a"] + 10 * row["b"] + row["c"]
+        figures = {"cycles": cycles, "time_us": cycles / 1000, "bottleneck": "MTE2", RATIO_COLUMNS["MTE2"]: 0.5}
+        row |= {"status": "ok", **figures} if cycles < 220 else {"status": "infeasible", "reason": "too big"}
+    return SweepResults.of(Table(rows, list(axes), axes, timing_only=False), Path())
+
+
+def test_a_heat_map_nests_axes_or_shows_the_best_over_them(results):
+    ax = Figure().add_subplot()
+    assert results.plot(ax) is ax
+    assert ax.images[0].get_array().tolist() == [[111, 112], [121, 122], [211, 212], [None, None]]
+    ax = results.plot(Figure().add_subplot(), x="a", y="b")
+    assert ax.images[0].get_array().tolist() == [[111, 211], [121, None]]
+    assert "infeasible" in [text.get_text() for text in ax.texts] and "the best over c" in ax.get_title("left")
+    with pytest.raises(ValueError, match="'d' is not an axis"):
+        results.plot(x="d")
+
+
+def test_bars_are_as_long_as_the_cycles(results):
+    ax = results.plot(Figure().add_subplot(), kind="bars")
+    assert [bar.get_width() for bar in ax.patches] == [111, 112, 121, 122, 211, 212, 0, 0]
+
+
+def test_the_results_behave_as_a_dataframe(results):
+    assert "1.90x" in results._repr_html_() and "[6, 7] too big" in repr(results)
+    assert type(results.query("a == 1")) is pd.DataFrame
+    assert results.groupby("a").cycles.min().to_dict() == {1: 111, 2: 211}
+    results["mine"] = 1
+    assert "mine" in repr(results) and "mine" in results._repr_html_()
+
+
+def test_the_shipped_sweeps_are_valid():
+    sweeps = {path.name: read_sweep(path) for path in CONFIGS.glob("*.yaml") if "program:" in path.read_text()}
+    assert len(sweeps["matmul_tiling.yaml"].points) >= 24 and "gelu_buffers.yaml" in sweeps
+
+
+def test_the_entry_points_import_nothing_slow():
+    slow = {"pandas", "matplotlib", "distributed", "cloudpickle", "concurrent.futures", "multiprocessing", "tqdm"}
+    code = f"import sys, hwmodel; before = set(sys.modules); import hwmodel.sweep.command; print((set(sys.modules) - before) & {slow})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

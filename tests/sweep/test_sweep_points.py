@@ -1,0 +1,261 @@
+import os
+import subprocess
+import sys
+
+import handmade
+import pytest
+
+import hwmodel
+from hwmodel.findings import Finding
+from hwmodel.sweep import run_sweep
+from hwmodel.sweep.outcome import judge
+
+pytestmark = pytest.mark.usefixtures("no_pictures")
+
+FATES = """\
+import os, signal, sys
+import pypto_pro.language as pl
+from threadpoolctl import threadpool_info
+from kernels import doubled
+
+
+@pl.jit
+def stuck(unused: pl.DT_INT32):
+    with pl.section_vector():
+        pl.system.sync_dst(set_pipe=pl.PipeType.MTE2, wait_pipe=pl.PipeType.V, event_id=0)
+
+
+def run(fate):
+    assert fate != "refuses", "not this one"
+    assert {pool["num_threads"] for pool in threadpool_info()} <= {1}
+    if fate == "idles":
+        return
+    doubled(1 << 20 if fate == "overflows" else 512 if fate == "passes" else 1024)
+    assert fate != "fails"
+    if fate == "deadlocks":
+        stuck(0)
+    if fate == "raises":
+        {}["key"]
+    if fate == "exits":
+        print("goodbye", flush=True)
+        os._exit(3)
+    if fate == "crashes":
+        os.kill(os.getpid(), signal.SIGKILL)
+    if fate == "kills its worker":
+        os.kill(os.getppid(), signal.SIGKILL)
+    while fate == "hangs":
+        pass
+    sys.exit(0)
+"""
+
+
+def test_each_fate_costs_only_its_own_point(project):
+    expected = {
+        "passes": ("ok", ""),
+        "deadlocks": ("hazard", "deadlock"),
+        "fails": ("wrong", 'p.py:19: assert fate != "fails"'),
+        "refuses": ("infeasible", "p.py:14: not this one"),
+        "overflows": ("infeasible", "kernels.py:12: capacity"),
+        "idles": ("error", "launched no kernel"),
+        "raises": ("error", "p.py:23: KeyError: 'key'"),
+        "exits": ("error", "exited with status 3 after printing: goodbye"),
+        "crashes": ("error", "its process was killed by signal 9"),
+        "kills its worker": ("error", "its worker was killed by signal 9"),
+        "hangs": ("error", "timed out after 4 s"),
+    }
+    program = f"{project.write('p.py', FATES)}:run"
+    results = run_sweep({"program": program, "grid": {"fate": list(expected)[::-1]}, "timeout": 4}, jobs=2)
+    assert list(results.status) == [status for status, _ in expected.values()]
+    for row in results.fillna({"reason": ""}).itertuples():
+        assert row.status == expected[row.fate][0] and expected[row.fate][1] in row.reason
+    assert results.cycles[2] < results.cycles[0]  # the wrong one is faster, and still ranks lower
+
+
+def test_a_race_is_a_hazard_even_if_the_check_fails_or_a_later_launch_is_clean():
+    rows = [handmade.row("MTE2", "load", 0, 10)]
+    raced = handmade.record(rows, findings=[Finding("race", "warning", "two writes", ["/a/k.py:3", "/a/k.py:4"])])
+    for error in (None, AssertionError()):
+        outcome = judge([raced, handmade.record(rows)], error, timing_only=False)
+        assert (outcome.status, outcome.reason) == ("hazard", "k.py:3, k.py:4: race: two writes")
+
+
+def test_the_last_launch_of_each_kernel_counts():
+    def launch(kernel, pipe, end):
+        return handmade.record([handmade.row(pipe, "op", 0, end)], kernel=kernel)
+
+    launches = [launch("a", "MTE3", 9000), launch("b", "VECTOR", 300), launch("a", "MTE2", 100)]
+    figures = judge(launches, None, timing_only=False).figures
+    assert (figures["cycles"], figures["bottleneck"]) == (400 + 2 * handmade.OVERHEAD, "VECTOR")
+    assert (figures["MTE2_ratio"], figures["VECTOR_ratio"], figures["MTE3_ratio"]) == (0.25, 0.75, 0)
+
+
+def test_figures_equal_those_of_a_direct_launch_on_the_same_chip(project):
+    grid = {"buffers": [1, 2], "chip.clock": [1650, 100]}
+    results = run_sweep({"program": f"{project.folder}/kernels.py:doubled", "fixed": {"tile": 256}, "grid": grid})
+    assert list(results["chip.clock"]) == [1650, 1650, 100, 100]
+    names = {}
+    for row in results.to_dict("records"):
+        with hwmodel.simulate(project.write("chip.yaml", f"clock: {row['chip.clock']}")):
+            path = project.folder / "kernels.py"
+            exec(compile(path.read_text(), path, "exec"), names)
+            launch = names["doubled"](256, row["buffers"])
+        assert (row["cycles"], row["time_us"], row["bottleneck"]) == (launch.cycles, launch.time_us, launch.bottleneck)
+        assert row["MTE2_ratio"] == pytest.approx(launch.utilization.set_index("pipe").ratio["MTE2"])
+        assert row["UB_peak_bytes"] == row["buffers"] * 256 * 4
+
+
+def test_a_timing_only_sweep_says_that_nothing_was_checked(project):
+    results = run_sweep(
+        {"program": f"{project.folder}/kernels.py:doubled", "fixed": {"tile": 256}, "timing_only": True}
+    )
+    assert (results.status[0], results.reason[0]) == ("ok", "values were not checked")
+    assert "values were not checked" in repr(results)
+
+
+UNEDITED_TEST = """\
+import pypto_pro.language as pl
+import pytest
+import torch
+import torch_npu
+
+N, TILE = (
+    1024,
+    128,
+)
+TILES: int = N // TILE
+SECOND = TILE * 4
+
+
+@pl.jit
+def double(x: pl.Tensor[[1, N], pl.DT_FP32], y: pl.Tensor[[1, N], pl.DT_FP32]):
+    with pl.section_vector():
+        kind = pl.TileType(shape=[1, TILE], dtype=pl.DT_FP32)
+        tiles = pl.make_tile_group(type=kind, addrs=[0, SECOND], mutex_ids=[0, 1])
+        for i in pl.range(0, TILES):
+            part = tiles.next()
+            pl.load(part, x, [0, i * TILE])
+            pl.add(part, part, part)
+            pl.store(y, part, [0, i * TILE])
+
+
+@pytest.fixture
+def device():
+    yield "npu:0"
+
+
+@pytest.mark.soc("950")
+def test_double(device):
+    x = torch.randn(1, N, device=device)
+    y = torch.zeros_like(x)
+    double(x, y)
+    torch.testing.assert_close(y.cpu(), 2 * x.cpu())
+
+
+if __name__ == "__main__":
+    raise SystemExit("not as the main program")
+"""
+
+
+def test_constants_derived_from_a_swept_one_follow_in_an_unedited_test_file(project):
+    path = project.write("test_double.py", UNEDITED_TEST)
+    results = run_sweep({"program": f"{path}:test_double", "grid": {"TILE": [64, 512, 384]}}, jobs=1)
+    assert list(zip(results.TILE, results.status, results.UB_peak_bytes, strict=True)) == [
+        (512, "ok", 4096),
+        (64, "ok", 512),
+        (384, "wrong", 3072),
+    ]
+    assert results.reason[2].startswith("test_double.py:36: Tensor-likes are not close")
+    loads = hwmodel.load(results.run[0]).events.query("op == 'load'")
+    assert list(loads.line) == [f"{path}:21"] * 2
+    assert path.read_text() == UNEDITED_TEST
+
+
+def test_constants_in_every_form_and_no_state_from_an_earlier_point(project):
+    program = """
+        import os
+        import kernels
+        A = B = 1
+        C = int(os.environ["NOT_SET"])
+        try:
+            D: int = 1
+        finally:
+            D = D * 2
+            D += 1
+        def run(fifth=C):
+            kernels.note(f"{A},{B},{fifth},{D},{hasattr(os, 'marked')}")
+            os.marked = True
+    """
+    sweep = {"program": f"{project.write('p.py', program)}:run", "fixed": {"C": 5, "D": 10}, "grid": {"A": [2, 3]}}
+    run_sweep(sweep, jobs=1)
+    assert project.noted() == ["2,1,5,21,False", "3,1,5,21,False"]
+
+
+def test_a_function_of_this_process_takes_its_closure_and_kernel_along():
+    import gelu
+
+    kernel = gelu.build(256, 2)
+
+    def run(n, dtype):
+        assert dtype is hwmodel.pl.DT_FP32
+        x = gelu.np.ones((1, n), "float32")
+        return kernel(x, x.copy())
+
+    results = run_sweep({"program": run, "fixed": {"dtype": hwmodel.pl.DT_FP32}, "grid": {"n": [256, 1024]}}, jobs=1)
+    assert list(results.cycles) == [run(n, hwmodel.pl.DT_FP32).cycles for n in (256, 1024)]
+
+
+NOTEBOOK = '''
+import sys
+from IPython.core.interactiveshell import InteractiveShell
+
+CELLS = ["""
+import functools, hwmodel, numpy as np
+hwmodel.install()
+import pypto_pro.language as pl
+from hwmodel.sweep import run_sweep
+from kernels import note
+""", """
+def work(part):
+    pl.add(part, part, part)
+""", """
+@pl.jit
+def kernel(x: pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32]):
+    with pl.section_vector():
+        part = pl.make_tile_group(type=pl.TileType(x.shape, pl.DT_FP32), addrs=0, mutex_ids=[0]).current()
+        pl.load(part, x, [0, 0])
+        work(part)
+        pl.store(x, part, [0, 0])
+""", """
+@functools.cache
+def ones(n):
+    return np.ones((1, n), np.float32)
+
+def run(n):
+    note(n)
+    return kernel(ones(n).copy())
+
+def sweep():
+    return run_sweep({"program": run, "grid": {"n": [256, 4096]}}, out="out", jobs=1)
+""", """
+before = sweep()
+assert list(before.status) == ["ok", "ok"], before
+assert sweep().equals(before)
+""", """
+def work(part):
+    for _ in range(8):
+        pl.add(part, part, part)
+""", """
+after = sweep()
+assert (after.cycles > before.cycles).all() and after.cycles[0] == run(256).cycles
+"""]
+shell = InteractiveShell.instance()
+sys.exit(not all(shell.run_cell(cell, store_history=True).success for cell in CELLS))
+'''
+
+
+def test_a_kernel_and_a_function_from_different_cells_reach_the_workers(project):
+    script = project.write("session.py", NOTEBOOK)
+    environment = os.environ | {"IPYTHONDIR": str(project.folder / "ipython")}
+    done = subprocess.run([sys.executable, script], cwd=project.folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert project.noted() == ["256"] * 3 + ["4096"] * 2  # the repeated sweep ran nothing
