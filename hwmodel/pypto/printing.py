@@ -34,7 +34,7 @@ def _converted(conversion: re.Match[str], value: object) -> str:
         raise TypeFault(f"{conversion[0]} prints {wanted}, but is given {value!r}")
     if isinstance(value, float | np.floating):
         return conversion[0] % single(float(value))
-    number = value.buffer.base + value.address if isinstance(value, GmPointer) else int(value)  # type: ignore[call-overload]
+    number = value.buffer.base + value.address if isinstance(value, GmPointer) else int(value)
     # Where C and Python differ: unsigned numbers have no sign, zero has no 0x, and a precision pads instead of 0.
     dropped = ("" if letter in "di" else "+ ") + ("" if number else "#") + ("0" if "." in size else "")
     flags = "".join(flag for flag in flags if flag not in dropped)

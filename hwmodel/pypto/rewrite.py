@@ -133,7 +133,8 @@ class _Rewriter(ast.NodeTransformer):
             case [ast.In() | ast.NotIn()], [ast.Call(func=ast.Attribute(attr="range")) as call]:
                 call.func = _call("counts", call).func  # a test, which makes no passes
             case _ if not is_constant and not any(type(getattr(part, "value", None)) is int for part in operands):
-                node.left, *node.comparators = [_call("narrowed", part, part) for part in operands]
+                node.left = _call("narrowed", node.left, node.left)
+                node.comparators = [_call("narrowed", part, part) for part in node.comparators]
         return node
 
 

@@ -81,9 +81,7 @@ class Tensor:
         """
         start = integers(f"the offsets into {self.name}", offsets, len(self.shape))
         down, across = axes or (-2, -1)
-        steps = self.steps or (
-            (self.strides[down], self.strides[across]) if len(start) > 1 else (shape[1], *self.strides)
-        )
+        steps = self.steps or (self.strides[down] if len(start) > 1 else shape[1], self.strides[across])
         first = sum(map(operator.mul, start, self.strides)) * self.dtype.size
         return self.place(first, strided(shape, steps, self.dtype.bits), start, writing)
 
