@@ -1,6 +1,7 @@
 """Vector functions: recorded once for each distinct call, and issued as one instruction."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import fields, is_dataclass
 from functools import update_wrapper
 from types import FunctionType
 from typing import Any
@@ -9,12 +10,16 @@ from hwmodel.findings import Fault
 from hwmodel.isa.memory import Space
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Recorder
+from hwmodel.isa.vector.special import SpecialRegisters
 from hwmodel.pypto.context import Context, Recording, current, issue
+from hwmodel.pypto.cursors import StoreAlignments
 from hwmodel.pypto.loops import loop
 from hwmodel.pypto.source import Source
-from hwmodel.pypto.tiles import Pointer, Tile, TileGroup
+from hwmodel.pypto.tensors import Tensor
+from hwmodel.pypto.tiles import Tile, TileGroup
 
 _KEPT_PROGRAMS = 512
+_UNTIMED_CONFLICTS = "Values were not computed, so gathers and scatters are timed as free of bank conflicts."
 
 
 class VectorFunction:
@@ -31,23 +36,25 @@ class VectorFunction:
             body(*arguments, **keywords)
             return
         operands = (*arguments, *keywords.values())
-        key = (self, tuple(keywords), _fingerprint(operands))
+        given, special = _fingerprint(operands, {}), context.parts.of(SpecialRegisters)
+        key = (self, tuple(keywords), given, special.mask, special.mask_is_count)
         programs = context.launch.programs
         program = programs.get(key)
         if program is None:
             program, reusable = _record(context, body, arguments, keywords)
-            if reusable:
+            # A body that changes an argument, such as a struct or a group's cursor, has to run every time.
+            if reusable and _fingerprint(operands, {}) == given:
                 programs[key] = program
                 if len(programs) > _KEPT_PROGRAMS:
                     programs.popitem(last=False)
         else:
             programs.move_to_end(key)
         shared = context.core.shared
-        if program.has_indexed and shared.skipped:
-            shared.notes["Values were not computed, so gathers and scatters are timed as free of bank conflicts."] = (
-                None
-            )
-        issue(VectorCall(body.__name__, program, context.core.buffer(Space.UB)), _leaves(operands))
+        if shared.skipped:
+            special.ar_skipped |= program.writes_ar
+            if program.has_indexed:
+                shared.notes[_UNTIMED_CONFLICTS] = None
+        issue(VectorCall(body.__name__, program, context.core.buffer(Space.UB), special), _leaves(operands))
 
 
 def _record(context: Context, body: FunctionType, arguments: Any, keywords: Any) -> tuple[Program, bool]:
@@ -57,6 +64,8 @@ def _record(context: Context, body: FunctionType, arguments: Any, keywords: Any)
             raise Fault(f"the vector function {body.__name__} returns a value, but results can only be stored to UB")
     finally:
         context.recording = None
+    for alignment in recording.parts.of(StoreAlignments):
+        alignment.check_flushed()
     return Program(recording.recorder), recording.reusable
 
 
@@ -68,18 +77,30 @@ def _leaves(values: tuple[Any, ...] | list[Any]) -> Iterator[object]:
             yield value
 
 
-def _fingerprint(value: Any) -> Hashable:
-    """Equal for arguments that the body cannot tell apart, on whichever core."""
+def _fingerprint(value: Any, tiles: dict[int, int]) -> Hashable:
+    """Equal for arguments that the body cannot tell apart, on whichever core.
+
+    `tiles` numbers the tiles met so far: one tile given twice has one cursor, and two at one address have two.
+    """
+    if type(value) is int:
+        return value
     if isinstance(value, Tile):
-        return value.address, value.dtype, value.shape, value.valid_shape, value.type.layout, value.space
-    if isinstance(value, Pointer):
-        return Pointer, _fingerprint(value.tile), value.elements
-    if isinstance(value, TileGroup):
-        raise Fault(f"a vector function takes tiles, but is given {value}")
-    if isinstance(value, tuple | list):
-        return tuple(map(_fingerprint, value))
+        number = tiles.setdefault(id(value), len(tiles))
+        return number, value.address, value.dtype, value.shape, value.valid_shape, value.type.layout, value.space
     if isinstance(value, float):
         return value.hex()  # tells 0.0 from -0.0 and from 0, and NaN equals itself
+    if isinstance(value, type):
+        return value
+    if hasattr(value, "fingerprint"):
+        return value.fingerprint()
+    if isinstance(value, tuple | list):
+        return getattr(value, "_fields", ()), *[_fingerprint(each, tiles) for each in value]
+    if isinstance(value, TileGroup):
+        return TileGroup, _fingerprint([*value.tiles, value.current()], tiles)
+    if isinstance(value, Tensor):
+        return Tensor, value.shape, value.dtype  # its elements are out of a vector function's reach
+    if is_dataclass(value):
+        return type(value), _fingerprint([getattr(value, field.name) for field in fields(value)], tiles)
     if isinstance(value, Hashable):
         return value
-    raise Fault(f"a vector function takes tiles and scalars, but is given {value!r}")
+    raise Fault(f"a vector function takes tiles, scalars, structs, tile groups and tensors, but is given {value!r}")

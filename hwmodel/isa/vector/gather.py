@@ -1,4 +1,4 @@
-"""Gathers: by element or by block from UB, and from register to register."""
+"""Gathers, by element or by block from UB and from register to register, and scatters."""
 
 import numpy as np
 
@@ -25,13 +25,28 @@ def gather_elements(
     """An element narrower than its index fills the low end of a lane as wide as the index."""
     _check_source(base, dtype)
     check_dtype(f"the index of a gather of {dtype}", index.dtype, INDEX_DTYPES[dtype.bits])
-    lane = unsigned(max(dtype.bits, index.dtype.bits))
-    takes = (View(index.dtype, Form.CODES), View(lane, Form.MASK))
-    step = Indexed(element_offsets, takes, dtype.size, (dtype.size,))
+    step = _by_element(dtype, index.dtype, writes=False)
     result.value = recorder.gather(step, base, index.value, _mask_value(recorder, mask))
     name = "vgather2_bc" if (dtype.bits, index.dtype.bits) == (16, 32) else "vgather2"
     for _ in range(2 if dtype.bits == 64 else 1):
         recorder.emit(name, f"b{min(dtype.bits, 32)}", [result], [index, mask] if mask else [index], address=base)
+
+
+def scatter_elements(recorder: Recorder, base: int, source: Register, index: Register, mask: Register) -> None:
+    """Of bytes, only the even lanes are stored. Where indices repeat, the highest lane wins."""
+    dtype = source.dtype
+    check_aligned("the destination of a scatter", base, BLOCK_BYTES)
+    check_dtype("the source of a scatter", dtype, NUMBERS)
+    allowed = (UINT16,) if dtype.bits == 16 else INDEX_DTYPES[dtype.bits]
+    check_dtype(f"the index of a scatter of {dtype}", index.dtype, allowed)
+    recorder.add(_by_element(dtype, index.dtype, writes=True), (index.value, mask.value, source.value), 0, base)
+    for _ in range(2 if dtype.bits == 64 else 1):
+        recorder.emit("vscatter", f"b{min(dtype.bits, 32)}", [], [source, index, mask], address=base)
+
+
+def _by_element(dtype: DType, index: DType, writes: bool) -> Indexed:
+    takes = (View(index, Form.CODES), View(unsigned(max(dtype.bits, index.bits)), Form.MASK))
+    return Indexed(element_offsets, takes, dtype.size, (dtype.size,), writes=writes)
 
 
 def element_offsets(index: np.ndarray, active: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:

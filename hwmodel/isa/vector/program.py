@@ -12,6 +12,7 @@ from hwmodel.isa.memory import Buffer, Extent, merge_spans
 from hwmodel.isa.microcode import REGISTER_BYTES, LaneAddresses, Microcode
 from hwmodel.isa.vector.batching import batches
 from hwmodel.isa.vector.recorder import Node, Recorder
+from hwmodel.isa.vector.special import SpecialRegisters
 from hwmodel.isa.vector.steps import Compute, Indexed, Load, Step, Store, View, widen
 
 Rows = slice | np.ndarray
@@ -23,6 +24,15 @@ class Batch(NamedTuple):
     inputs: list[Rows]  # of the value table
     results: list[slice]
     addresses: Rows
+    varies: bool  # it has a store whose mask depends on data
+
+
+class Replay(NamedTuple):
+    """What only running a program can tell."""
+
+    indexed: dict[int, LaneAddresses]  # where the lanes of each Indexed node went, by its position
+    masked_bytes: list[np.ndarray]  # the addresses written by stores whose masks depend on data
+    ar: int
 
 
 class Program:
@@ -30,26 +40,38 @@ class Program:
 
     def __init__(self, recorder: Recorder) -> None:
         self.nodes = recorder.nodes
-        self.constants = recorder.constants
+        self.constants = dict(recorder.constants)
+        self._ar_at_entry, self._ar_at_exit = recorder.ar_at_entry, recorder.ar
+        if self._ar_at_entry is not None:
+            self.constants[self._ar_at_entry] = np.zeros((1, REGISTER_BYTES), np.uint8)  # each replay sets its row
+        self.writes_ar = recorder.ar is not None
         self.code = Microcode(tuple(recorder.code))
         self.has_indexed = any(isinstance(node.step, Indexed) for node in self.nodes)
         self._value_count = recorder.value_count
+        self._row_of: dict[int, int] = {}
 
     @cached_property
     def read_spans(self) -> np.ndarray:
-        return self._spans(Load)
+        return self._spans(Load, self.nodes)
 
     @cached_property
     def written_spans(self) -> np.ndarray:
         """A store whose mask depends on data counts in full."""
-        return self._spans(Store)
+        return self._spans(Store, self.nodes)
 
-    def _spans(self, kind: type[Load] | type[Store]) -> np.ndarray:
+    @cached_property
+    def always_written_spans(self) -> np.ndarray:
+        return self._spans(Store, [node for node in self.nodes if not self._varies(node)])
+
+    def _varies(self, node: Node) -> bool:
+        return isinstance(node.step, Store) and node.step.mask_width > 0 and node.inputs[1] not in self.constants
+
+    def _spans(self, kind: type[Load] | type[Store], nodes: list[Node]) -> np.ndarray:
         starts, sizes = [], []
-        for node in self.nodes:
+        for node in nodes:
             if not isinstance(step := node.step, kind):
                 continue
-            if isinstance(step, Store) and step.mask_width and node.inputs[1] in self.constants:
+            if isinstance(step, Store) and step.mask_width and not self._varies(node):
                 offsets, size = step.window.offsets()[step.active_bytes(self.constants[node.inputs[1]])[0]].tolist(), 1
             else:
                 offsets, size = [piece * step.window.pitch for piece in range(step.window.pieces)], step.window.size
@@ -62,7 +84,7 @@ class Program:
         """The batches, and a table with a row for every value, in which each batch's results are adjacent."""
         table = np.empty((self._value_count, REGISTER_BYTES), np.uint8)
         table[: len(self.constants)] = np.concatenate(list(self.constants.values()))
-        row_of = {value: row for row, value in enumerate(self.constants)}
+        row_of = self._row_of = {value: row for row, value in enumerate(self.constants)}
         planned = []
         for nodes in batches(self.nodes):
             operands = zip(*(node.inputs for node in nodes), strict=True)
@@ -71,13 +93,16 @@ class Program:
             for values in zip(*(node.results for node in nodes), strict=True):
                 results.append(slice(len(row_of), len(row_of) + len(values)))
                 row_of.update({value: len(row_of) + index for index, value in enumerate(values)})
-            planned.append(Batch(nodes[0].step, nodes, inputs, results, _rows([node.address for node in nodes])))
+            addresses = _rows([node.address for node in nodes])
+            planned.append(Batch(nodes[0].step, nodes, inputs, results, addresses, any(map(self._varies, nodes))))
         return planned, table
 
-    def replay(self, ub: np.ndarray) -> dict[int, LaneAddresses]:
-        """Run it, and say where the lanes of each gather and scatter went."""
+    def replay(self, ub: np.ndarray, ar: int = 0) -> Replay:
         planned, table = self.plan
         indexed: dict[int, LaneAddresses] = {}
+        masked_bytes = []
+        if self._ar_at_entry is not None:
+            table[self._row_of[self._ar_at_entry]].view(np.int64)[:] = ar
         for batch in planned:
             step, inputs = batch.step, [table[rows] for rows in batch.inputs]
             if isinstance(step, Compute):
@@ -90,10 +115,15 @@ class Program:
             elif isinstance(step, Store):
                 offsets = step.window.offsets()
                 places, active = _places(batch, len(ub), offsets, step.active_bytes(inputs[1]), 1)
-                ub[places[active]] = np.broadcast_to(inputs[0][:, : len(offsets)], active.shape)[active]
+                written = places[active]
+                ub[written] = np.broadcast_to(inputs[0][:, : len(offsets)], active.shape)[active]
+                if batch.varies:
+                    masked_bytes.append(written)
             elif isinstance(step, Indexed):
                 indexed.update(_run_indexed(step, batch, inputs, ub, table))
-        return indexed
+        if self._ar_at_exit is not None:
+            ar = int(table[self._row_of[self._ar_at_exit]].view(np.int64)[0])
+        return Replay(indexed, masked_bytes, ar)
 
 
 def _rows(numbers: Sequence[int], shared: bool = False) -> Rows:
@@ -143,6 +173,8 @@ def _places(
             index, lane = np.argwhere(broken)[0]
             node, place = batch.nodes[index], places[index, lane]
             offset = place - node.address
+            if isinstance(node.step, Store):
+                lane //= node.step.mask_width
             given = f" (index {offset // (1 if alignment > 1 else width)})" * isinstance(node.step, Indexed)
             message = f"lane {lane}{given} reaches byte {place}, {offset} B from its base, but {rule}"
             raise KernelError(Finding(kind, "error", message, [node.line]))
@@ -152,21 +184,29 @@ def _places(
 class VectorCall(Instruction):
     """A whole vector function, as one instruction of the VECTOR pipe."""
 
-    __slots__ = ("program", "ub")
+    __slots__ = ("program", "ub", "_special", "_masked_bytes")
 
-    def __init__(self, name: str, program: Program, ub: Buffer) -> None:
+    def __init__(self, name: str, program: Program, ub: Buffer, special: SpecialRegisters) -> None:
         super().__init__(name, Pipe.VECTOR, VectorWork(program.code), Flow.MIXES, unchanged, (), ())
         self.program = program
         self.ub = ub
+        self._special = special
+        self._masked_bytes: list[np.ndarray] = []
 
     def execute(self) -> None:
-        self.work = VectorWork(self.program.code, self.program.replay(self.ub.data))
+        indexed, self._masked_bytes, self._special.ar = self.program.replay(self.ub.data, self._special.ar)
+        self.work = VectorWork(self.program.code, indexed)
 
     def bytes_read(self) -> list[Extent]:
         return [Extent(self.ub, 0, self.program.read_spans), *self._indexed_bytes(writes=False)]
 
     def bytes_written(self) -> list[Extent]:
-        return [Extent(self.ub, 0, self.program.written_spans), *self._indexed_bytes(writes=True)]
+        """Until it has been executed, a store whose mask depends on data counts in full."""
+        spans = [self.program.written_spans]
+        if self._masked_bytes:
+            addresses = np.concatenate(self._masked_bytes)
+            spans = [self.program.always_written_spans, merge_spans(addresses, addresses + 1)]
+        return [*(Extent(self.ub, 0, each) for each in spans), *self._indexed_bytes(writes=True)]
 
     def _indexed_bytes(self, writes: bool) -> list[Extent]:
         """These are known only once it has been executed."""

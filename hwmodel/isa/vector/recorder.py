@@ -48,6 +48,8 @@ class Recorder:
         self.code: list[MicroOp] = []
         self.constants = {UNDEFINED: np.full((1, REGISTER_BYTES), POISON, np.uint8)}
         self.value_count = 1
+        self.ar: int | None = None  # the value that AR holds, once the body has used it
+        self.ar_at_entry: int | None = None  # a value that replay fills in, if the body reads what earlier calls left
         self._constant_values: dict[bytes, int] = {}
         self._register_count = 0
 
@@ -71,7 +73,7 @@ class Recorder:
         return self._constant_values[content]
 
     def compute(self, step: Compute, *inputs: int) -> tuple[int, ...]:
-        if step.mask_width and self._leading_bytes(inputs[len(step.takes)], step.mask_width) == REGISTER_BYTES:
+        if step.mask_width and self.leading_bytes(inputs[len(step.takes)], step.mask_width) == REGISTER_BYTES:
             step, inputs = replace(step, mask_width=0, merging=False), inputs[: len(step.takes)]
         if all(value != UNDEFINED and value in self.constants for value in inputs):
             with np.errstate(all="ignore"):
@@ -84,11 +86,11 @@ class Recorder:
 
     def store(self, address: int, window: Window, data: int, mask: int | None = None, mask_width: int = 1) -> None:
         length = window.size * window.pieces
-        leading = length if mask is None else self._leading_bytes(mask, mask_width)
+        leading = length if mask is None else self.leading_bytes(mask, mask_width)
         if leading == 0:
             return
-        if leading is not None and (leading >= length or window.pieces == 1):
-            window = window._replace(size=min(window.size, leading))
+        if leading is not None and (leading >= length or leading < window.size or leading % window.size == 0):
+            window = Window(min(window.size, leading), min(window.pieces, max(leading // window.size, 1)), window.pitch)
             check_inside(self.ub, address, address + window.reach)
             self.add(Store(window), (data,), 0, address)
         else:
@@ -97,6 +99,11 @@ class Recorder:
 
     def gather(self, step: Indexed, base: int, *inputs: int) -> int:
         return self.add(step, inputs, 1, base)[0]
+
+    def read_ar(self) -> int:
+        if self.ar is None:
+            self.ar = self.ar_at_entry = self._new_values(1)[0]
+        return self.ar
 
     def add(self, step: Step, inputs: tuple[int, ...], result_count: int, address: int = 0) -> tuple[int, ...]:
         results = self._new_values(result_count)
@@ -107,7 +114,7 @@ class Recorder:
         self.value_count += count
         return tuple(range(self.value_count - count, self.value_count))
 
-    def _leading_bytes(self, mask: int, width: int) -> int | None:
+    def leading_bytes(self, mask: int, width: int) -> int | None:
         """How many bytes a mask enables, if it is known and enables only the lowest lanes."""
         if mask == UNDEFINED or mask not in self.constants:
             return None

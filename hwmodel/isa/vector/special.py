@@ -1,0 +1,89 @@
+"""The special registers of a vector core: AR, which counts the bytes that squeezes kept, and the 128-bit MASK."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hwmodel.dtypes import FP16, FP32, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DType, unsigned
+from hwmodel.isa.instruction import Flow, check_dtype
+from hwmodel.isa.microcode import REGISTER_BYTES
+from hwmodel.isa.vector.recorder import Recorder, Register
+from hwmodel.isa.vector.steps import Compute, Form, Indexed, View
+
+SQUEEZED_DTYPES = (INT8, UINT8, INT16, UINT16, FP16, INT32, UINT32, FP32)
+ALL_LANES = 2**128 - 1
+_COUNT = View(INT64)  # a value that holds a count has it in every lane
+
+
+@dataclass
+class SpecialRegisters:
+    """They outlive a call. The scalar unit sets MASK, so a call captures it at issue; AR changes at replay."""
+
+    ar: int = 0
+    ar_skipped: bool = False  # a timing-only launch did not work it out
+    mask: int = ALL_LANES
+    mask_is_count: bool = False
+
+
+class Squeezed(NamedTuple):
+    """What a squeeze leaves for the store that follows it: the values of AR before and after."""
+
+    start: int
+    stop: int
+    lane_bytes: int
+
+
+def squeeze(recorder: Recorder, result: Register, source: Register, mask: Register) -> None:
+    """The active lanes, in order, and then zeros. The lanes are those of the result's type."""
+    check_dtype("the source of squeeze", source.dtype, SQUEEZED_DTYPES)
+    check_dtype("the result of squeeze", result.dtype, SQUEEZED_DTYPES)
+    codes = View(result.dtype, Form.CODES)
+    step = Compute(_compact, Flow.SELECTS, (View(result.dtype, Form.MASK), codes), (codes,))
+    (result.value,) = recorder.compute(step, mask.value, source.value)
+    recorder.emit("vsqz", result.dtype.short, [result], [source, mask])
+
+
+def count_into_ar(recorder: Recorder, mask: Register, dtype: DType) -> Squeezed:
+    start, lanes = recorder.read_ar(), View(unsigned(dtype.bits), Form.MASK)
+    (size,) = recorder.compute(Compute(_active_bytes, Flow.REDUCES, (lanes,), (_COUNT,), (dtype.size,)), mask.value)
+    (stop,) = recorder.compute(Compute(np.add, Flow.LANEWISE, (_COUNT, _COUNT), (_COUNT,)), start, size)
+    recorder.ar = stop
+    return Squeezed(start, stop, dtype.size)
+
+
+def store_squeezed(recorder: Recorder, base: int, source: Register, squeezed: Squeezed) -> None:
+    """Append as many bytes as the squeeze kept to those that AR counted before it."""
+    start, stop, width = squeezed
+    step = Indexed(_appended_offsets, (_COUNT, _COUNT), width, (width,), writes=True)
+    recorder.add(step, (start, stop, source.value), 0, base)
+    recorder.emit("vstur", source.dtype.short, [], [source])
+
+
+def clear_ar(recorder: Recorder) -> None:
+    recorder.ar = recorder.constant(np.zeros(1, np.uint8))
+    recorder.emit("sprclr", "")
+
+
+def read_mask(recorder: Recorder, result: Register, bits: int) -> None:
+    """Bit i of MASK fills all the bits of lane i."""
+    width = result.dtype.size
+    lanes = np.array([bits >> lane & 1 for lane in range(REGISTER_BYTES // width)], np.uint8)
+    result.value = recorder.constant(lanes.repeat(width))
+    recorder.emit("movp", f"b{8 * width}", [result])
+
+
+def _compact(active: np.ndarray, lanes: np.ndarray) -> np.ndarray:
+    active, lanes = np.broadcast_arrays(active, lanes)
+    kept = np.zeros(lanes.shape, lanes.dtype)
+    kept[np.arange(lanes.shape[1]) < active.sum(1, keepdims=True)] = lanes[active]
+    return kept
+
+
+def _active_bytes(active: np.ndarray, width: int) -> np.ndarray:
+    return (active.sum(1, keepdims=True) * width).repeat(REGISTER_BYTES // _COUNT.dtype.size, 1)
+
+
+def _appended_offsets(start: np.ndarray, stop: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
+    offsets = start[:, :1] + np.arange(0, REGISTER_BYTES, width)
+    return offsets, offsets < stop[:, :1]

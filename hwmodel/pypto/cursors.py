@@ -1,0 +1,140 @@
+"""Where a vector function's loads and stores go: offsets, post-updated pointers and alignment registers."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hwmodel.dtypes import DType
+from hwmodel.findings import Fault
+from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.pypto.context import current, integer, integers, kernel_line, warn
+from hwmodel.pypto.registers import recording, ub_pointer
+from hwmodel.pypto.tiles import Pointer
+
+
+class AddressRegister(NamedTuple):
+    offset: int  # in bytes
+
+    def __repr__(self) -> str:
+        return "an address register"
+
+
+@dataclass
+class Cursor:
+    name: str
+    address: int
+
+
+class Cursors(dict[tuple[int, int, bool], Cursor]):
+    """One for each pointer expression of the outermost call. Two tiles at one address have one each."""
+
+
+class Place(NamedTuple):
+    address: int
+    pointer: str = ""  # names the cursor, if the access moves it
+
+
+class Operand:
+    """The tile, or `tile + n`, that an access names. A pair of 4-bit elements counts as one."""
+
+    def __init__(self, what: str, value: object) -> None:
+        self.tile, elements = ub_pointer(what, value)
+        self.dtype: DType = self.tile.dtype
+        self.address = self.tile.address + elements * self.dtype.size
+        self._expression = (id(self.tile), elements, isinstance(value, Pointer))
+
+    def cursor(self) -> Cursor:
+        cursors = recording("a pointer").parts.of(Cursors)
+        return cursors.setdefault(self._expression, Cursor(f"cursor{len(cursors)}", self.address))
+
+    def advance(self, size: int) -> Place:
+        """Where the cursor is, before it moves on by `size` bytes."""
+        cursor = self.cursor()
+        cursor.address += size
+        return Place(cursor.address - size, cursor.name)
+
+    def place(self, offset: object, post_update: bool, unit: int | None = None) -> Place:
+        """`offset` counts elements, or `unit` bytes. With `post_update` it is the cursor's step instead."""
+        if isinstance(offset, AddressRegister):
+            if post_update:
+                has_no_effect("post_update", "with an address register")
+            return Place(self.address + offset.offset)
+        if isinstance(offset, list | tuple):
+            row, column = integers("an offset by row and column", offset, 2)
+            offset = row * self.tile.shape[1] + column
+        size = integer("an offset into a tile", 0 if offset is None else offset) * (unit or self.dtype.size)
+        return self.advance(size) if post_update else Place(self.address + size)
+
+
+@dataclass
+class LoadAlignment:
+    """Holds the block in which the next unaligned load starts."""
+
+    next_address: int | None = None
+
+    def __repr__(self) -> str:
+        return "an alignment register for loads"
+
+    def pass_over(self, address: int, size: int) -> None:
+        if self.next_address is None:
+            raise Fault("load_unalign needs load_unalign_pre on its alignment register first")
+        if address % BLOCK_BYTES and address // BLOCK_BYTES != self.next_address // BLOCK_BYTES:
+            warn(
+                "invalid-argument",
+                f"this load starts at byte {address}, but its alignment register holds the block of byte"
+                f" {self.next_address}, so the chip takes its first bytes from there: call load_unalign_pre again",
+            )
+        self.next_address = address + size
+
+
+class Tail(NamedTuple):
+    """Where a run of unaligned stores has got to."""
+
+    address: int
+    plus_ar: bool = False
+
+    def __str__(self) -> str:
+        return f"byte {self.address}{' + AR' * self.plus_ar}"
+
+
+class StoreAlignment:
+    """Holds the last partial block of a run of unaligned stores, until the next store or a flush writes it."""
+
+    def __init__(self) -> None:
+        self._tail: Tail | None = None
+        self._line = ""
+        recording("vf.unalign_reg_for_store").parts.of(StoreAlignments).append(self)
+
+    def __repr__(self) -> str:
+        return "an alignment register for stores"
+
+    @property
+    def follows_ar(self) -> bool:
+        return self._tail is not None and self._tail.plus_ar
+
+    def pass_over(self, start: Tail, stop: Tail | None) -> None:
+        """A store from `start` to `stop`, or a flush at `start`."""
+        if self._tail not in (None, start):
+            warn(
+                "invalid-argument",
+                f"this is at {start}, but its alignment register holds the bytes before {self._tail}, which the chip"
+                " then writes to the wrong place: continue there, or flush there with store_unalign_post",
+            )
+        self._tail = stop if stop and (stop.plus_ar or stop.address % BLOCK_BYTES) else None
+        self._line = kernel_line()
+
+    def check_flushed(self) -> None:
+        if self._tail:
+            message = (
+                f"no store_unalign_post follows this store, so on the chip the partial block before {self._tail}"
+                " never reaches UB"
+            )
+            current().core.shared.warn("invalid-argument", message, self._line)
+
+
+class StoreAlignments(list[StoreAlignment]):
+    """Those of the outermost call."""
+
+
+def has_no_effect(argument: str, when: str) -> None:
+    """For what the vendor's compiler accepts and then drops."""
+    warn("invalid-argument", f"{argument} has no effect {when}", argument)

@@ -1,0 +1,156 @@
+"""Loads and stores at any address."""
+
+from hwmodel.findings import Fault
+from hwmodel.isa.arithmetic import NUMBERS
+from hwmodel.isa.instruction import check_dtype
+from hwmodel.isa.microcode import REGISTER_BYTES
+from hwmodel.isa.vector import special, unaligned
+from hwmodel.isa.vector.recorder import Register
+from hwmodel.isa.vector.transfers import MASK_BYTES
+from hwmodel.pypto.context import integer, warn
+from hwmodel.pypto.cursors import LoadAlignment, Operand, Place, StoreAlignment, Tail, has_no_effect
+from hwmodel.pypto.registers import destination, recorder, recording, vector_register
+from hwmodel.pypto.registry import VF
+from hwmodel.pypto.tiles import Pointer, Tile
+from hwmodel.pypto.vf_ops.special import take_squeezed
+
+
+@VF.export
+def load_unalign_init() -> LoadAlignment:
+    recording("vf.load_unalign_init")
+    return LoadAlignment()
+
+
+@VF.instruction("VECTOR", "vldas")
+def load_unalign_pre(align_reg: LoadAlignment, tile: Tile | Pointer) -> None:
+    """Prime an alignment register for loads that start at `tile`."""
+    code, source = recorder("vf.load_unalign_pre"), Operand("the source of load_unalign_pre", tile)
+    _for_loads(align_reg).next_address = source.address
+    unaligned.prime(code, source.dtype, source.address)
+
+
+@VF.instruction("VECTOR", "vldus")
+def load_unalign(
+    align_reg: LoadAlignment, tile: Tile | Pointer, stride: int | None = None, post_update: bool = False
+) -> Register:
+    """Load 256 B. With a `stride`, the tile's cursor then moves by that many elements."""
+    code, alignment = recorder("vf.load_unalign"), _for_loads(align_reg)
+    source = Operand("the source of load_unalign", tile)
+    address, pointer = _load_place("load_unalign", source, stride, post_update)
+    alignment.pass_over(address, source.cursor().address - address if pointer else REGISTER_BYTES)
+    result = destination(source.dtype)
+    unaligned.load(code, result, address, pointer)
+    return result
+
+
+@VF.instruction("VECTOR", "vldas, vldus", NUMBERS)
+def load(
+    tile: Tile | Pointer,
+    stride: int | None = None,
+    post_update: bool = False,
+    repeat_stride: int | None = None,
+    count: int | None = None,
+) -> Register:
+    """load_unalign_pre and load_unalign in one."""
+    code, source = recorder("vf.load"), Operand("the source of vf.load", tile)
+    if repeat_stride:
+        has_no_effect("repeat_stride", "on vf.load")
+    if count is not None:
+        has_no_effect("count", "on vf.load, which always reads 256 B")
+    address, pointer = _load_place("vf.load", source, stride, post_update)
+    result = destination(source.dtype)
+    unaligned.prime(code, source.dtype, address)
+    unaligned.load(code, result, address, pointer)
+    return result
+
+
+@VF.export
+def unalign_reg_for_store() -> StoreAlignment:
+    return StoreAlignment()
+
+
+@VF.instruction("VECTOR", "vstus, vstur, pstu")
+def store_unalign(
+    tile: Tile | Pointer, src: Register, align_reg: StoreAlignment, stride: int | None = None, post_update: bool = False
+) -> None:
+    """Store `stride` elements at the tile's cursor, or without it what the last squeeze kept, AR bytes further on.
+
+    Of a mask it stores one bit for each lane. That form always moves the cursor, and the squeezed one always AR.
+    """
+    code, place = recorder("vf.store_unalign"), Operand("the destination of store_unalign", tile)
+    alignment, start = _for_stores(align_reg), place.cursor().address
+    if isinstance(src, Register) and src.is_mask:
+        if stride is not None:
+            raise Fault("an unaligned store of a mask takes no stride")
+        check_dtype("the destination of a mask", place.dtype, [each for each in NUMBERS if each.size in (2, 4)])
+        width = 2 if src.dtype.size <= 2 else 4
+        unaligned.store_mask(code, start, src, width, place.advance(MASK_BYTES // width).pointer)
+        alignment.pass_over(Tail(start), Tail(place.cursor().address))
+        return
+    source = vector_register("the source of store_unalign", src)
+    if stride is None:
+        special.store_squeezed(code, start, source, take_squeezed())
+        alignment.pass_over(Tail(start, plus_ar=True), Tail(start, plus_ar=True))
+        return
+    size = _size("the stride of store_unalign", source, stride)
+    unaligned.store(code, start, source, size, place.advance(size).pointer if post_update else "")
+    alignment.pass_over(Tail(start), Tail(start + size))
+
+
+@VF.instruction("VECTOR", "vstas, vstar")
+def store_unalign_post(
+    tile: Tile | Pointer, align_reg: StoreAlignment, stride: int | None = None, post_update: bool = False
+) -> None:
+    """Flush where the stores ended: `stride` elements past the cursor, or with `post_update` at it, and move it."""
+    code, place = recorder("vf.store_unalign_post"), Operand("the destination of store_unalign_post", tile)
+    alignment, start = _for_stores(align_reg), place.cursor().address
+    size = 0 if stride is None else integer("the stride of store_unalign_post", stride) * place.dtype.size
+    address, pointer = place.advance(size) if post_update else Place(start + size)
+    alignment.pass_over(Tail(address, plus_ar=stride is None and alignment.follows_ar), None)
+    unaligned.flush(code, "vstar" if stride is None else "vstas", place.dtype, address, pointer)
+
+
+@VF.instruction("VECTOR", "vstus, vstas", NUMBERS)
+def store(
+    tile: Tile | Pointer, src: Register, count: int | None = None, post_update: bool = False, repeat_stride: int = 0
+) -> None:
+    """store_unalign and store_unalign_post in one. The tile's cursor moves past the `count` elements."""
+    code, place = recorder("vf.store"), Operand("the destination of vf.store", tile)
+    source = vector_register("the source of vf.store", src)
+    if repeat_stride:
+        has_no_effect("repeat_stride", "on vf.store")
+    size = REGISTER_BYTES if count is None else _size("the count of vf.store", source, count)
+    address, pointer = _advance_anyway("vf.store", place, size, post_update)
+    unaligned.store(code, address, source, size, pointer)
+    unaligned.flush(code, "vstas", source.dtype, address + size, pointer)
+
+
+def _load_place(op: str, source: Operand, stride: int | None, post_update: bool) -> Place:
+    if stride is None:
+        return Place(source.address)
+    return _advance_anyway(op, source, integer(f"the stride of {op}", stride) * source.dtype.size, post_update)
+
+
+def _advance_anyway(op: str, operand: Operand, size: int, post_update: bool) -> Place:
+    """The vendor's compiler post-updates these forms whatever they ask for, although its manual says otherwise."""
+    place = operand.advance(size)
+    if not post_update and place.address != operand.address:
+        moved = place.address - operand.address
+        warn("invalid-argument", f"{op} post-updates even without post_update=True, so this is {moved} B further on")
+    return place
+
+
+def _size(what: str, source: Register, count: int) -> int:
+    return integer(what, count, 0, REGISTER_BYTES // source.dtype.size) * source.dtype.size
+
+
+def _for_loads(value: object) -> LoadAlignment:
+    if not isinstance(value, LoadAlignment):
+        raise Fault(f"the first argument must come from vf.load_unalign_init(), but is {value!r}")
+    return value
+
+
+def _for_stores(value: object) -> StoreAlignment:
+    if not isinstance(value, StoreAlignment):
+        raise Fault(f"align_reg must come from vf.unalign_reg_for_store(), but is {value!r}")
+    return value
