@@ -180,3 +180,38 @@ def test_broken_rules_are_named(body, message):
 def test_gatherb_takes_whole_blocks():
     with refused("misaligned", "the offset 4, but each must be a multiple of 32 B", "pl.gatherb"):
         on_tiles(lambda *tiles: pl.gatherb(*tiles), *np.ones((2, 1, 64), np.int32), np.full((1, 8), 4, np.uint32))
+
+
+def test_views_that_interleave_do_not_overlap(rng):
+    halves = random_array(rng, (16, 32), np.float32)
+    expected = np.hstack([halves[:, :16], halves[:, :16].T])
+    on_tiles(lambda tile: pl.transpose(tile[:, 16:], tile[:, :16]), halves)
+    np.testing.assert_array_equal(halves, expected)
+
+
+def test_a_view_must_start_on_a_block():
+    with refused("misaligned", "an operand of exp is at byte 4", "pl.exp"):
+        on_tiles(lambda tile: pl.exp(tile[:, :8], tile[:, 1:9]), np.ones((4, 32), np.float32))
+
+
+@pytest.mark.parametrize("valid", [(0, 32), (32, 0)])
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda f, g, i, b: pl.add(f, g, g),
+        lambda f, g, i, b: pl.partadd(f, g, g),
+        lambda f, g, i, b: pl.cast(f, g),
+        lambda f, g, i, b: pl.col_expand_sub(f, g, g),
+        lambda f, g, i, b: pl.row_expand(f, g),
+        lambda f, g, i, b: pl.lt(b, f, g),
+        lambda f, g, i, b: pl.select(f, b, g, g, g),
+        lambda f, g, i, b: pl.gather(f, g, i),
+        lambda f, g, i, b: pl.gatherb(f, g, i),
+        lambda f, g, i, b: pl.gathermask(retyped(f, [32, f.valid_shape[1] or 8]), g, pattern_mode=7),
+        lambda f, g, i, b: pl.sort32(retyped(f, [32, 64]), g, i),
+    ],
+)
+def test_an_empty_valid_shape_changes_nothing(body, valid):
+    arrays = [junk((32, 32), dtype) for dtype in (np.float32, np.float32, np.uint32, np.uint8)]
+    on_tiles(lambda *tiles: body(*(retyped(tile, valid_shape=valid) for tile in tiles)), *arrays)
+    assert all(set(array.tobytes()) == {1} for array in arrays)

@@ -28,8 +28,9 @@ class _Steered(Instruction):
     __slots__ = ("steer",)
 
     def __init__(self, steer: Callable[[Instruction], None], *fields: Any) -> None:
-        super().__init__(*fields, on_codes=True)
+        super().__init__(*fields)
         self.steer = steer
+        self.on_codes = True
 
     def execute(self) -> None:
         self.steer(self)

@@ -21,7 +21,7 @@ def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand,
         scalar = integer(f"the scalar of {op}", scalar)
     instruction = elementwise(op, formula, result, sources, scalar)
     if tmp:
-        instruction.scratch = scratch_of(op, *tmp, [tile for tile in (out, lhs, rhs) if isinstance(tile, Tile)])
+        instruction.scratch = scratch_of(op, tmp[0], [tile for tile in (out, lhs, rhs) if isinstance(tile, Tile)])
     issue(instruction, [out, lhs, rhs, *tmp])
 
 

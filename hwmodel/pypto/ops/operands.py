@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from hwmodel.findings import Fault
 from hwmodel.isa.memory import Region, Space, check_aligned, strided
 from hwmodel.isa.microcode import BLOCK_BYTES
@@ -63,8 +65,9 @@ def row_of(op: str, role: str, value: object, shape: Shape | None = None) -> Reg
 
 
 def flat(tile: Tile, count: int | None = None) -> Region:
-    """The tile's memory as one row, by default all of it."""
-    count = _reach(tile) * 8 // tile.dtype.bits if count is None else count
+    """The tile's memory as one row, by default all of it. A view has its tile's shape, so may reach past the buffer."""
+    if count is None:
+        count = min(tile.shape[0] * tile.shape[1], (tile.buffer.size - tile.address) * 8 // tile.dtype.bits)
     return Region(tile.buffer, tile.address, tile.dtype, strided((1, count), (count, 1), tile.dtype.bits))
 
 
@@ -77,17 +80,15 @@ def rims_of(tile: Tile, inner: Shape, outer: Shape) -> tuple[Region, Region]:
 def scratch_of(op: str, tmp: object, apart_from: Sequence[Tile] = ()) -> tuple[Region]:
     tile = tile_in(f"the tmp of {op}", tmp, MemorySpace.Vec)
     for other in apart_from:
-        check_apart(f"the tmp of {op}", tile, other)
+        check_apart(f"the tmp of {op}", tile.region(), other.region())
     return (tile.region(),)
 
 
-def check_apart(what: str, tile: Tile, other: Tile) -> None:
-    if tile.address < other.address + _reach(other) and other.address < tile.address + _reach(tile):
-        raise Fault(f"{what} must not overlap another operand, but {tile} overlaps {other}")
-
-
-def _reach(tile: Tile) -> int:
-    return tile.region(tile.shape).pattern.reach
+def check_apart(what: str, region: Region, other: Region) -> None:
+    mine, theirs = (each.address + each.pattern.spans for each in (region, other))
+    begun, ended = np.searchsorted(theirs[:, 0], mine[:, 1]), np.searchsorted(theirs[:, 1], mine[:, 0], "right")
+    if (begun > ended).any():
+        raise Fault(f"{what}, at {region.address:#x}, must not overlap the operand at {other.address:#x}")
 
 
 def axis_of(op: str, dim: object) -> int:

@@ -35,7 +35,7 @@ def _check_width(op: str, result: Region, source: Region, most: int) -> None:
 def transpose(out: Tile, src: Tile) -> None:
     source = operand_of("transpose", src)
     result = result_of("transpose", out, source.shape[::-1])
-    check_apart("the result of transpose", out, src)
+    check_apart("the result of transpose", result, source)
     for tile in (out, src):
         if tile.shape[1] * tile.dtype.size % BLOCK_BYTES:
             raise Fault(f"transpose needs rows of a multiple of {BLOCK_BYTES} B, but got {tile}", "misaligned")
@@ -50,7 +50,7 @@ def gathermask(out: Tile, src: Tile, *, pattern_mode: int) -> None:
     rows, kept = source.shape[0], len(range(source.shape[1])[columns])
     result = result_of("gathermask", out, (rows, kept))
     _check_width("gathermask", result, source, 64)
-    if rows > 1 and out.shape[1] != kept:
+    if rows > 1 and kept and out.shape[1] != kept:
         raise Fault(f"gathermask stores rows without gaps, so its result must have {kept} columns, but is {out}")
     issue(rearrange.take_columns("gathermask", result, source, columns), [out, src])
 
