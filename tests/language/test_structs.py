@@ -5,10 +5,10 @@ import ctypes
 
 import numpy as np
 import pytest
-from harness import in_section, refused
+from harness import in_section, on_tiles, refused
 
 import hwmodel
-from hwmodel import pl
+from hwmodel import pl, vf
 from hwmodel.pypto.structs import to_bytes
 
 
@@ -126,6 +126,26 @@ def test_ssbuf_copies_take_time_by_the_word():
         return in_section("vector", body).cycles
 
     assert storing(21) - storing(11) == storing(11) - storing(1) > 0
+
+
+def test_a_vector_function_sees_a_structs_present_values():
+    @pl.vector_function
+    def fill(tile, slots):
+        everything = vf.create_mask(dtype=pl.DT_FP32)
+        value = vf.full(slots[1].x, everything, dtype=pl.DT_FP32)
+        vf.store_align(tile, value, everything)
+
+    def body(tile, seen):
+        slots = pl.struct_array(2, "Slot", x=0.0)
+        for i in pl.range(3):
+            slots[1].x = i + 0.5
+            fill(tile, slots)
+            pl.system.bar_all()
+            seen[0, i] = tile[0, 0]
+
+    seen = np.zeros(8, np.float32)
+    on_tiles(body, np.zeros(64, np.float32), seen)
+    assert seen[:3].tolist() == [0.5, 1.5, 2.5]
 
 
 def test_a_tuple_cannot_be_changed():
