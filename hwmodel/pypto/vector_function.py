@@ -89,17 +89,15 @@ def _fingerprint(value: Any, tiles: dict[int, int]) -> Hashable:
         return number, value.address, value.dtype, value.shape, value.valid_shape, value.type.layout, value.space
     if isinstance(value, float):
         return value.hex()  # tells 0.0 from -0.0 and from 0, and NaN equals itself
-    if isinstance(value, type):
-        return value
-    if hasattr(value, "fingerprint"):
-        return value.fingerprint()
     if isinstance(value, tuple | list):
         return getattr(value, "_fields", ()), *[_fingerprint(each, tiles) for each in value]
+    if hasattr(type(value), "fingerprint"):
+        return type(value).fingerprint(value)  # through the class, since a struct's field may have that name
     if isinstance(value, TileGroup):
         return TileGroup, _fingerprint([*value.tiles, value.current()], tiles)
     if isinstance(value, Tensor):
         return Tensor, value.shape, value.dtype  # its elements are out of a vector function's reach
-    if is_dataclass(value):
+    if is_dataclass(value) and not isinstance(value, type):
         return type(value), _fingerprint([getattr(value, field.name) for field in fields(value)], tiles)
     if isinstance(value, Hashable):
         return value
