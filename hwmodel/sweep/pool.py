@@ -20,7 +20,7 @@ Submit = Callable[[Task], "Future[Outcome]"]
 
 IN_WORKER = "HWMODEL_SWEEP_WORKER"
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_CONNECT_SECONDS = 10
+_GRACE_SECONDS = 3
 
 
 class _Worker:
@@ -56,7 +56,11 @@ class _Worker:
             line.shutdown(socket.SHUT_RDWR)
 
     def wait(self) -> None:
-        self._process.wait()
+        try:
+            self._process.wait(_GRACE_SECONDS)
+        except subprocess.TimeoutExpired:  # it is still importing
+            self._process.kill()
+            self._process.wait()
 
 
 class _Pool:
@@ -108,7 +112,7 @@ def dask_workers(address: str) -> Iterator[Submit]:
     except ImportError:
         raise ConfigError("a scheduler needs Dask: pip install 'hwmodel[dask]'") from None
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise ConfigError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
     sweep = uuid.uuid4().hex

@@ -69,14 +69,12 @@ def test_a_mistake_is_reported_by_line_before_anything_runs(project, text, line,
 
 def test_a_file_reads_as_its_author_meant(project):
     project.write("my kernel.py", "").write_bytes(b"\xef\xbb\xbf" + PROGRAM.replace("\n", "\r\n").encode())
-    project.write("slow chip.yaml", "clock: 1000")
-    text = (
-        "\ufeff# 分块\r\nprogram: my kernel.py::run\r\nchip: slow chip.yaml\r\ngrid: {tile: [0x4000, 1e6, 64KiB]}\r\n"
-    )
+    project.write("my chip.yaml", "clock: 1000")
+    text = "\ufeff# 分块\r\nprogram: my kernel.py::run\r\nchip: my chip.yaml\r\ngrid: {tile: [0x4000, 1e6, 64KiB]}\r\n"
     points = read_sweep(project.write("s.yaml", text)).points
     tiles = [point.parcels["tile"].open() for point in points]
     assert tiles == [16384, 1_000_000, 65536] and {type(tile) for tile in tiles} == {int}
-    assert (points[0].chip.name, points[0].chip.clock) == ("slow chip", 1000)
+    assert (points[0].chip.name, points[0].chip.clock) == ("my chip", 1000)
 
 
 def test_strategies_stand_beside_the_grid_on_every_chip(project):

@@ -30,16 +30,7 @@ def test_the_command_ranks_and_saves(project, capsys):
     assert sweep_command(project.write("s.yaml", text), "--out", project.out) == 0
     screen = capsys.readouterr().out
     table = pd.read_csv(project.out / "results.csv")
-    assert list(table.columns[:8]) == [
-        "strategy",
-        "chip",
-        "tile",
-        "buffers",
-        "status",
-        "cycles",
-        "time_us",
-        "bottleneck",
-    ]
+    assert ",".join(table.columns[:8]) == "strategy,chip,tile,buffers,status,cycles,time_us,bottleneck"
     assert list(table.run.fillna("")) == ["best", "", "strategy_naive", "", ""]
     for row in table.dropna(subset="run").itertuples():
         assert hwmodel.load(project.out / row.run).cycles == row.cycles
@@ -124,5 +115,5 @@ def test_the_shipped_sweeps_are_valid():
 
 def test_the_entry_points_import_nothing_slow():
     slow = {"pandas", "matplotlib", "distributed", "cloudpickle", "concurrent.futures", "multiprocessing", "tqdm"}
-    code = f"import sys, hwmodel; before = set(sys.modules); import hwmodel.sweep.command; print((set(sys.modules) - before) & {slow})"
+    code = f"import sys, hwmodel.sweep.command; print(set(sys.modules) & {slow})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

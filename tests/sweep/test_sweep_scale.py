@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 
+import dask
 import pandas as pd
 import psutil
 import pytest
@@ -58,8 +59,8 @@ def test_one_job_two_jobs_and_dask_agree(project, scheduler, tmp_path):
     carry_out(sweep, tmp_path / "two", 2, None)
     shutil.rmtree(project.folder)  # Dask's workers see none of the program's files
     carry_out(sweep, tmp_path / "dask", None, scheduler)
-    one, two, dask = ((tmp_path / name / "results.csv").read_text() for name in ("one", "two", "dask"))
-    assert one == two == dask
+    one, two, cluster = ((tmp_path / name / "results.csv").read_text() for name in ("one", "two", "dask"))
+    assert one == two == cluster
     assert list(pd.read_csv(tmp_path / "dask/results.csv").status) == ["ok"] * 5 + ["infeasible"] * 2 + ["error"] * 2
     assert hwmodel.load(tmp_path / "dask/best").events.equals(hwmodel.load(tmp_path / "one/best").events)
 
@@ -71,9 +72,8 @@ def test_a_hanging_point_on_dask_costs_only_itself(project, scheduler):
     assert list(results.status) == ["ok", "error"] and "timed out" in results.reason[1]
 
 
-def test_a_scheduler_that_does_not_answer_is_named(project, monkeypatch):
-    monkeypatch.setattr("hwmodel.sweep.pool._CONNECT_SECONDS", 0.2)
-    with socket.socket() as silent:
+def test_a_scheduler_that_does_not_answer_is_named(project):
+    with dask.config.set({"distributed.comm.timeouts.connect": "200ms"}), socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(ConfigError, match=f"cannot reach a Dask scheduler at '{address}'"):
