@@ -10,6 +10,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from hwmodel.host.clock import CLOCK
 from hwmodel.host.patching import set_attribute, set_item
 
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ def installed(modules: Mapping[str, ModuleType], chip: "Callable[[], Chip]") -> 
     _requests.append(request)
     try:
         _refresh()
-        yield
+        with CLOCK.running():
+            yield
     finally:
         _requests.remove(request)
         _refresh()

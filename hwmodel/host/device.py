@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 from torch.utils import _device as default_device
 
-from hwmodel.host import npu, torch_npu
+from hwmodel.host import npu, profiler, torch_npu
 from hwmodel.host.fractal import show_to_torch
 from hwmodel.host.patching import set_attribute, set_item
 from hwmodel.host.placement import device_index, place, storage_of
@@ -47,7 +47,8 @@ def attach(undo: ExitStack, chip: "Callable[[], Chip]") -> None:
     """Give torch the device. Only the name "npu" outlives `undo`, since torch cannot take it back."""
     torch.utils.rename_privateuse1_backend("npu")
     npu._State.chip = chip
-    for name, module in {"torch.npu": npu, "torch_npu": torch_npu, "torch_npu.npu": npu}.items():
+    modules = {"torch.npu": npu, "torch_npu": torch_npu, "torch_npu.npu": npu, "torch_npu.profiler": profiler}
+    for name, module in modules.items():
         set_item(undo, sys.modules, name, module)
     set_attribute(undo, torch, "npu", npu)
     set_attribute(undo, torch, "Generator", _Generator)

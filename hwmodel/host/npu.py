@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import torch
 
 from hwmodel.findings import UnknownName
+from hwmodel.host.clock import CLOCK
 
 if TYPE_CHECKING:
     from hwmodel.chip.schema import Chip
@@ -135,15 +136,21 @@ class _Finished:
 @dataclass(eq=False)
 class Event(_Finished):
     enable_timing: bool = False
+    _time_us: float | None = field(default=None, init=False)
 
     def record(self, stream: "Stream | None" = None) -> None:
-        pass
+        self._time_us = CLOCK.now_us()
 
     def wait(self, stream: "Stream | None" = None) -> None:
         pass
 
-    def elapsed_time(self, end_event: "Event") -> NoReturn:
-        raise NotImplementedError("torch.npu.Event.elapsed_time is not modelled: read the time of each launch instead")
+    def elapsed_time(self, end_event: "Event") -> float:
+        """The milliseconds that the launches between the two events took."""
+        if not (self.enable_timing and end_event.enable_timing):
+            raise RuntimeError("elapsed_time needs two events made with enable_timing=True")
+        if self._time_us is None or end_event._time_us is None:
+            raise RuntimeError("elapsed_time needs two events that have been recorded")
+        return (end_event._time_us - self._time_us) / 1000
 
 
 class Stream(_Finished):
@@ -157,7 +164,9 @@ class Stream(_Finished):
         pass
 
     def record_event(self, event: Event | None = None) -> Event:
-        return event or Event()
+        event = event or Event()
+        event.record(self)
+        return event
 
 
 def current_stream(device: Any = None) -> Stream:

@@ -6,10 +6,18 @@ import torch
 
 from hwmodel.dtypes import FP32, HF8, Rounding, convert
 from hwmodel.findings import Fault, UnknownName
-from hwmodel.host import npu
+from hwmodel.host import npu, profiler
 from hwmodel.host.fractal import is_nz, nz_copy
 
-__all__ = ["get_npu_format", "hifloat8", "npu", "npu_dtype_cast", "npu_format_cast", "npu_trans_quant_param"]
+__all__ = [
+    "get_npu_format",
+    "hifloat8",
+    "npu",
+    "npu_dtype_cast",
+    "npu_format_cast",
+    "npu_trans_quant_param",
+    "profiler",
+]
 
 hifloat8 = HF8  # torch has no such type, so its tensors are uint8
 
