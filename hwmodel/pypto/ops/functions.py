@@ -1,11 +1,27 @@
-"""Functions that run on the vector unit."""
+"""Functions that run on the vector unit, and those that are stages of the automatic pipeline."""
 
-from types import FunctionType
+from functools import partial
+from types import FunctionType, ModuleType
+from typing import Any
 
+from hwmodel.findings import Fault
+from hwmodel.pypto.pipeline import PIPELINE
 from hwmodel.pypto.registry import PL
+from hwmodel.pypto.simt import SIMT, SimtFunction
 from hwmodel.pypto.vector_function import VectorFunction
+
+for namespace in (SIMT, PIPELINE):
+    module = ModuleType(namespace.name)
+    namespace.publish(vars(module))
+    PL.add(namespace.name.removeprefix("pl."), module)
 
 
 @PL.export
-def vector_function(function: FunctionType) -> VectorFunction:
-    return VectorFunction(function)
+def vector_function(function: FunctionType | None = None, *, mode: str = "simd", max_threads: int | None = None) -> Any:
+    """A function of registers, or with `mode="simt"` of threads."""
+    if mode not in ("simd", "simt"):
+        raise Fault(f'the mode of a vector function is "simd" or "simt", not {mode!r}')
+    if mode == "simd" and max_threads is not None:
+        raise Fault('max_threads applies only to a vector function with mode="simt"')
+    decorate: Any = VectorFunction if mode == "simd" else partial(SimtFunction, max_threads=max_threads)
+    return decorate if function is None else decorate(function)
