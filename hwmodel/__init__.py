@@ -10,6 +10,7 @@ from hwmodel.chip import ConfigError
 from hwmodel.findings import Finding, KernelError
 from hwmodel.launch import Launch, OutputError, load
 from hwmodel.session import Run
+from hwmodel.sweep import run_sweep
 
 __all__ = [
     "ConfigError",
@@ -23,6 +24,7 @@ __all__ = [
     "install",
     "load",
     "pl",
+    "run_sweep",
     "simulate",
     "vf",
 ]

@@ -4,10 +4,13 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from hwmodel import compare
 from hwmodel._version import VERSION
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, load_chip, parse_override
 from hwmodel.launch import OutputError, check_writable, load_all, write_run
 from hwmodel.program import Outcome, run_program
+from hwmodel.session import Settings
+from hwmodel.sweep import command as sweep
 
 FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
@@ -46,8 +49,20 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one figure of the chip")
     run.add_argument("--out", metavar="DIR", help="write summary.json, and each launch's trace and timeline")
-    run.add_argument("--strict", action="store_true", help="fail on any finding")
+    checking = run.add_mutually_exclusive_group()
+    checking.add_argument("--strict", action="store_true", help="fail on any finding")
+    checking.add_argument(
+        "--no-check", action="store_false", dest="check", help="do not look for races or undefined data"
+    )
     run.add_argument("--timing-only", action="store_true", help="compute no values")
+
+    for name, module, purpose in [
+        ("sweep", sweep, "try the tilings that a YAML file lists, and rank them"),
+        ("compare", compare, "set two runs side by side"),
+    ]:
+        command = commands.add_parser(name, help=purpose, allow_abbrev=False)
+        command.set_defaults(command=module.run)
+        module.add_arguments(command)
 
     show = commands.add_parser("show", help="print the summaries of a saved run")
     show.set_defaults(command=_show)
@@ -63,7 +78,8 @@ def _run(options: argparse.Namespace) -> int:
     chip = load_chip(options.chip, dict(map(parse_override, options.set)))
     if options.out is not None:
         check_writable(options.out)
-    outcome, launches = run_program(options.program, options.program_arguments, chip, options.timing_only)
+    settings = Settings(chip, timing_only=options.timing_only, check=options.check)
+    outcome, launches = run_program(options.program, options.program_arguments, settings)
     if options.out is not None:
         write_run(options.out, launches, chip.name)
         print(f"Saved to {options.out}")

@@ -22,12 +22,19 @@ class Finding:
 
     def __str__(self) -> str:
         repeats = f" ({self.count} times)" if self.count > 1 else ""
-        return "\n".join([f"{self.severity} [{self.kind}]{repeats}: {self.message}", *map(_quote, self.lines)])
+        return "\n".join(
+            [f"{self.severity} [{self.kind}]{repeats}: {self.message}", *map(_quote, dict.fromkeys(self.lines))]
+        )
+
+
+def source_text(line: str) -> str:
+    """The text at `path:line`, or nothing if it cannot be read."""
+    path, _, number = line.rpartition(":")
+    return linecache.getline(path, int(number)).strip() if number.isdecimal() else ""
 
 
 def _quote(line: str) -> str:
-    path, _, number = line.rpartition(":")
-    source = linecache.getline(path, int(number)).strip() if number.isdecimal() else ""
+    source = source_text(line)
     return f"  {line}: {source}" if source else f"  {line}"
 
 

@@ -6,11 +6,12 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import Enum, auto
 
 from hwmodel import session
 from hwmodel.api import simulate
-from hwmodel.chip import Chip, ConfigError
+from hwmodel.chip import ConfigError
 from hwmodel.findings import Fault, KernelError, located
 from hwmodel.launch import Launch
 from hwmodel.pypto.context import PACKAGE_DIRECTORY
@@ -22,17 +23,16 @@ class Outcome(Enum):
     INTERRUPTED = auto()
 
 
-def run_program(path: str, arguments: Sequence[str], chip: Chip, timing_only: bool) -> tuple[Outcome, list[Launch]]:
+def run_program(path: str, arguments: Sequence[str], settings: session.Settings) -> tuple[Outcome, list[Launch]]:
     """Print a summary after each launch, and the reason if the program fails."""
     if not os.path.isfile(path):
         raise ConfigError(f"{path}: there is no such program file")
-    settings = session.Settings(chip, timing_only, listeners=(_print_summary,))
-    with session.using(settings), simulate() as run, _as_main(path, arguments):
+    with session.using(replace(settings, listeners=(_print_summary,))), simulate() as run, _as_main(path, arguments):
         try:
             runpy.run_path(path, run_name="__main__")
             outcome = Outcome.PASSED
         except BaseException as error:
-            outcome = _report(error, run.launches, timing_only)
+            outcome = _report(error, run.launches, settings.timing_only)
     if outcome is Outcome.PASSED and not run.launches:
         _say("the program launched no kernel")
     return outcome, run.launches

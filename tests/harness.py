@@ -50,7 +50,7 @@ def on_tiles(body, *arrays):
             pl.system.bar_all()
             body(*[pl.make_tile(pl.TileType(shape, dtype), addr=start) for shape, dtype, start in places])
             pl.system.bar_all()
-            pl.store(memory, whole, [0, 0])
+            pl.store(memory, whole, [0, 0])  # scratch tiles too, so hwmodel: ignore[uninitialized]
 
     launch = through_ub(image)
     for array, start in zip(arrays, starts, strict=False):

@@ -52,6 +52,7 @@ def padded_copy(
     """
     instruction = copy(op, destination, source)
     instruction.writes += (rim,)
+    instruction.scratch = (rim,) if pad is None else ()
     instruction.compute = partial(_with_rim, pad, axis)
     return instruction
 

@@ -1,6 +1,6 @@
 """One instruction as a pipe sees it: operands captured at issue, an effect, and the work to be timed."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
@@ -89,12 +89,18 @@ class Instruction:
     atomic: bool = False  # it adds to GM: the destination is both read and written, indivisibly
 
     def execute(self) -> None:
+        for region, codes in zip(self.writes, self.results([region.read() for region in self.reads]), strict=True):
+            region.write(codes)
+
+    def results(self, inputs: list[np.ndarray]) -> Sequence[np.ndarray]:
+        """The codes that it would write, if its reads held the codes `inputs`."""
+        if not self.on_codes:
+            inputs = [region.dtype.decode(codes) for region, codes in zip(self.reads, inputs, strict=True)]
+        results = self.compute(*inputs)
+        results = results if type(results) is tuple else (results,)
         if self.on_codes:
-            results = self.compute(*[region.read() for region in self.reads])
-        else:
-            results = self.compute(*[region.dtype.decode(region.read()) for region in self.reads])
-        for region, result in zip(self.writes, results if type(results) is tuple else (results,), strict=True):
-            region.write(result if self.on_codes else region.dtype.encode(result))
+            return results
+        return [region.dtype.encode(values) for region, values in zip(self.writes, results, strict=True)]
 
     def bytes_read(self) -> list[Extent]:
         return [region.extent() for region in self.reads]

@@ -9,13 +9,15 @@ import simpy
 from hwmodel.chip import chip_digest
 from hwmodel.findings import KernelError
 from hwmodel.isa.memory import Space
-from hwmodel.machine import deadlock
 from hwmodel.machine.core import Core, Storage
 from hwmodel.machine.cross_core import CrossCoreFlags, KernelKind
+from hwmodel.machine.deadlock import Deadlock
+from hwmodel.machine.observer import Observer
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.shared import Shared
+from hwmodel.machine.silence import is_silenced
 from hwmodel.machine.sync import Stream
-from hwmodel.trace.record import BlockRun, ChipFacts, Record, TileUse
+from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, BlockRun, ChipFacts, Record, TileUse
 
 Progress = Callable[[int, int, int], None]  # blocks done, instructions started, cycle
 _Seat = tuple[int, list[tuple[bool, int]]]  # an AI core's number, and (is_cube, sub_core) for each sub-core of a block
@@ -29,30 +31,40 @@ class Machine:
         self.cross_core = CrossCoreFlags(kind, block_dim)
         self.tiles: dict[TileUse, None] = {}
         self._progress = progress
-        self._running: dict[Core, None] = {}
+        self._running: dict[Core, Stream] = {}
         self._finished: list[BlockRun] = []
-        self._blocks_done = 0
+        self._blocks_started = self._blocks_done = 0
+        self._observer = Observer()
 
-    def run(self, body: Callable[[Stream], None]) -> None:
+    def run(self, body: Callable[[Stream], None], observer: Observer | None = None) -> None:
         """Call `body` once for every sub-core of every block."""
+        self._observer = observer or self._observer
         env, blocks = self.shared.clock.env, iter(range(self.block_dim))
-        for seat in self._seats()[: self.block_dim]:
+        for seat in self._seats():
             env.process(self._serve(seat, blocks, body))
         try:
             with np.errstate(all="ignore"):
                 env.run()
             if self._running:
-                raise KernelError(deadlock.describe(self._running))
+                raise KernelError(Deadlock(self._running.values(), self.cross_core, self._blocks_started).finding())
+            self._observer.finish()
         finally:
             for core in self._running:
                 core.abandon()
 
+    @property
+    def pipe_count(self) -> int:
+        """Of all sub-cores that the launch uses."""
+        return sum(
+            len(CUBE_PIPES if is_cube else VECTOR_PIPES) for _, members in self._seats() for is_cube, _ in members
+        )
+
     def _seats(self) -> list[_Seat]:
         ai_cores = range(self.shared.chip.ai_cores)
         if self.kind == "vector":
-            return [(number, [(False, sub_core)]) for number in ai_cores for sub_core in (0, 1)]
+            return [(number, [(False, sub_core)]) for number in ai_cores for sub_core in (0, 1)][: self.block_dim]
         members = [(True, 0)] if self.kind == "cube" else [(True, 0), (False, 0), (False, 1)]
-        return [(number, members) for number in ai_cores]
+        return [(number, members) for number in ai_cores][: self.block_dim]
 
     def _serve(
         self, seat: _Seat, blocks: Iterator[int], body: Callable[[Stream], None]
@@ -60,12 +72,15 @@ class Machine:
         """A seat that comes free takes the next block."""
         clock, (number, members) = self.shared.clock, seat
         for block in blocks:
+            self._blocks_started += 1
             storage = Storage(f"core{number}", self.shared)
             cores = [Core(storage, is_cube, sub_core, block, self.shared) for is_cube, sub_core in members]
             endings = [clock.env.event() for _ in cores]
             for core, ending in zip(cores, endings, strict=True):
-                self._running[core] = None
-                run = partial(core.run, partial(body, Stream(core)), partial(self._finish, core, ending))
+                stream = self._running[core] = Stream(core)
+                for unit, observer in zip(core.pipes.values(), self._observer.pipes_of(core), strict=True):
+                    unit.observer = observer
+                run = partial(core.run, partial(body, stream), partial(self._finish, core, ending))
                 clock.at(clock.now, run)
             yield clock.env.all_of(endings)
             self._blocks_done += 1
@@ -104,6 +119,7 @@ class Machine:
             names=list(shared.log.names),
             blocks=sorted(blocks, key=lambda run: (run.block, run.core)),
             tiles=list(self.tiles),
-            findings=list(shared.findings.values()),
+            findings=[finding for finding in shared.findings.values() if not is_silenced(finding)],
+            advice=shared.advice,
             notes=list(shared.notes),
         )

@@ -50,6 +50,7 @@ class Core:
         }
         self.start = self.time = shared.clock.now  # `time` is the scalar unit's own
         self.stalled_on: tuple[Pipe, str] | None = None  # the full queue, and the line that waits to enter it
+        self.is_issuing = True
         self._thread = greenlet()
         # The scalar unit's work between two stalls is one row, opened when the work begins.
         self._row: int | None = None
@@ -64,6 +65,7 @@ class Core:
 
         def main() -> None:
             body()
+            self.is_issuing = False
             self._close_row()
             for unit in self.pipes.values():
                 self._await_empty(unit)

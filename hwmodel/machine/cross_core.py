@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import Pipe
+from hwmodel.machine.core import Core
 from hwmodel.machine.sync import Stream
 from hwmodel.machine.tasks import Channel, Task
 
@@ -47,7 +48,7 @@ class CrossCoreFlags:
 
     def wait(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
         me, name, others = self._partners(stream, pipe, id, reach)
-        waits = [(self._channel(other, me, name).next_wait(line), name) for other in others]
+        waits = [(self._channel(other, me, name).next_wait(), name) for other in others]
         stream.sync(pipe, Task("wait_cross_core", line, waits=waits, detail=name))
 
     def meet(self, stream: Stream, cubes: bool, vectors: bool, line: str) -> None:
@@ -70,12 +71,15 @@ class CrossCoreFlags:
         for step, id, reach in steps:
             step(stream, Pipe.SCALAR, id, reach, line)
 
-    def member(self, block: int, is_cube: bool, sub_core: int) -> Member:
-        return Member(block, is_cube, 0 if self._kind == "vector" else sub_core)
+    def member(self, core: Core) -> Member:
+        return Member(core.block, core.is_cube, 0 if self._kind == "vector" else core.sub_core)
+
+    def is_launched(self, member: Member) -> bool:
+        return member.block < self._block_dim and self._kind in ("mixed", "cube" if member.is_cube else "vector")
 
     def _partners(self, stream: Stream, pipe: Pipe, id: int, reach: Reach) -> tuple[Member, str, list[Member]]:
         core = stream.core
-        me = self.member(core.block, core.is_cube, core.sub_core)
+        me = self.member(core)
         if pipe not in core.pipes:
             raise Fault(f"a cross-core flag cannot use {pipe} on {me}, which has no such pipe")
         limit = 2 * IDS if reach is Reach.ONE_PARTNER and me.is_cube else IDS
@@ -96,4 +100,4 @@ class CrossCoreFlags:
 
     def _channel(self, sender: Member, receiver: Member, name: str) -> Channel:
         route = Route(sender, receiver, name)
-        return self.channels.get(route) or self.channels.setdefault(route, Channel(None))
+        return self.channels.get(route) or self.channels.setdefault(route, Channel(name, None))

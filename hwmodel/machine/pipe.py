@@ -5,6 +5,7 @@ from collections import deque
 from hwmodel.findings import Fault, located
 from hwmodel.isa.instruction import Pipe
 from hwmodel.machine.clock import Action
+from hwmodel.machine.observer import PipeObserver
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.tasks import Task
 from hwmodel.timing.costs import Cost
@@ -24,6 +25,7 @@ class PipeUnit:
         self.on_progress: Action | None = None  # called once, when a task next starts or leaves
         self.free_at = self.done_at = shared.clock.now  # when the next task may start; when all work has ended
         self.free_row = self.done_row = -1
+        self.observer = PipeObserver()
         self._shared = shared
         self._clock = shared.clock
         self._sync_latency = shared.chip.pipes.sync_latency
@@ -93,8 +95,12 @@ class PipeUnit:
     def _work(self, task: Task) -> bool:
         """Start the task's instruction, and say whether its end is already known."""
         assert task.instruction
+        skipped = self._shared.skipped
         try:
-            self._shared.execute(task.instruction)
+            if skipped is None or self.pipe is Pipe.SCALAR:
+                self.observer.execute(task.instruction, task.line)
+            if skipped:
+                skipped.note(task.instruction)
             follows = self.done_row >= 0 and self._start <= self.done_at
             self._cost = cost = self._shared.costs.of(task.instruction.work, follows)
         except Fault as fault:
@@ -144,6 +150,7 @@ class PipeUnit:
             *(end, start, task.issue, self._waited, cost.bytes, cost.ops, block, self._signal_row, self._cause),
             *(core, pipe, names[task.op], names[task.line], names[detail], names[self._waited_for]),
         )
+        self.observer.started(task, row)
         self.departures.append((departure, row))
         if row % _TICK_ROWS == 0:
             self._shared.tick()

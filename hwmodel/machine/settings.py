@@ -9,3 +9,4 @@ from hwmodel.chip.schema import Chip
 class MachineSettings:
     chip: Chip
     timing_only: bool = False
+    check: bool = True

@@ -1,6 +1,6 @@
 """What all cores of one launch have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from hwmodel.machine.clock import Clock
 from hwmodel.machine.gm import Link
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.timing.costs import Costs
-from hwmodel.trace.record import EventLog
+from hwmodel.trace.record import EventLog, SyncAdvice
 
 
 class Shared:
@@ -26,17 +26,14 @@ class Shared:
         self.tick = tick  # called now and then, to show progress
         self.findings: dict[tuple[Kind, str, str], Finding] = {}
         self.notes: dict[str, None] = {}
+        self.advice: list[SyncAdvice] = []
 
-    def warn(self, kind: Kind, message: str, line: str, rule: str = "") -> None:
-        """Breaches of one `rule` on one line make one finding, which has the first one's message."""
-        finding = self.findings.setdefault((kind, line, rule), Finding(kind, "warning", message, [line], count=0))
-        finding.count += 1
-
-    def execute(self, instruction: Instruction) -> None:
-        if self.skipped is None or instruction.pipe is Pipe.SCALAR:
-            instruction.execute()
-        if self.skipped is not None:
-            self.skipped.note(instruction)
+    def warn(self, kind: Kind, message: str, line: str, rule: str = "", further_lines: Sequence[str] = ()) -> None:
+        """Breaches of one `rule` on the same lines make one finding, which has the first one's message."""
+        key = (kind, line, " ".join([rule, *further_lines]))
+        if key not in self.findings:
+            self.findings[key] = Finding(kind, "warning", message, [line, *further_lines], count=0)
+        self.findings[key].count += 1
 
 
 class SkippedWrites:

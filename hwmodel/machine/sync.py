@@ -23,7 +23,7 @@ class Stream:
         # A mutex is a ticket queue in program order, so a lock only has to wait for the latest unlock.
         self._releases: dict[int, Signal] = {}
         self._holders: dict[int, tuple[Pipe, str]] = {}
-        self._unit_flags = UnitFlags()
+        self.unit_flags = UnitFlags()
 
     def work(self, instruction: Instruction, line: str, mutex_ids: Collection[int] = ()) -> None:
         """Issue `instruction` between a lock and an unlock of each of `mutex_ids`."""
@@ -34,20 +34,19 @@ class Stream:
             for id in mutex_ids:
                 self._releases[id] = release
         if instruction.unit_flag:
-            waits, raises = self._unit_flags.handshake(instruction)
+            waits, raises = self.unit_flags.handshake(instruction, line)
             task.waits, task.raises = [*task.waits, *waits], [*task.raises, *raises]
         self.core.issue(pipe, task, self._scalar.issue + 2 * len(mutex_ids) * self._scalar.sync_issue)
 
     def set_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
         if channel := self._flag(source, target, id):
-            self.sync(
-                source, Task("set_flag", line, raises=(channel.next_set(line),), detail=flag_name(source, target, id))
-            )
+            self.sync(source, Task("set_flag", line, raises=(channel.next_set(line),), detail=channel.name))
 
     def wait_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
         if channel := self._flag(source, target, id):
-            name = flag_name(source, target, id)
-            self.sync(target, Task("wait_flag", line, waits=((channel.next_wait(line), name),), detail=name))
+            self.sync(
+                target, Task("wait_flag", line, waits=((channel.next_wait(), channel.name),), detail=channel.name)
+            )
 
     def lock(self, pipe: Pipe, id: int, line: str, stalls: bool = True) -> None:
         """A lock that never `stalls` leaves the waiting to its unlock."""
@@ -76,7 +75,8 @@ class Stream:
         drained = [Signal(pipe) for pipe in self.core.pipes if pipe is not Pipe.SCALAR]
         for signal in drained:
             self.core.issue(signal.pipe, Task("barrier", line, raises=(signal,), detail="barrier"), 0)
-        self.sync(Pipe.SCALAR, Task("barrier", line, waits=[(each, "barrier") for each in drained], detail="barrier"))
+        waits = [(signal, "barrier") for signal in drained]
+        self.sync(Pipe.SCALAR, Task("barrier", line, waits=waits, drains=True, detail="barrier"))
 
     def sync(self, pipe: Pipe, task: Task) -> None:
         self.core.issue(pipe, task, self._scalar.sync_issue)
@@ -86,19 +86,18 @@ class Stream:
             raise Fault(f"flag id {id} is out of range: each pair of pipes has ids 0 to {FLAG_IDS[-1]}")
         if source not in self.core.pipes or target not in self.core.pipes:
             return None
-        return self.flags.get((source, target, id)) or self.flags.setdefault((source, target, id), Channel(source))
+        if (key := (source, target, id)) not in self.flags:
+            self.flags[key] = Channel(f"flag {source}->{target} {id}", source)
+        return self.flags[key]
 
     def _turn(self, pipe: Pipe, id: int, line: str) -> tuple[Wait, ...]:
         if id in self._holders:
             holder, first_line = self._holders[id]
-            message = f"{pipe} locks mutex {id} while {holder} still holds it: locks of one id must not nest"
+            message = f"{pipe} locks mutex {id} while {holder} still holds it, and so hangs.\n"
+            message += "  Fix: unlock it first, or use two ids: locks of one id must not nest."
             raise KernelError(Finding("deadlock", "error", message, [line, first_line]))
         release = self._releases.get(id)
         return ((release, _MUTEX_NAMES[id]),) if release and release.pipe is not pipe else ()
-
-
-def flag_name(source: Pipe, target: Pipe, id: int) -> str:
-    return f"flag {source}->{target} {id}"
 
 
 def check_mutex_id(id: int) -> None:

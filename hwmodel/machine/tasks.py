@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.machine.clock import Action
@@ -14,6 +15,8 @@ class Signal:
     pipe: Pipe | None  # that raises it, or None if it comes from another core
     blockwise: bool = False  # a unit flag: blocks are handed over one by one, during the `lead` cycles before `time`
     lead: int = 0
+    channel: "Channel | None" = None
+    stamp: Any = None  # for an observer: what was done when it was raised
     time: int | None = None
     row: int = -1
     waiters: list[Action] = field(default_factory=list)
@@ -41,22 +44,22 @@ class Task:
 class Channel:
     """Pairs the n-th wait with the n-th set, whichever is issued first. So a set is never lost."""
 
-    def __init__(self, pipe: Pipe | None) -> None:
-        self._pipe = pipe
+    def __init__(self, name: str, pipe: Pipe | None) -> None:
+        self.name = name
+        self.pipe = pipe
         self._unpaired: dict[int, Signal] = {}
         self.sets = 0
         self.waits = 0
-        self.set_line = self.wait_line = ""  # of the latest of each
+        self.set_line = ""  # of the latest
 
     def next_set(self, line: str) -> Signal:
         self.set_line = line
         self.sets += 1
         return self._signal(self.sets)
 
-    def next_wait(self, line: str) -> Signal:
-        self.wait_line = line
+    def next_wait(self) -> Signal:
         self.waits += 1
         return self._signal(self.waits)
 
     def _signal(self, number: int) -> Signal:
-        return self._unpaired.pop(number, None) or self._unpaired.setdefault(number, Signal(self._pipe))
+        return self._unpaired.pop(number, None) or self._unpaired.setdefault(number, Signal(self.pipe, channel=self))

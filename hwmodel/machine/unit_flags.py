@@ -16,6 +16,7 @@ class _Stretch:
 
     flips: dict[Pipe, int] = field(default_factory=lambda: {Pipe.CUBE: 0, Pipe.FIXP: 0})
     signals: dict[tuple[Pipe, int], Signal] = field(default_factory=dict)
+    lines: dict[Pipe, str] = field(default_factory=dict)  # of each pipe's latest use
 
     def signal(self, pipe: Pipe, number: int) -> Signal:
         return self.signals.get((pipe, number)) or self.signals.setdefault((pipe, number), Signal(pipe, blockwise=True))
@@ -26,7 +27,7 @@ class UnitFlags:
         self._starts = [0]
         self._stretches = [_Stretch()]
 
-    def handshake(self, instruction: Instruction) -> tuple[list[Wait], list[Signal]]:
+    def handshake(self, instruction: Instruction, line: str) -> tuple[list[Wait], list[Signal]]:
         """What the instruction waits for and what it raises. Instructions come in program order."""
         pipe = instruction.pipe
         region = instruction.writes[0] if pipe is Pipe.CUBE else instruction.reads[0]
@@ -37,7 +38,7 @@ class UnitFlags:
         name = f"unit flag of L0C {start:#x}-{stop:#x}"
         waits, raises = [], []
         for stretch in self._stretches[first:last]:
-            done = stretch.flips[pipe]
+            done, stretch.lines[pipe] = stretch.flips[pipe], line
             other, needed = (Pipe.FIXP, done) if pipe is Pipe.CUBE else (Pipe.CUBE, done + 1)
             if needed:
                 waits.append((stretch.signal(other, needed), name))
@@ -47,10 +48,17 @@ class UnitFlags:
                 raises.append(stretch.signal(pipe, done + 1))
         return waits, raises
 
+    def why_never(self, signal: Signal) -> tuple[str, list[str]]:
+        """Why nothing raises `signal`, and the line that should."""
+        stretch = next((each for each in self._stretches if signal in each.signals.values()), _Stretch())
+        value, op, phase = (0, "matmul", "AccPhase") if signal.pipe is Pipe.CUBE else (1, "store", "STPhase")
+        lines = [line for pipe, line in stretch.lines.items() if pipe is signal.pipe]
+        return f"the flag stays {value}, since the last {op} on these blocks lacks phase=pl.{phase}.Final", lines
+
     def _split(self, block: int) -> int:
         """Make a stretch start at `block`, and return its index."""
         if self._starts[index := bisect_right(self._starts, block) - 1] != block:
             whole = self._stretches[index]
             self._starts.insert(index + 1, block)
-            self._stretches.insert(index + 1, _Stretch(dict(whole.flips), dict(whole.signals)))
+            self._stretches.insert(index + 1, _Stretch(dict(whole.flips), dict(whole.signals), dict(whole.lines)))
         return bisect_left(self._starts, block)

@@ -9,6 +9,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from hwmodel.check.checker import Checker
+from hwmodel.check.scalars import Undefined
 from hwmodel.findings import Fault, Kind
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.vector.program import Program
@@ -38,6 +40,7 @@ class LaunchState:
     linker: Linker
     auto_mutex: bool
     has_sections: bool
+    checker: Checker | None
     programs: OrderedDict[Hashable, Program] = field(default_factory=OrderedDict)
     parts: Parts = field(default_factory=Parts)
 
@@ -110,6 +113,8 @@ def expect(what: str, value: object, kind: type[Expected]) -> Expected:
 
 
 def integer(what: str, value: Any, low: int | None = None, high: int | None = None) -> int:
+    if isinstance(value, Undefined):
+        value.report(f"steers {what}")
     try:
         number = operator.index(value)
     except TypeError:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from hwmodel.isa.memory import Region
+from hwmodel.check.scalars import Undefined, plain, undefined
+from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.scalar import read_element, write_element
-from hwmodel.pypto.context import current, issue
+from hwmodel.pypto.context import current, issue, kernel_line
 from hwmodel.pypto.scalars import check_scalar_dtype, element_codes
 
 
@@ -16,9 +17,18 @@ def read_values(op: str, region: Region, operand: object = None) -> np.ndarray:
 
 def read_scalar(op: str, element: Region, operand: object = None) -> int | float:
     check_scalar_dtype(element.dtype)
-    return read_values(op, element, operand).item()
+    value, checker = read_values(op, element, operand).item(), current().launch.checker
+    origin = checker.undefined.origin([element.extent()], kernel_line()) if checker else None
+    if checker is None or origin is None or checker.shared.skipped:
+        return value
+    return undefined(value, lambda use: checker.undefined.report(f"an undefined scalar {use}", kernel_line(), origin))
 
 
 def write_scalar(op: str, element: Region, value: object, operand: object = None) -> None:
     check_scalar_dtype(element.dtype)
-    issue(write_element(op, element, element_codes(value, element.dtype)), [operand])
+    instruction = write_element(op, element, element_codes(plain(value), element.dtype))
+    if isinstance(value, Undefined) and element.buffer.space is Space.GM:
+        value.report(f"is written to tensor {element.buffer.name}")
+    elif isinstance(value, Undefined):
+        instruction.scratch = (element,)
+    issue(instruction, [operand])

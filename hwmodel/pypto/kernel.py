@@ -9,6 +9,7 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from hwmodel import session, vf
+from hwmodel.check.checker import Checker
 from hwmodel.findings import ArgumentError, Fault, Finding, KernelError, SyntaxFault, located
 from hwmodel.launch import Launch
 from hwmodel.machine.chip import KernelKind, Machine
@@ -76,14 +77,16 @@ class Kernel:
         kind: KernelKind = "vector" if found == {"vector"} else "cube" if found == {"cube"} else "mixed"
         progress = LaunchProgress(self._name, block_dim)
         machine = Machine(settings, kind, block_dim, progress)
-        state = LaunchState(machine, linker, self._auto_mutex, has_sections=bool(found))
+        state = LaunchState(
+            machine, linker, self._auto_mutex, bool(found), Checker(machine) if settings.check else None
+        )
         errors: list[Finding] = []
         try:
             self._bind(given, machine)
             source = self._pipeline.prepare(self._source, linker) if self._pipeline else self._source
             self._compiled_by_signature[tuple(shapes.values()), tuple(constants.values())] = kind
             with nullcontext() if kind == "vector" else _one_blas_thread():
-                machine.run(partial(_run_body, linker.link(source), given, state))
+                machine.run(partial(_run_body, linker.link(source), given, state), state.checker)
         except (Fault, KernelError) as failure:
             error = located(failure, kernel_line()) if isinstance(failure, Fault) else failure
             if isinstance(failure, Fault):

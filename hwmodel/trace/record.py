@@ -45,6 +45,17 @@ class Names(dict[str, int]):
         return number
 
 
+class Event(NamedTuple):
+    """The columns of one row that say who did what."""
+
+    core: str
+    pipe: str
+    op: str
+    line: str
+    block: int
+    issue: int
+
+
 class EventLog:
     """Collects rows while the machine runs."""
 
@@ -52,6 +63,7 @@ class EventLog:
         self.names = Names({"": 0})
         self.count = 0
         self._rows = bytearray()
+        self._spelt: list[str] = []
 
     def add(self, *row: int) -> int:
         """Append a row, given in the order of EVENT's fields, and return its number."""
@@ -61,6 +73,12 @@ class EventLog:
 
     def set_end(self, row: int, end: int) -> None:
         _END.pack_into(self._rows, row * _ROW.size, end)
+
+    def event(self, row: int) -> Event:
+        if len(self._spelt) != len(self.names):
+            self._spelt = list(self.names)
+        values = dict(zip(_COLUMNS, _ROW.unpack_from(self._rows, row * _ROW.size), strict=True))
+        return Event._make(self._spelt[values[key]] if key in NAMED_COLUMNS else values[key] for key in Event._fields)
 
     def events(self) -> np.ndarray:
         return np.frombuffer(self._rows, EVENT)

@@ -36,7 +36,7 @@ def table_after(copy, source):
             pl.load(nines_l1, nines, [0, 0])
             pl.load(zeros_l1, zeros, [0, 0])
             pl.system.bar_all()
-            pl.move(left, zeros_l1)
+            pl.move(left, zeros_l1, [0, 0])
             pl.move(right, zeros_l1)
             asc.copy_l12bt_sync(table, nines_l1, 4 * SLOTS)
             copy(table, data_l1)

@@ -30,7 +30,7 @@ def with_pl(mode):
         mask = vf.load_align(mask_bits, 0)
         index = vf.load_align(indices, 0)
         found = vf.gather(table, index, mask, data_copy_mode=mode)
-        vf.store_align(out, found, vf.create_mask(dtype=pl.DT_UINT8), dist=pl.StoreDist.NORM_B8)
+        vf.store_align(out, found, vf.create_mask(dtype=pl.DT_UINT8))
 
     return body
 

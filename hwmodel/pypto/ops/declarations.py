@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from hwmodel.check.wording import buffer_map
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
 from hwmodel.isa.memory import check_aligned
@@ -86,7 +87,9 @@ def _place(type: TileType, address: object, size: int, mutex_ids: Iterable[int])
     check_aligned(f"a tile in {space}", start, limits.alignment)
     where = f"a {list(type.shape)} {type.dtype} tile takes bytes {start} to {end} of {space}"
     if end > limits.size:
-        raise Fault(f"{where}, which holds only {limits.size} B", "capacity")
+        raise Fault(
+            f"{where}, which holds only {limits.size} B.{buffer_map(space, context.launch.machine.tiles)}", "capacity"
+        )
     if end > limits.size - limits.reserved:
         warn("capacity", f"{where}, but the compiler keeps those from {limits.size - limits.reserved} on for itself")
     context.launch.machine.tiles[TileUse(space.value, start, size, kernel_line())] = None

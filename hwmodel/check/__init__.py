@@ -1,0 +1,1 @@
+"""Listens to the machine and produces findings."""

@@ -1,0 +1,82 @@
+"""Which bytes of an on-chip buffer are undefined."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hwmodel.isa.memory import Buffer, Extent, Region
+
+UNDEFINED = 0xFF  # the same as poison, so that reading past a tensor's allocation needs no rule of its own
+# Where an instruction's flow does not tell, its result is undefined if it changes with these in the undefined bytes.
+PROBES = (0x00, 0x7B)
+_KEPT = 1024
+
+
+class Origin(NamedTuple):
+    """The instruction that first picked up undefined data, and a clause on how."""
+
+    line: str
+    source: str
+
+
+class Shadow:
+    def __init__(self, buffer: Buffer) -> None:
+        self._padded = np.full(buffer.size + 1, UNDEFINED, np.uint8)  # reduceat needs an index past every span
+        self.bytes = self._padded[:-1]
+        self._buffer = Buffer(buffer.space, self.bytes, buffer.name)
+        self._clean: dict[tuple[int, int], np.ndarray] = {}  # extents known to be defined, by address and spans
+        self._origins: dict[tuple[int, int], Origin] = {}  # by the range written, the latest last
+
+    def of(self, region: Region) -> Region:
+        return Region(self._buffer, region.address, region.dtype, region.pattern)
+
+    def is_defined(self, address: int, spans: np.ndarray) -> bool:
+        if (address, id(spans)) in self._clean or not len(spans):
+            return True
+        if np.maximum.reduceat(self._padded[address : address + spans.item(-1) + 1], spans.ravel())[::2].any():
+            return False
+        self._remember(address, spans)
+        return True
+
+    def define(self, address: int, spans: np.ndarray) -> None:
+        if (address, id(spans)) not in self._clean:
+            for start, stop in spans.tolist():
+                self.bytes[address + start : address + stop] = 0
+            self._remember(address, spans)
+
+    def undefine(self, extent: Extent, origin: Origin | None) -> None:
+        for start, stop in (extent.address + extent.spans).tolist():
+            self.bytes[start:stop] = UNDEFINED
+        self.changed(extent, origin)
+
+    def changed(self, extent: Extent, origin: Origin | None) -> None:
+        """Undefined bytes may have been written into `extent`."""
+        if not len(extent.spans):
+            return
+        start, stop = key = extent.address + extent.spans.item(0), extent.address + extent.spans.item(-1)
+        for (address, id_), spans in list(self._clean.items()):
+            if address + spans.item(0) < stop and start < address + spans.item(-1):
+                del self._clean[address, id_]
+        self._origins.pop(key, None)
+        if origin:
+            self._origins[key] = origin
+            if len(self._origins) > _KEPT:
+                del self._origins[next(iter(self._origins))]
+
+    def first_undefined(self, extent: Extent) -> tuple[int, int]:
+        """The first run of undefined bytes in an extent that has one."""
+        for start, stop in (extent.address + extent.spans).tolist():
+            marks = self.bytes[start:stop] != 0
+            if marks.any():
+                first = int(marks.argmax())
+                return start + first, start + first + int(np.append(marks[first:], False).argmin())
+        raise AssertionError("the extent is defined")
+
+    def origin_of(self, byte: int) -> Origin | None:
+        return next((origin for (start, stop), origin in reversed(self._origins.items()) if start <= byte < stop), None)
+
+    def _remember(self, address: int, spans: np.ndarray) -> None:
+        if len(self._clean) > _KEPT:
+            self._clean.clear()
+        if len(spans):
+            self._clean[address, id(spans)] = spans

@@ -1,0 +1,131 @@
+"""Undefined data: followed through on-chip memory, and reported where it reaches GM or steers something."""
+
+from collections.abc import Iterable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from hwmodel.check.shadow import Origin, Shadow
+from hwmodel.check.tile_flow import as_marks, undefined_results
+from hwmodel.check.vector_flow import replay_marks
+from hwmodel.check.wording import place, short
+from hwmodel.isa.instruction import Instruction, Pipe
+from hwmodel.isa.memory import Buffer, Extent, Region, Space
+from hwmodel.isa.vector.program import Program, VectorCall
+from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
+from hwmodel.machine.shared import Shared
+from hwmodel.trace.record import TileUse
+
+_FIX = "Fix: write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape."
+
+
+class UndefinedData:
+    """GM needs no shadow: what the host wrote is defined, and what a kernel wrongly stores is reported at once."""
+
+    def __init__(self, shared: Shared, tiles: Iterable[TileUse]) -> None:
+        self._shared = shared
+        self._tiles = tiles
+        self._shadows: WeakKeyDictionary[Buffer, Shadow] = WeakKeyDictionary()
+        self._unwritten_registers: WeakKeyDictionary[Program, Origin | None] = WeakKeyDictionary()
+
+    def execute(self, instruction: Instruction, line: str) -> None:
+        if isinstance(instruction, VectorCall):
+            try:
+                instruction.execute()
+            finally:  # an undefined index may be why it failed
+                self._follow_call(instruction, line)
+        elif instruction.reads or instruction.writes:
+            self._follow_regions(instruction, line)
+            instruction.execute()
+        else:
+            instruction.execute()
+            self._follow_extents(instruction, line)
+
+    def origin(self, extents: Iterable[Extent], line: str) -> Origin | None:
+        """Where the undefined data in `extents`, read at `line`, came from; None if there is none."""
+        for extent in extents:
+            buffer, address, spans = extent
+            if buffer.space is Space.GM:
+                if len(spans) and (address + spans.item(0) < 0 or address + spans.item(-1) > buffer.size):
+                    return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}")
+            elif not (shadow := self._shadow(buffer)).is_defined(address, spans):
+                start, stop = shadow.first_undefined(extent)
+                source = f"reads {place(buffer, start, stop, self._tiles)} before anything has written them"
+                return shadow.origin_of(start) or Origin(line, source)
+        return None
+
+    def report(self, what: str, line: str, origin: Origin) -> None:
+        message = f"{what}. It comes from {short(origin.line)}, which {origin.source}.\n  {_FIX}"
+        self._shared.warn("uninitialized", message, line, "", [origin.line] * (origin.line != line))
+
+    def _shadow(self, buffer: Buffer) -> Shadow:
+        return self._shadows.get(buffer) or self._shadows.setdefault(buffer, Shadow(buffer))
+
+    def _follow_regions(self, instruction: Instruction, line: str) -> None:
+        origin = self.origin(map(Region.extent, instruction.reads), line) if instruction.writes else None
+        if origin is None:
+            for region in instruction.writes:
+                if region.buffer.space is not Space.GM:
+                    self._shadow(region.buffer).define(region.address, region.pattern.spans)
+        else:
+            results = undefined_results(instruction, [self._marks(region) for region in instruction.reads])
+            for region, marks in zip(instruction.writes, results, strict=True):
+                self._write(instruction.op, region, np.broadcast_to(marks, region.shape), line, origin)
+        for region in instruction.scratch:
+            what = {Pipe.MTE2: "padding", Pipe.SCALAR: "element"}.get(instruction.pipe, "scratch space")
+            self._shadow(region.buffer).undefine(region.extent(), Origin(line, f"leaves its {what} undefined"))
+
+    def _marks(self, region: Region) -> np.ndarray:
+        if region.buffer.space is not Space.GM:
+            return self._shadow(region.buffer).of(region).read().copy()
+        return as_marks(~_inside(region), region)
+
+    def _write(self, op: str, region: Region, marks: np.ndarray, line: str, origin: Origin) -> None:
+        if region.buffer.space is not Space.GM:
+            shadow = self._shadow(region.buffer)
+            shadow.of(region).write(marks)
+            shadow.changed(region.extent(), origin)
+        elif (landed := (marks != 0) & _inside(region)).any():
+            first = np.argwhere(landed)[0].tolist()
+            what = f"{op} writes {landed.sum()} undefined elements to tensor {region.buffer.name}"
+            self.report(f"{what}, the first from {first} of the tile", line, origin)
+
+    def _follow_call(self, call: VectorCall, line: str) -> None:
+        program, shadow = call.program, self._shadow(call.ub)
+        origin = self.origin(call.bytes_read(), line) or self._unwritten_register(program)
+        if origin is None:
+            for extent in call.bytes_written():
+                shadow.define(extent.address, extent.spans)
+            return
+        for node in replay_marks(program, shadow.bytes):
+            self.report("an undefined index or mask steers the addresses of a gather or scatter", node.line, origin)
+        for extent in call.bytes_written():
+            shadow.changed(extent, origin)
+
+    def _unwritten_register(self, program: Program) -> Origin | None:
+        if program not in self._unwritten_registers:
+            readers = (
+                Origin(node.line, "reads a register that was never written")
+                for node in program.nodes
+                if UNWRITTEN in node.inputs
+            )
+            self._unwritten_registers[program] = next(readers, None)
+        return self._unwritten_registers[program]
+
+    def _follow_extents(self, instruction: Instruction, line: str) -> None:
+        """Of an instruction that names only bytes, every output may depend on every input."""
+        origin = self.origin(instruction.bytes_read(), line)
+        for extent in instruction.bytes_written():
+            if extent.buffer.space is Space.GM:
+                if origin:
+                    self.report(f"{instruction.op} writes undefined data to tensor {extent.buffer.name}", line, origin)
+            elif origin:
+                self._shadow(extent.buffer).undefine(extent, origin)
+            else:
+                self._shadow(extent.buffer).define(extent.address, extent.spans)
+
+
+def _inside(region: Region) -> np.ndarray:
+    """Which elements lie inside their allocation."""
+    places = region.address + region.pattern.offsets() * region.dtype.bits // 8
+    return (places >= 0) & (places <= region.buffer.size - region.dtype.size)

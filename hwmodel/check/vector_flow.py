@@ -1,0 +1,119 @@
+"""Follows undefined data through a vector function that has just been replayed.
+
+A register's marks are 1 for each undefined byte. Masks and indices have their real values, so lanes that are masked off
+or selected away come out clean.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from hwmodel.check.shadow import PROBES, UNDEFINED
+from hwmodel.isa.instruction import Flow
+from hwmodel.isa.microcode import REGISTER_BYTES
+from hwmodel.isa.vector.program import Batch, Program
+from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
+from hwmodel.isa.vector.recorder import Node
+from hwmodel.isa.vector.steps import Compute, Form, Indexed, Load, Store, View, widen
+
+
+def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
+    """Update `ub`, the shadow of UB, and yield each gather or scatter whose active lanes have an undefined index."""
+    planned, values = program.plan
+    marks = np.zeros_like(values)
+    marks[UNWRITTEN] = 1
+    for batch in planned:
+        step, inputs = batch.step, [marks[rows] for rows in batch.inputs]
+        if isinstance(step, Compute):
+            if any(each.any() for each in inputs):
+                for rows, result in zip(
+                    batch.results, _compute(step, [values[rows] for rows in batch.inputs], inputs), strict=True
+                ):
+                    marks[rows] = result
+        elif isinstance(step, Load):
+            marks[batch.results[0]] = step.run(ub, batch.addresses) != 0
+        elif isinstance(step, Store) and not step.mask_width:
+            step.run(ub, batch.addresses, inputs[0] * UNDEFINED)
+        elif isinstance(step, Store):
+            offsets, doubtful = step.window.offsets(), step.active_bytes(inputs[1])
+            written = step.active_bytes(values[batch.inputs[1]]) | doubtful
+            _scatter(ub, _bases(batch) + offsets, written, inputs[0][:, : len(offsets)] | doubtful)
+        elif isinstance(step, Indexed):
+            steered, in_range = _indexed(step, batch, values, marks, ub)
+            yield from steered
+            if not in_range:
+                return  # the replay itself stopped here
+
+
+def _compute(step: Compute, values: list[np.ndarray], marks: list[np.ndarray]) -> list[np.ndarray]:
+    count = len(step.takes)
+    results = _unmasked(replace(step, mask_width=0), values[:count], marks[:count])
+    if not step.mask_width:
+        return results
+    mask_marks = marks[count][:, :: step.mask_width].repeat(step.mask_width, 1)
+    return [result | mask_marks for result in step.apply_mask(results, [values[count], *marks[count + 1 :]])]
+
+
+def _unmasked(step: Compute, values: list[np.ndarray], marks: list[np.ndarray]) -> list[np.ndarray]:
+    if step.flow is Flow.LANEWISE:
+        width = max(view.dtype.size for view in step.takes + step.gives)
+        lanes = np.zeros((max(map(len, marks), default=1), REGISTER_BYTES // width), np.uint8)
+        for view, mark in zip(step.takes, marks, strict=True):
+            lanes |= _lanes(view, mark, width)
+        return [lanes.repeat(width, 1)] * len(step.gives)
+    steered = int(step.flow is Flow.SELECTS)
+    if step.flow is Flow.MOVES or (steered and not _lanes(step.takes[0], marks[0], step.takes[0].dtype.size).any()):
+        moved = step.run(values[:steered] + marks[steered:])
+        constants = step.run(values[:steered] + [np.zeros_like(mark) for mark in marks[steered:]])
+        return [(one != other).view(np.uint8) for one, other in zip(moved, constants, strict=True)]
+    expected = step.run(values)
+    changed = [np.zeros(each.shape, np.bool_) for each in expected]
+    for probe in PROBES:
+        fills = [np.uint8(probe & 1 if view.form is Form.MASK else probe) for view in step.takes]
+        probed = step.run([np.where(mark, fill, value) for mark, fill, value in zip(marks, fills, values, strict=True)])
+        changed = [each | (one != other) for each, one, other in zip(changed, expected, probed, strict=True)]
+    return [
+        _lanes(view, each, view.dtype.size).repeat(view.dtype.size, 1).view(np.uint8)
+        for view, each in zip(step.gives, changed, strict=True)
+    ]
+
+
+def _lanes(view: View, marks: np.ndarray, width: int) -> np.ndarray:
+    """Whether each lane of `width` bytes has an undefined byte that counts."""
+    return marks[:, ::width] != 0 if view.form is Form.MASK else np.ascontiguousarray(marks).view(f"u{width}") != 0
+
+
+def _indexed(
+    step: Indexed, batch: Batch, values: np.ndarray, marks: np.ndarray, ub: np.ndarray
+) -> tuple[list[Node], bool]:
+    """The nodes that undefined data steers, and whether all lanes were inside UB."""
+    steering = [(values[rows], marks[rows]) for rows in batch.inputs[: len(step.takes)]]
+    offsets, active = step.locate(*map(View.read, step.takes, [value for value, _ in steering]), *step.options)
+    places = _bases(batch) + offsets
+    active, doubtful = np.broadcast_to(active, places.shape), np.zeros(places.shape, np.bool_)
+    if any(mark.any() for _, mark in steering):
+        flipped = [value ^ mark for value, mark in steering]
+        other_offsets, other_active = step.locate(*map(View.read, step.takes, flipped), *step.options)
+        doubtful |= (active != other_active) | (active & (offsets != other_offsets))
+    steered = [batch.nodes[index] for index in np.flatnonzero(doubtful.any(1))]
+    if (active & ((places < 0) | (places > len(ub) - step.width))).any():
+        return steered, False
+    byte_places, (count, lanes) = places[..., None] + np.arange(step.width), places.shape
+    if step.writes:
+        data = np.broadcast_to(marks[batch.inputs[-1]], (count, REGISTER_BYTES)).reshape(count, lanes, -1)
+        _scatter(ub, byte_places, active[..., None], data[..., : step.width])
+    else:
+        found = np.zeros(byte_places.shape, np.uint8)
+        found[active] = ub[byte_places[active]] != 0
+        marks[batch.results[0]] = widen(found, REGISTER_BYTES // lanes).reshape(count, -1)
+    return steered, True
+
+
+def _bases(batch: Batch) -> np.ndarray:
+    return np.array([node.address for node in batch.nodes])[:, None]
+
+
+def _scatter(ub: np.ndarray, places: np.ndarray, written: np.ndarray, marks: np.ndarray) -> None:
+    written = written & (places < len(ub))
+    ub[places[written]] = np.broadcast_to(marks, places.shape)[written] * UNDEFINED
