@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 SMALL = {
+    "attention": {"queries": 128, "keys": 384, "cores": 1},
     "embedding": {"tokens": 256, "features": 8, "tile": 64, "cores": 1},
     "gelu": {"n": 8192, "tile": 2048, "cores": 1},
     "masked_and": {"n": 3000, "tile": 1024, "cores": 1},
