@@ -1,5 +1,6 @@
 """Loads and stores: between tensors and tiles."""
 
+import operator
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
@@ -153,6 +154,9 @@ def _in_gm(tensor: Tensor, tile: Tile, offsets: object, axes: Axes, writing: boo
     if 1 not in tile.shape and not (plain and (turns or by_columns != kind.line_axis)):
         how = "by columns (a descending order)" if by_columns else "by rows (an ascending order)"
         raise Fault(f"no copy goes between {tile}, whose layout is {kind.layout}, and a tensor taken {how}")
+    if tensor.dtype.bits < 8 and tensor.steps is None and 1 not in tile.valid_shape:
+        rule = "its shape counts bytes, but a copy steps in elements: call set_stride"
+        warn("invalid-argument", f"the lines of {tensor} are taken at half their distance, since {rule}", "stride")
     return tensor.region(offsets, axes, tile.valid_shape, writing)
 
 
@@ -168,9 +172,9 @@ def _in_fractals(tensor: Tensor, offsets: object, shape: Shape, writing: bool) -
         raise Fault(f"the column offset into an NZ tensor is {col}, but must be a multiple of {c0}", "misaligned")
     if row + shape[0] > rows or col + shape[1] > cols:
         warn("out-of-bounds", f"{list(shape)} elements at {[row, col]} reach past {tensor}")
-    matrix = tensor.region([*batch, 0, 0], None, (rows, cols), writing)
+    first = sum(map(operator.mul, batch, tensor.strides)) * tensor.dtype.size
     window = pattern(matrix_layout(Format.NZ, rows, cols, c0), (row, col), shape, tensor.dtype.bits)
-    return Region(matrix.buffer, matrix.address, tensor.dtype, window)
+    return tensor.place(first, window, [*batch, row, col], writing)
 
 
 def _load_scales(tile: Tile, tensor: Tensor, offsets: object, order: Order, reverse: bool) -> Instruction:
@@ -184,7 +188,8 @@ def _load_scales(tile: Tile, tensor: Tensor, offsets: object, order: Order, reve
     def in_pairs(shape: Shape) -> Shape:
         return (shape[0], ceil_div(shape[1], 2)) if axis else (ceil_div(shape[0], 2), shape[1])
 
-    pairs, valid = Tensor(tensor.name, tensor.buffer, tensor.address, UINT16, tensor.shape[:-1]), tile.valid_shape
+    pairs = Tensor(tensor.name, tensor.buffer, tensor.address, UINT16, tensor.shape[:-1], argument=tensor.argument)
+    valid = tile.valid_shape
     source = pairs.region(start, _axes(rank, order, reverse), in_pairs(valid), writing=False)
     layout = matrix_layout(tile.type.layout, *in_pairs(tile.shape), 1)
     return copies.copy("load", tile.region_as(layout, in_pairs(valid), dtype=UINT16), source)

@@ -1,6 +1,6 @@
 """Placing tiles, and setting how much of them is valid."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from hwmodel.check.wording import buffer_map
@@ -51,7 +51,8 @@ def make_tile_group(
     if depth is not None and depth != len(slots):
         raise Fault(f"a group's depth is {depth}, but it has mutex ids for {len(slots)} tiles")
     if not isinstance(addrs, list | tuple):
-        addrs = [integer("a group's address", addrs) + slot * type.size for slot in range(len(slots))]
+        step = type.shape[0] * type.shape[1] * type.dtype.size  # PyPTO leaves a whole byte for a 4-bit element
+        addrs = [integer("a group's address", addrs) + slot * step for slot in range(len(slots))]
     if len(addrs) != len(slots):
         raise Fault(f"a group of {len(slots)} tiles is given {len(addrs)} addresses")
     tiles = [_place(type, address, type.size, ids) for address, ids in zip(addrs, slots, strict=True)]
@@ -81,7 +82,7 @@ def _slot_ids(given: object) -> tuple[int, ...]:
     return ids
 
 
-def _place(type: TileType, address: object, size: int, mutex_ids: Iterable[int]) -> Tile:
+def _place(type: TileType, address: object, size: int, mutex_ids: tuple[int, ...]) -> Tile:
     context, start, space = current(), integer("a tile's address", address, 0), type.space
     limits, end = context.core.shared.chip.buffers[space.key], start + size
     check_aligned(f"a tile in {space}", start, limits.alignment)

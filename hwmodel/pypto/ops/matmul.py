@@ -16,7 +16,7 @@ _MX_ADDRESS_RATIO = 16
 
 @PL.instruction("CUBE", "cube", PARTNERS)
 def matmul(
-    dst_tile: Tile, lhs_tile: Tile, rhs_tile: Tile, bias_tile: Tile | None = None, *, phase: Phase = None
+    dst_tile: Tile, lhs_tile: Tile, rhs_tile: Tile, bias_tile: Tile | None = None, /, *, phase: Phase = None
 ) -> None:
     """dst = lhs @ rhs, plus the bias row if one is given."""
     if bias_tile is not None and tile_in("the bias of matmul", bias_tile, MemorySpace.Bias).shape[0] != 1:

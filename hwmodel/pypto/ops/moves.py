@@ -145,25 +145,20 @@ def _to_table(target: Tile, source: Tile, corner: Shape) -> Instruction:
 
 
 def _within_ub(target: Tile, source: Tile, corner: Shape) -> Instruction:
-    """What is valid in both tiles moves."""
-    shape = _common(target, source, corner)
-    result, operand, formats = (
-        target.region(shape),
-        source.region(shape, corner),
-        source.type.layout + target.type.layout,
-    )
-    if formats == Format.ND + Format.NZ:
+    """The destination's valid part is filled. Without an offset, the source's limits it too."""
+    given, wanted = source.type.layout, target.type.layout
+    to_fractals = given is Format.ND and wanted in (Format.NZ, Format.ZN)
+    rows, cols = target.valid_shape
+    if corner == _CORNER:
+        rows, cols = min(rows, source.valid_shape[0]), cols if to_fractals else min(cols, source.valid_shape[1])
+    result, operand = target.region((rows, cols)), source.region((rows, cols), corner)
+    if to_fractals and wanted is Format.NZ:
         return fractals.to_nz("move", result, operand, target.span[0])
-    if formats == Format.ND + Format.ZN:
+    if to_fractals:
         return fractals.to_zn("move", result, operand)
-    if source.type.layout is not target.type.layout and 1 not in shape:
-        raise Fault(f"a move in Vec cannot turn {source.type.layout} into {target.type.layout}, only ND into NZ or ZN")
+    if given is not wanted and 1 not in (rows, cols):
+        raise Fault(f"a move in Vec cannot turn {given} into {wanted}, only ND into NZ or ZN")
     return duplicate("move", result, operand)
-
-
-def _common(target: Tile, source: Tile, corner: Shape) -> Shape:
-    (rows, cols), (valid_rows, valid_cols) = target.valid_shape, source.valid_shape
-    return max(0, min(rows, valid_rows - corner[0])), max(0, min(cols, valid_cols - corner[1]))
 
 
 def _to_l1(target: Tile, source: Tile, corner: Shape) -> Instruction:
@@ -212,13 +207,11 @@ def _leave_acc(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecM
     inserts = corner is not None and _is_insertion(target, source, corner)
     if mode is None and not inserts:
         _check_extraction(target, source, corner)
-    shape, place, origin, span = source.valid_shape, _CORNER, _CORNER, source.span
+    shape, place, origin = source.valid_shape, corner or _CORNER, _CORNER
+    # Compact or not, the tile is read as packed to its valid rows, unless its type fixes them or a part is taken.
+    span = source.span if source.type.fixed_rows else shape
     if corner is not None and not inserts:
-        shape, origin = target.valid_shape if axis is None else shape, corner
-    elif not source.type.fixed_rows:
-        span = shape  # compact or not
-    if corner is not None and inserts:
-        place = corner
+        shape, place, origin, span = target.valid_shape if axis is None else shape, _CORNER, corner, source.span
     check_packing("move", source, (shape[0], origin[1] + shape[1]), span)
     operand = source.region(shape, origin, span)
     if axis is None:
