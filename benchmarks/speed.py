@@ -1,0 +1,167 @@
+"""Times hwmodel beside its peers and plain NumPy, and prints each ratio beside its target.
+
+The exit status is 0 if every target holds, 1 if one is missed, and 2 if a run fails or gives a wrong result.
+"""
+
+import argparse
+import json
+import os
+import resource
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from speed_work import Shape
+
+HERE = Path(__file__).parent
+ENVIRONMENT = {
+    **os.environ,
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"),
+    "PYTHONDONTWRITEBYTECODE": "",  # an installed package has its byte code, so a checkout needs it too
+    "TRITON_INTERPRET": "1",
+    "JAX_PLATFORMS": "cpu",
+    "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false",
+}
+OURS = [sys.executable, str(HERE / "speed_hwmodel.py")]
+NUMPY = [sys.executable, str(HERE / "speed_work.py")]
+
+SPEEDUPS = {"triton": 2, "pallas": 15}
+# The two shapes of each scaling and memory row. The smaller already gives every core several tiles.
+TENFOLD = {
+    "matmul": ((1024, 1024, 1024), (10240, 1024, 1024)),
+    "add": ((2048, 2048), (20480, 2048)),
+    "gelu": ((4 << 20,), (40 << 20,)),
+    "attention": ((4096, 512), (4096, 5120)),
+}
+
+
+class Result(NamedTuple):
+    basis: str
+    figure: float
+    target: float
+    unit: str = "times"
+    at_least: bool = False
+
+    @property
+    def holds(self) -> bool:
+        return self.figure >= self.target if self.at_least else self.figure <= self.target
+
+    def __str__(self) -> str:
+        target = f"at {'least' if self.at_least else 'most'} {self.target}"
+        verdict = "holds" if self.holds else "MISSED"
+        return f"{self.figure:8.2f} {self.unit:<14} {target:<12} {verdict:<7} {self.basis}"
+
+
+def _run(command: list[str]) -> str:
+    return subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True, check=True).stdout
+
+
+def _measured(side: list[str], work: str, shape: Shape, meter: str) -> dict[str, float]:
+    """Every measurement has a process of its own, so that none gains from the caches of another."""
+    return json.loads(_run([*side, json.dumps([work, shape, meter])]).splitlines()[-1])
+
+
+def _launch_seconds(side: list[str], work: str, shape: Shape) -> float:
+    return _measured(side, work, shape, "time")["seconds"]
+
+
+def _process_seconds(command: list[str]) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    _run(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+@dataclass
+class Bench:
+    repeat: int = 1
+    peers: str | None = None
+
+    def beside_peers(self, work: str, shape: Shape) -> Iterator[Result]:
+        if self.peers is None:
+            return
+        sides = [OURS, *([self.peers, str(HERE / "speed_peers.py"), peer] for peer in SPEEDUPS)]
+        ours, *others = self._best(*(partial(_launch_seconds, side, work, shape) for side in sides))
+        for (peer, target), theirs in zip(SPEEDUPS.items(), others, strict=True):
+            basis = f"hwmodel {ours:.3f} s, {peer.title()} {theirs:.3f} s"
+            yield Result(basis, theirs / ours, target, "times as fast", at_least=True)
+
+    def beside_numpy(self, work: str, shape: Shape, target: float) -> Iterator[Result]:
+        ours, theirs = self._best(*(partial(_launch_seconds, side, work, shape) for side in (OURS, NUMPY)))
+        yield Result(f"hwmodel {ours:.3f} s, NumPy {theirs:.3f} s", ours / theirs, target, "times as long")
+
+    def startup(self) -> Iterator[Result]:
+        commands = [
+            [sys.executable, "-m", "hwmodel", "run", "--strict", str(HERE / "speed_one_tile.py")],
+            [sys.executable, "-c", "import numpy, pandas, simpy"],
+        ]
+        for command in commands:  # compiles the byte code and fills the file cache
+            _run(command)
+        ours, theirs = self._best(*(partial(_process_seconds, command) for command in commands))
+        yield Result(f"hwmodel run {ours:.3f} s, the imports {theirs:.3f} s", ours / theirs, 2, "times as long")
+
+    def scaling(self, work: str, *shapes: Shape) -> Iterator[Result]:
+        small, large = self._best(*(partial(_launch_seconds, OURS, work, shape) for shape in shapes))
+        yield Result(f"{small:.3f} s, and {large:.3f} s at ten times the size", large / small, 12, "times as long")
+
+    def memory(self, work: str, *shapes: Shape) -> Iterator[Result]:
+        small, large = (_measured(OURS, work, shape, "memory") for shape in shapes)
+        slope = (large["bytes"] - small["bytes"]) / (large["events"] - small["events"])
+        basis = ", ".join(f"{run['bytes'] / 1e6:.1f} MB for {run['events']:,} events" for run in (small, large))
+        yield Result(basis, slope, 100, "B an event")
+
+    def _best(self, *timers: Callable[[], float]) -> list[float]:
+        """The timers take turns, so that a busy spell of the machine falls on all alike."""
+        rounds = [[timer() for timer in timers] for _ in range(self.repeat)]
+        return [min(times) for times in zip(*rounds, strict=True)]
+
+
+ROWS: dict[str, Callable[[Bench], Iterator[Result]]] = {
+    "matmul": lambda bench: bench.beside_peers("matmul", (1024, 1024, 1024)),
+    "add": lambda bench: bench.beside_peers("add", (2048, 2048)),
+    "gelu": lambda bench: bench.beside_numpy("gelu", (16 << 20,), target=8),
+    "attention": lambda bench: bench.beside_numpy("attention", (8192, 8192), target=40),
+    "startup": Bench.startup,
+    **{f"{work}-scaling": lambda bench, work=work: bench.scaling(work, *TENFOLD[work]) for work in TENFOLD},
+    **{f"{work}-memory": lambda bench, work=work: bench.memory(work, *TENFOLD[work]) for work in TENFOLD},
+}
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", metavar="PYTHON", help="the Python of an environment with speed_requirements.txt")
+    parser.add_argument(
+        "--only", action="append", choices=ROWS, metavar="NAME", help="one row, and may be repeated: %(choices)s"
+    )
+    parser.add_argument("--repeat", type=int, default=1, metavar="N", help="take the best of N times (default: 1)")
+    options = parser.parse_args()
+    if options.repeat < 1:
+        parser.error(f"--repeat must be at least 1, not {options.repeat}")
+    if options.peers is not None and not shutil.which(options.peers):
+        parser.error(f"--peers must be a Python executable, such as .peers/bin/python, not {options.peers!r}")
+    return options
+
+
+def main() -> int:
+    options = _options()
+    bench, missed = Bench(options.repeat, options.peers), False
+    for name in options.only or ROWS:
+        try:
+            results = list(ROWS[name](bench))
+        except subprocess.CalledProcessError as error:
+            print(f"{error.stderr}\n{name}: status {error.returncode} from {shlex.join(error.cmd)}", file=sys.stderr)
+            return 2
+        for line in results or ["left out: needs --peers"]:
+            print(f"{name:<18} {line}", flush=True)
+        missed |= not all(result.holds for result in results)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
