@@ -15,7 +15,7 @@ Entry = dict[str, Any]  # a launch in summary.json
 
 
 def change(old: float, new: float) -> str:
-    return f"{new / old - 1:+.1%}" if old else ""
+    return f"{new / old - 1:+z.1%}" if old else ""
 
 
 def side_by_side(old: Entry, new: Entry) -> list[str]:

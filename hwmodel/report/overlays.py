@@ -47,7 +47,8 @@ class Canvas(NamedTuple):
             here = y == lane
             shares = (spread(start[here], end[here], (end - start)[here], edges) / np.diff(edges)).clip(0, 1)
             pieces = [[(a, lane), (b, lane)] for a, b in zip(edges, edges[1:], strict=False)]
-            self.ax.add_collection(LineCollection(pieces, color=PATH_COLOUR, alpha=shares, linewidth=2), autolim=False)
+            strip = LineCollection(pieces, color=PATH_COLOUR, alpha=shares, linewidth=2, antialiased=False)
+            self.ax.add_collection(strip, autolim=False)
         return [Line2D([], [], color=PATH_COLOUR, linewidth=2, label="critical path (darker: more of it)")]
 
     def arrows(self) -> list[Artist]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, PercentFormatter
 
 from hwmodel.report.style import (
     PIPE_COLOURS,
@@ -18,6 +18,7 @@ from hwmodel.report.words import byte_size, counted, short_lines
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.intervals import spread, stack, union
 from hwmodel.trace.lanes import core_id, lanes
+from hwmodel.trace.occupancy import occupancy
 from hwmodel.trace.record import Record
 from hwmodel.trace.roofline import gm_bytes, roofs
 from hwmodel.trace.usage import PipeUsage, share
@@ -36,7 +37,7 @@ def utilization_map(record: Record, usage: list[PipeUsage], ax: Axes | None) -> 
     shares = np.full((max(len(rows), 1), width), np.nan)
     for pipe, (core, name) in places.items():
         shares[rows.index((name, pipe.pipe)), core.ai_core] = share(pipe.busy_cycles, record.span)
-    ax = ax or new_axes((min(12, max(6.5, 3 + 0.4 * width)), 1.5 + 0.28 * len(shares)))
+    ax = ax or new_axes((min(12, max(8, 3 + 0.4 * width)), 1.5 + 0.28 * len(shares)))
     image = ax.imshow(shares, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     if width <= _MAX_NUMBERED_CORES:
         ax.set_xticks(range(width))
@@ -67,8 +68,8 @@ def utilization_over_time(record: Record, ax: Axes | None) -> Axes:
         (f"{counted(len(cores), f'{kind} core')}   " * (pipe == "SCALAR") + pipe, PIPE_COLOURS[pipe], np.mean(cores, 0))
         for (kind, pipe), cores in sorted(busy.items(), key=lambda item: item[0][0])
     ]
-    moved = gm_bytes(record)
-    served = spread(start[moved > 0], end[moved > 0], moved[moved > 0], edges) / record.chip.gm_bytes_per_cycle
+    moved, served_at = gm_bytes(record), end - occupancy(record).latency
+    served = spread(start[moved > 0], served_at[moved > 0], moved[moved > 0], edges) / record.chip.gm_bytes_per_cycle
     strips.append(("GM bandwidth", _GM_COLOUR, served))
     ax = ax or new_axes((12, 1.3 + 0.45 * len(strips)))
     for y, (_, colour, cycles) in enumerate(strips):
@@ -139,8 +140,10 @@ def roofline(record: Record, ax: Axes | None) -> Axes:
             above = min(roof.peak, x * bandwidth)
             ax.plot([x, x], [y, above], ":", color=colour)
             ax.plot(x, y, marker, color=colour, label=f"this launch: {y / above:.1%} of the roof above it")
-        ax.set_xlim(left, right)
+        ax.set(xlim=(left, right), ylim=(None, 3 * max(roof.peak for roof in found.values())))
         for axis in (ax.xaxis, ax.yaxis):
+            low, high = axis.get_view_interval()
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 500 * low else (1,)))
             axis.set_major_formatter(lambda value, _: f"{value:g}" if value < 1000 else EngFormatter(sep="")(value))
             axis.set_minor_formatter(NullFormatter())
         ax.grid(color=RUNNING_COLOUR)

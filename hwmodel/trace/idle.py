@@ -37,7 +37,7 @@ def idle_time(record: Record) -> list[Idle]:
             busy, stalls = union(events["start"], events["end"]), _stalls(events)
             last_start = dict(zip(events["block"].tolist(), events["start"].tolist(), strict=True))
             finished = np.array([last_start.get(run.block, run.start) for run in runs[core]], int)
-            layers = [  # each hides those before it
+            layers: list[tuple[np.ndarray, np.ndarray, np.ndarray | int]] = [  # each hides those before it
                 (began, finished, not_issued),
                 scalar_stalls,
                 (finished, ended, no_work),
