@@ -49,7 +49,7 @@ def test_the_manuals_recipe_passes_until_the_double_buffering_goes(capsys):
     def statuses(script):
         commands = {"cp": lambda words: shutil.copy(*words) and 0, "hwmodel": cli.main}
         lines = [shlex.split(line) for line in script.splitlines()]
-        return [run(*words[1:]) if words[0] == "compare" else commands[name](words) for name, *words in lines]
+        return [commands[name](words) for name, *words in lines]
 
     source = (ROOT / "examples/gelu.py").read_text().replace("n=1 << 22", "n=1 << 21")
     Path("kernel.py").write_text(source)
