@@ -41,7 +41,7 @@ def _advice(record: Record, path: CriticalPath) -> list[str]:
     return [
         f"  {line}"
         for advice, cycles in costly_advice(record, path)
-        for line in wrapped(f"{advice.line}: the path stalls for {cycles:,} cycles. {advice.message}")
+        for line in wrapped(f"{advice.line}: the path stalls for {cycles:,} cycles; {advice.message}")
     ]
 
 

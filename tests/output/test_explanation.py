@@ -115,7 +115,7 @@ def test_advice_is_given_only_where_the_path_stalls():
         SyncAdvice("k.py:7", "mutex 3", "No."),
     ]
     launch = small_add(advice=advice)
-    assert "k.py:8: the path stalls for 680 cycles. Yes." in launch.explain() and "No." not in launch.explain()
+    assert "k.py:8: the path stalls for 680 cycles; Yes." in launch.explain() and "No." not in launch.explain()
     assert not launch.findings and "Yes." not in launch.summary()
     stalled = row("MTE3", "store", 50, 60, waited=50, waited_for="mutex 3", line="k.py:8")
     assert "Yes." not in Launch(record([row("VECTOR", "add", 0, 99), stalled], advice=advice)).explain()
