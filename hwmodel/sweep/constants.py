@@ -25,7 +25,8 @@ def constant_names(tree: ast.Module) -> list[str]:
 
 def run_with_constants(text: str, module: ModuleType, values: Mapping[str, object]) -> None:
     """Every statement keeps its line, so that kernels still find their source in the unchanged text."""
-    tree = _Replacer(values).visit(ast.parse(text))
+    tree = ast.parse(text)
+    _Replacer(values).visit(tree)
     vars(module)[_VALUES] = values
     exec(compile(ast.fix_missing_locations(tree), str(module.__file__), "exec"), vars(module))
 

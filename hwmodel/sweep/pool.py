@@ -10,7 +10,6 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 
 from hwmodel.sweep.outcome import Outcome
 from hwmodel.sweep.worker import Task, how_it_ended
@@ -100,7 +99,7 @@ def local_workers(jobs: int) -> Iterator[Submit]:
     pool = _Pool()
     with ThreadPoolExecutor(jobs) as threads:
         try:
-            yield partial(threads.submit, pool.run)
+            yield lambda task: threads.submit(pool.run, task)
         finally:
             pool.close()
 
@@ -109,9 +108,11 @@ def local_workers(jobs: int) -> Iterator[Submit]:
 def dask_workers(address: str) -> Iterator[Submit]:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise ConfigError("a scheduler needs Dask: pip install 'hwmodel[dask]'") from None
     try:
+        get_address_host_port(address)  # a Client that is given a malformed address hangs on exit
         client = Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise ConfigError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
@@ -120,11 +121,17 @@ def dask_workers(address: str) -> Iterator[Submit]:
         if not client.nthreads():
             print(f"hwmodel: waiting for the scheduler at {address} to get a worker", file=sys.stderr)
         executor = client.get_executor(pure=False)
+
+        def submit(task: Task) -> "Future[Outcome]":
+            if client.status != "running":
+                raise ConfigError(f"lost the Dask scheduler at {address!r}; the points that finished are saved")
+            return executor.submit(_run_on_dask, sweep, task)
+
         try:
-            yield partial(executor.submit, _run_on_dask, sweep)
+            yield submit
         finally:
-            executor.shutdown(wait=False)
-            with suppress(OSError):  # the cluster has gone
+            with suppress(Exception):  # the cluster may have gone, which Dask reports in several ways
+                executor.shutdown(wait=False)
                 client.run(_close_on_dask, sweep, on_error="ignore")
 
 

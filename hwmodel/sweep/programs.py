@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 from hwmodel.sweep.constants import constant_names, run_with_constants, top_level
@@ -94,9 +93,9 @@ Program = FileProgram | FunctionProgram
 def read_program(node: Node, folder: Path) -> Program:
     given = node.value
     if callable(given):
-        path = local_file(given.__module__) if isinstance(given, FunctionType) else None
-        if path and getattr(sys.modules[given.__module__], given.__qualname__, None) is given:
-            return _file_program(node, path, given.__name__)
+        module, name = getattr(given, "__module__", ""), getattr(given, "__qualname__", "")
+        if (path := local_file(module)) and getattr(sys.modules[module], name, None) is given:
+            return _file_program(node, path, name)
         return FunctionProgram(packed(node, "program", given), _signature_names(given))
     if not isinstance(given, str | os.PathLike):
         raise node.wrong("program", _FORM)

@@ -108,7 +108,7 @@ class Sources:
             # Without a time stamp, linecache never compares an entry with the disk.
             linecache.cache[path] = (len(text), None, [f"{line}\n" for line in text.split("\n")], path)
         sys.path[:0] = self.roots
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)  # type: ignore[arg-type]
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         part = name.rpartition(".")[2]

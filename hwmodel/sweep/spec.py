@@ -138,7 +138,7 @@ def _entries(node: Node | None, key: str) -> dict[str, Node]:
         return {}
     if not isinstance(node.value, Mapping):
         raise node.wrong(key, "a mapping of the form {name: ...}")
-    return node.entries() if isinstance(node, _Given) else node.value
+    return node.entries() if isinstance(node, _Given) else dict(node.value)
 
 
 def _settings(node: Node | None, key: str) -> dict[str, Setting]:

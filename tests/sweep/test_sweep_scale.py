@@ -72,10 +72,11 @@ def test_a_hanging_point_on_dask_costs_only_itself(project, scheduler):
     assert list(results.status) == ["ok", "error"] and "timed out" in results.reason[1]
 
 
-def test_a_scheduler_that_does_not_answer_is_named(project):
+@pytest.mark.parametrize("scheme", ["tcp", "tpc"])
+def test_a_scheduler_that_does_not_answer_is_named(project, scheme):
     with dask.config.set({"distributed.comm.timeouts.connect": "200ms"}), socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(ConfigError, match=f"cannot reach a Dask scheduler at '{address}'"):
             run_sweep({"program": lambda: None}, out=project.out, scheduler=address)
     assert not project.out.exists()
