@@ -68,4 +68,4 @@ def no_pictures(monkeypatch):
     """Drawing takes most of the time of a small sweep."""
     monkeypatch.setattr("hwmodel.sweep.output._write_plots", lambda table, folder: None)
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda figure, path, **options: path.touch())
-    monkeypatch.setattr("hwmodel.report.timeline.Timeline.draw", lambda timeline, ax: ax)
+    monkeypatch.setattr("hwmodel.report.timeline.Timeline.draw", lambda timeline, ax, *others: ax)

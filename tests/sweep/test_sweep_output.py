@@ -1,4 +1,3 @@
-import argparse
 import csv
 import subprocess
 import sys
@@ -9,8 +8,9 @@ import pytest
 from matplotlib.figure import Figure
 
 import hwmodel
+from hwmodel.cli import main
 from hwmodel.launch import OutputError
-from hwmodel.sweep import command, run_sweep
+from hwmodel.sweep import run_sweep
 from hwmodel.sweep.frame import SweepResults
 from hwmodel.sweep.outcome import RATIO_COLUMNS
 from hwmodel.sweep.spec import read_sweep
@@ -20,9 +20,7 @@ CONFIGS = Path(__file__).parents[2] / "configs"
 
 
 def sweep_command(*words):
-    parser = argparse.ArgumentParser()
-    command.add_arguments(parser)
-    return command.run(parser.parse_args(map(str, words)))
+    return main(["sweep", *map(str, words)])
 
 
 def test_the_command_ranks_and_saves(project, capsys):

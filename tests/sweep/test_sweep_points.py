@@ -13,7 +13,7 @@ from hwmodel.sweep.outcome import judge
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
 FATES = """\
-import os, signal, sys
+import os, signal, sys, numpy as np
 import pypto_pro.language as pl
 from threadpoolctl import threadpool_info
 from kernels import doubled
@@ -45,13 +45,24 @@ def run(fate):
         os.kill(os.getppid(), signal.SIGKILL)
     while fate == "hangs":
         pass
+    if fate == "races":
+        unlocked(np.zeros((1, 64), np.float32))
     sys.exit(0)
+
+
+@pl.jit(auto_mutex=False)
+def unlocked(x: pl.Tensor[[1, 64], pl.DT_FP32]):
+    with pl.section_vector():
+        part = pl.make_tile(pl.TileType(x.shape, pl.DT_FP32), addr=0)
+        pl.load(part, x, [0, 0])
+        pl.add(part, part, part)
 """
 
 
 def test_each_fate_costs_only_its_own_point(project):
     expected = {
         "passes": ("ok", ""),
+        "races": ("hazard", "race"),
         "deadlocks": ("hazard", "deadlock"),
         "fails": ("wrong", 'p.py:19: assert fate != "fails"'),
         "refuses": ("infeasible", "p.py:14: not this one"),
@@ -68,7 +79,7 @@ def test_each_fate_costs_only_its_own_point(project):
     assert list(results.status) == [status for status, _ in expected.values()]
     for row in results.fillna({"reason": ""}).itertuples():
         assert row.status == expected[row.fate][0] and expected[row.fate][1] in row.reason
-    assert results.cycles[2] < results.cycles[0]  # the wrong one is faster, and still ranks lower
+    assert results.cycles[3] < results.cycles[0]  # the wrong one is faster, and still ranks lower
 
 
 def test_a_race_is_a_hazard_even_if_the_check_fails_or_a_later_launch_is_clean():
