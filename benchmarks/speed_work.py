@@ -15,7 +15,7 @@ Tensors = list[np.ndarray]  # the inputs, then the output
 Kernel = Callable[..., Any]  # takes the tensors and fills the output
 
 HEAD = 128
-QUERY_BLOCK = 512  # NumPy is faster on blocks of queries than on the whole matrix of scores
+QUERY_BLOCK = 512  # spares NumPy the page faults of a whole matrix of scores
 CUBIC, ROOT = 0.044715, math.sqrt(2 / math.pi)
 
 
