@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(command=module.run)
         module.add_arguments(command)
 
-    show = commands.add_parser("show", help="print the summaries of a saved run")
+    show = commands.add_parser("show", help="explain the launches of a saved run")
     show.set_defaults(command=_show)
     show.add_argument("directory", metavar="DIR", help="an --out folder, or one launch's folder")
 
@@ -93,7 +93,7 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def _show(options: argparse.Namespace) -> int:
-    print("\n\n".join(launch.summary() for launch in load_all(options.directory)) or "The run launched no kernel.")
+    print("\n\n".join(launch.explain() for launch in load_all(options.directory)) or "The run launched no kernel.")
     return 0
 
 

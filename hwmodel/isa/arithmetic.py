@@ -66,7 +66,7 @@ def scalar_codes(value: object, dtype: DType) -> np.ndarray:
 
 def _flushed(values: np.ndarray, least: float) -> np.ndarray:
     denormal = np.abs(values) < least
-    return np.where(denormal, np.copysign(np.float32(0), values), values) if denormal.any() else values
+    return np.where(denormal, np.copysign(np.float32(0), values), values) if np.count_nonzero(denormal) else values
 
 
 def _exp(values: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:

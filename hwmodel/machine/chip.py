@@ -1,6 +1,8 @@
 """The whole chip for one launch: it hands blocks to cores, runs them, and yields the record."""
 
+import gc
 from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -21,6 +23,7 @@ from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, BlockRun, ChipFacts, 
 
 Progress = Callable[[int, int, int], None]  # blocks done, instructions started, cycle
 _Seat = tuple[int, list[tuple[bool, int]]]  # an AI core's number, and (is_cube, sub_core) for each sub-core of a block
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Machine:
@@ -43,7 +46,7 @@ class Machine:
         for seat in self._seats():
             env.process(self._serve(seat, blocks, body))
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), _rare_collections():
                 env.run()
             if self._running:
                 raise KernelError(Deadlock(self._running.values(), self.cross_core, self._blocks_started).finding())
@@ -123,3 +126,14 @@ class Machine:
             advice=shared.advice,
             notes=list(shared.notes),
         )
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """The queues hold many short-lived objects, which the collector would otherwise scan again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(thresholds[0], _OBJECTS_BETWEEN_COLLECTIONS), *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

@@ -1,6 +1,6 @@
 """A recorded vector function, and its replay on a core's UB."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -97,13 +97,27 @@ class Program:
             planned.append(Batch(nodes[0].step, nodes, inputs, results, addresses, any(map(self._varies, nodes))))
         return planned, table
 
+    @cached_property
+    def _shortcuts(self) -> list[Callable[[], object] | None]:
+        """For each batch, a call that runs it, where its operands are plain slices of the table."""
+        planned, table = self.plan
+        return [
+            batch.step.bound([table[rows] for rows in batch.inputs], [table[rows] for rows in batch.results])
+            if isinstance(batch.step, Compute) and all(isinstance(rows, slice) for rows in batch.inputs)
+            else None
+            for batch in planned
+        ]
+
     def replay(self, ub: np.ndarray, ar: int = 0) -> Replay:
         planned, table = self.plan
         indexed: dict[int, LaneAddresses] = {}
         masked_bytes = []
         if self._ar_at_entry is not None:
             table[self._row_of[self._ar_at_entry]].view(np.int64)[:] = ar
-        for batch in planned:
+        for batch, shortcut in zip(planned, self._shortcuts, strict=True):
+            if shortcut:
+                shortcut()
+                continue
             step, inputs = batch.step, [table[rows] for rows in batch.inputs]
             if isinstance(step, Compute):
                 for rows, result in zip(batch.results, step.run(inputs), strict=True):

@@ -7,6 +7,7 @@ A mask has the same form, with one byte, 0 or 1, for each of its bits.
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +42,13 @@ class View(NamedTuple):
         codes = self.dtype.encode(lanes) if self.form is Form.VALUES else lanes
         return np.ascontiguousarray(codes, self.dtype.code).view(np.uint8)
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether `read` gives a view of the register's own bytes."""
+        return self.form in (Form.CODES, Form.MASK) or (
+            self.dtype.numpy == self.dtype.arithmetic and self.dtype.bits > 4
+        )
+
 
 def active_lanes(mask: np.ndarray, width: int) -> np.ndarray:
     """A lane follows the mask's bit for its first byte."""
@@ -67,6 +75,24 @@ class Compute:
         results = self.function(*map(View.read, self.takes, inputs), *self.options)
         rows = list(map(View.write, self.gives, results if type(results) is tuple else (results,)))
         return self.apply_mask(rows, inputs[len(self.takes) :]) if self.mask_width else rows
+
+    def bound(self, inputs: list[np.ndarray], results: list[np.ndarray]) -> Callable[[], object] | None:
+        """`run` from and into rows that stay where they are, if their views can be made once and for all."""
+        gives, *more = self.gives
+        if (
+            more
+            or self.mask_width
+            or gives.form is Form.MASK
+            or not all(view.is_direct for view in (gives, *self.takes))
+        ):
+            return None
+        function, out = self.function, gives.read(results[0])
+        operands = (*map(View.read, self.takes, inputs), *self.options)
+        if isinstance(function, np.ufunc) and all(view.dtype is gives.dtype for view in self.takes):
+            return partial(function, *operands, out)
+        if gives.form is Form.VALUES and not gives.dtype.is_float:
+            return None  # a float result would need the integer type's own rounding
+        return lambda: np.copyto(out, function(*operands), "unsafe")
 
     def apply_mask(self, rows: list[np.ndarray], extra: list[np.ndarray]) -> list[np.ndarray]:
         lane = unsigned(8 * self.mask_width).code
