@@ -85,7 +85,8 @@ def _root(values: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
 
 def _divide(a: np.ndarray, b: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
     if a.dtype.kind == "f":
-        return _flushed(_flushed(a, least) / _flushed(b, least), least)
+        # fp16 operands keep their denormals: PyPTO's on-chip tests divide by such values and expect finite results.
+        return _flushed(_flushed(a, _LEAST_NORMAL_FP32) / _flushed(b, _LEAST_NORMAL_FP32), least)
     return (a - np.fmod(a, b)) // b  # towards zero
 
 

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, IntEnum
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from hwmodel.dtypes import FP8E8M0, DType
 from hwmodel.findings import Fault, SyntaxFault
+from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.memory import Buffer, Region, Space, pattern
 from hwmodel.layout import FRACTAL_ROWS, Format, Layout, ceil_div, matrix_layout, round_up
 from hwmodel.pypto.context import current, expect, integer, integers
@@ -118,6 +121,11 @@ class TileType:
 
     def layout_of(self, span: Shape) -> Layout:
         return matrix_layout(self.layout, *span, self.c0, self._fractal_lines)
+
+    def pad_codes(self) -> np.ndarray:
+        dtype = self.dtype
+        lowest, highest = (-np.inf, np.inf) if dtype.is_float else (dtype.lowest, dtype.highest)
+        return scalar_codes({TilePad.max: highest, TilePad.min: lowest}.get(self.pad, 0), dtype)
 
 
 class Tile:

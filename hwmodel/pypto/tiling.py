@@ -54,6 +54,8 @@ def _field_value(what: str, value: Any, dtype: DType, length: int | None) -> Any
 
 
 def scalar_argument(what: str, value: object, dtype: DType) -> Any:
+    if getattr(value, "ndim", None) == 0:  # an array or a tensor of one element
+        value = value.item()  # type: ignore[attr-defined]
     if not is_scalar(value) or (isinstance(value, float | np.floating) and not dtype.is_float):
         raise ArgumentError(f"{what} must be a {dtype} scalar, but is {value!r}")
     return converted(value, dtype)

@@ -120,7 +120,7 @@ def test_special_functions_have_no_denormals(dtype):
 
     assert of("exp", np.log(least) - 1) == 0 < of("exp", np.log(least) + 1)
     assert of("div", least, 2) == 0 < of("div", 2 * least, 2)
-    assert of("div", least, least / 2) == np.inf
+    assert of("div", least, least / 2) == (2 if dtype is np.float16 else np.inf)
     assert of("sqrt", least / 2) == 0 < of("sqrt", least)
     assert of("ln", least / 2) == -np.inf < of("ln", least)
     assert of("mul", least, 0.5) == least / 2

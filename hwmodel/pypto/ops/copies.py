@@ -5,12 +5,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
 
-import numpy as np
-
 from hwmodel.dtypes import FP8E8M0, UINT16
 from hwmodel.findings import Fault, SyntaxFault
 from hwmodel.isa import copies
-from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.instruction import Instruction, check_dtype
 from hwmodel.isa.memory import Region, Space, check_aligned, pattern
 from hwmodel.isa.microcode import BLOCK_BYTES
@@ -47,7 +44,8 @@ def load(
     source = _in_gm(tensor, tile, offsets, _axes(len(tensor.shape), order, is_transpose), writing=False)
     rim = _rim(tile) if tensor.layout is not Format.NZ else None
     if rim:
-        issue(copies.padded_copy("load", tile.region(), source, rim, _pad_codes(tile), tile.type.line_axis), [tile])
+        pad = None if tile.type.pad is TilePad.null and tile.space is Space.UB else tile.type.pad_codes()
+        issue(copies.padded_copy("load", tile.region(), source, rim, pad, tile.type.line_axis), [tile])
     else:
         issue(copies.copy("load", tile.region(), source), [tile])
 
@@ -203,11 +201,3 @@ def _rim(tile: Tile) -> Region | None:
     if rest <= 0:
         return None
     return tile.region((rows, rest), (0, cols)) if axis else tile.region((rest, cols), (rows, 0))
-
-
-def _pad_codes(tile: Tile) -> np.ndarray | None:
-    dtype, pad = tile.dtype, tile.type.pad
-    if pad is TilePad.null and tile.space is Space.UB:
-        return None
-    lowest, highest = (-np.inf, np.inf) if dtype.is_float else (dtype.lowest, dtype.highest)
-    return scalar_codes({TilePad.max: highest, TilePad.min: lowest}.get(pad, 0), dtype)

@@ -67,6 +67,8 @@ def jit(
 
     @at_callers_line
     def decorate(function: FunctionType) -> Callable[..., Any]:
+        if isinstance(function, Kernel):  # decorated twice: the outer options hold
+            function = inspect.unwrap(function)
         if not isinstance(function, FunctionType):
             raise ArgumentError(f"a kernel is made of a plain function, and options need names, but got {function!r}")
         annotations = inspect.get_annotations(function, eval_str=True, locals=_closure(function))

@@ -2,10 +2,7 @@
 
 from enum import Enum
 
-import numpy as np
-
 from hwmodel.findings import Fault
-from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile import rearrange
@@ -66,7 +63,7 @@ def fillpad(out: Tile, src: Tile, *, mode: FillPadMode = FillPadMode.NORMAL) -> 
     _check_fillpad(expect("the mode of fillpad", mode, FillPadMode), out, src)
     rims = rims_of(out, source.shape, (max(out.valid_shape[0], source.shape[0]), out.shape[1]))
     copy = None if out.address == src.address else (result, source)
-    issue(rearrange.pad("fillpad", rims, _pad_codes(out), copy), [out, src])
+    issue(rearrange.pad("fillpad", rims, out.type.pad_codes(), copy), [out, src])
 
 
 def _check_fillpad(mode: FillPadMode, out: Tile, src: Tile) -> None:
@@ -81,12 +78,6 @@ def _check_fillpad(mode: FillPadMode, out: Tile, src: Tile) -> None:
         broken = "tiles at one address" if mode is FillPadMode.INPLACE else "tiles at different addresses"
     if broken:
         raise Fault(f"fillpad in the mode {mode.name} needs {broken}, but goes from {src} to {out}")
-
-
-def _pad_codes(tile: Tile) -> np.ndarray:
-    dtype = tile.dtype
-    lowest, highest = (-np.inf, np.inf) if dtype.is_float else (dtype.lowest, dtype.highest)
-    return scalar_codes({TilePad.max: highest, TilePad.min: lowest}.get(tile.type.pad, 0), dtype)
 
 
 @PL.instruction("VECTOR", "vstus")
