@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 from hwmodel import session
-from hwmodel.chip import Chip, ChipSpec, load_chip
+from hwmodel.chip import Chip, ChipSpec, ConfigError, load_chip
 from hwmodel.host import aliases
 from hwmodel.pypto.modules import MODULES
+from hwmodel.timing.l2 import L2Cache
 
 
 def _chip() -> Chip:
@@ -15,17 +17,28 @@ def _chip() -> Chip:
 
 @contextmanager
 def simulate(
-    chip: ChipSpec | None = None, *, timing_only: bool | None = None, check: bool | None = None
+    chip: ChipSpec | None = None,
+    *,
+    timing_only: bool | None = None,
+    check: bool | None = None,
+    l2: Literal["cold", "warm"] | None = None,
 ) -> Iterator[session.Run]:
     """Collect the launches of a `with` block, and run them on `chip`: a preset's name or a YAML file.
 
     With `timing_only` no values are computed, and `check=False` turns the checker off.
+    `l2="cold"` empties L2 before every launch, and "warm" keeps what earlier launches of the block left there.
     What is not given stays as in the enclosing run.
     Inside the block, `import pypto_pro.language` works and torch has an npu device.
     """
     outer, run = session.current(), session.Run()
+    if l2 not in (None, "cold", "warm"):
+        raise ConfigError(f"l2 is {l2!r}, but must be 'cold' or 'warm'")
+    loaded, warm_l2 = outer.chip if chip is None else load_chip(chip), outer.warm_l2
+    if l2 or (warm_l2 and loaded.l2 != outer.chip.l2):
+        warm_l2 = None if l2 == "cold" else L2Cache(loaded.l2)
     settings = session.Settings(
-        chip=outer.chip if chip is None else load_chip(chip),
+        chip=loaded,
+        warm_l2=warm_l2,
         timing_only=outer.timing_only if timing_only is None else timing_only,
         check=outer.check if check is None else check,
         listeners=(*outer.listeners, run.launches.append),

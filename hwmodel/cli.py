@@ -10,6 +10,7 @@ from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, l
 from hwmodel.launch import OutputError, check_writable, load_all, write_run
 from hwmodel.program import Outcome, run_program
 from hwmodel.session import Settings
+from hwmodel.timing.l2 import L2Cache
 from hwmodel.sweep import command as sweep
 
 FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
@@ -55,6 +56,9 @@ def _parser() -> argparse.ArgumentParser:
         "--no-check", action="store_false", dest="check", help="do not look for races or undefined data"
     )
     run.add_argument("--timing-only", action="store_true", help="compute no values")
+    run.add_argument(
+        "--l2", choices=["cold", "warm"], default="cold", help="empty L2 before every launch (the default), or keep it"
+    )
 
     for name, module, purpose in [
         ("sweep", sweep, "try the tilings that a YAML file lists, and rank them"),
@@ -78,7 +82,8 @@ def _run(options: argparse.Namespace) -> int:
     chip = load_chip(options.chip, dict(map(parse_override, options.set)))
     if options.out is not None:
         check_writable(options.out)
-    settings = Settings(chip, timing_only=options.timing_only, check=options.check)
+    warm_l2 = L2Cache(chip.l2) if options.l2 == "warm" else None
+    settings = Settings(chip, timing_only=options.timing_only, check=options.check, warm_l2=warm_l2)
     outcome, launches = run_program(options.program, options.program_arguments, settings)
     if options.out is not None:
         write_run(options.out, launches, chip.name)

@@ -19,7 +19,9 @@ def row(pipe, op, start, end=None, **others):
 def record(rows, blocks=None, **others):
     log = EventLog()
     for columns in rows:
-        log.add(*(log.names[columns.get(c, "")] if c in NAMED_COLUMNS else columns.get(c, 0) for c in EVENT.names))
+        values = [log.names[columns.get(c, "")] if c in NAMED_COLUMNS else columns.get(c, 0) for c in EVENT.names]
+        detail, size = columns.get("detail", ""), columns.get("bytes", 0)  # there is no L2
+        log.set_gm_traffic(log.add(*values[:-2]), size * detail.startswith("GM->"), size * detail.endswith("->GM"))
     span = max([columns["end"] for columns in rows] + [run[3] for run in blocks or []], default=0)
     if blocks is None:
         blocks = [(core, block, 0, span) for block, core in enumerate(dict.fromkeys(c["core"] for c in rows))]

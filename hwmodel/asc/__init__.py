@@ -5,11 +5,13 @@ from typing import NoReturn as _NoReturn
 
 from hwmodel.asc import Reg
 from hwmodel.asc._bias_table import copy_l12bt, copy_l12bt_sync
+from hwmodel.asc._cache import CacheMode, SetL2CacheHint
 from hwmodel.asc._layouts import Crd2Idx, Idx2Crd, MakeCoord, MakeLayout, MakeShape, MakeStride
 from hwmodel.pypto import registry as _registry
 from hwmodel.pypto import vector_function as _vector_function
 
 __all__ = [
+    "CacheMode",
     "Crd2Idx",
     "Idx2Crd",
     "MakeCoord",
@@ -17,6 +19,7 @@ __all__ = [
     "MakeShape",
     "MakeStride",
     "Reg",
+    "SetL2CacheHint",
     "copy_l12bt",
     "copy_l12bt_sync",
     "simd_vf",

@@ -41,6 +41,22 @@ class Simt(Section):
 
 class Memory(Section):
     bandwidth: PositiveFloat  # GB/s, for the whole chip
+    latency: NonNegativeInt  # further cycles for a load that misses L2
+    row_overhead: NonNegativeFloat  # B whose time is lost on each separate run of bytes
+    write_cost: PositiveFloat  # the time of a written byte, in that of a read one
+    write_buffer: NonNegativeInt  # B of backlog past which a store waits for GM
+
+
+class L2(Section):
+    size: NonNegativeInt  # B
+    sector: PositiveInt = Field(ge=32, le=4096)  # B that are cached, and moved, as one
+    bandwidth: PositiveFloat  # GB/s, for the whole chip
+
+
+class L1(Section):
+    nd_to_nz_rate: PositiveFloat  # B/cycle of a load that makes fractals
+    bank: PositiveInt  # B
+    conflict: float = Field(ge=1)  # the time of a read from the bank that a load is filling, in that of a free one
 
 
 class Path(Section):
@@ -62,10 +78,13 @@ class Chip(Section):
     clock: PositiveFloat  # MHz
     ai_cores: PositiveInt = Field(le=256)  # each is one cube and two vector sub-cores
     launch_overhead: NonNegativeInt  # cycles of a task during which no core runs
+    launch_per_core: NonNegativeInt  # further cycles for each block after the first, up to `ai_cores` blocks
     buffers: dict[str, Buffer]
     scalar: Scalar
     pipes: Pipes
     gm: Memory
+    l2: L2
+    l1: L1
     paths: dict[str, Path]  # named source_to_destination
     cube: Cube
     vector: VectorUnit

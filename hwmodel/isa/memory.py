@@ -212,6 +212,12 @@ class Region:
         return (self.pattern.offsets() % 2 * 4).astype(np.uint8)
 
 
+class UncachedRegion(Region):
+    """A region of GM whose copies put nothing into L2."""
+
+    __slots__ = ()
+
+
 def check_inside(buffer: Buffer, start: int, stop: int) -> None:
     if start < 0 or stop > buffer.size:
         raise Fault(f"bytes {start} to {stop} lie outside {buffer.space}, which holds {buffer.size} B", "out-of-bounds")

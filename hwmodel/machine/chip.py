@@ -106,9 +106,10 @@ class Machine:
             digest=chip_digest(chip),
             clock_mhz=chip.clock,
             ai_cores=chip.ai_cores,
-            gm_bytes_per_cycle=shared.gm_bytes_per_cycle,
+            gm_bytes_per_cycle=shared.costs.memory.gm.rate,
             macs_per_cycle=dict(chip.cube.macs),
             buffer_sizes={space.value: chip.buffers[space.key].size for space in Space if space is not Space.GM},
+            gm_write_cost=chip.gm.write_cost,
         )
         return Record(
             kernel=kernel,
@@ -117,7 +118,7 @@ class Machine:
             chip=facts,
             timing_only=shared.skipped is not None,
             span=span,
-            cycles=span + chip.launch_overhead,
+            cycles=span + chip.launch_overhead + (min(self.block_dim, chip.ai_cores) - 1) * chip.launch_per_core,
             events=events,
             names=list(shared.log.names),
             blocks=sorted(blocks, key=lambda run: (run.block, run.core)),

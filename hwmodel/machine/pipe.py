@@ -33,7 +33,7 @@ class PipeUnit:
         self._place = (block, shared.log.names[core], shared.log.names[pipe.value])
         self._running = False
         # Of the task being served:
-        self._start = self._waited = self._head_start = self._row = 0
+        self._start = self._waited = self._head_start = 0
         self._cause = self._signal_row = -1
         self._waited_for = ""
         self._cost = _NO_COST
@@ -57,8 +57,8 @@ class PipeUnit:
             elif self._start > self._clock.now:
                 self._clock.at(self._start, self._resume_work)
                 return
-            elif not self._work(task):
-                return
+            else:
+                self._work(task)
         self._running = False
 
     def _find_start(self, task: Task) -> None:
@@ -89,11 +89,10 @@ class PipeUnit:
         self._leave(self._start, row)
 
     def _resume_work(self) -> None:
-        if self._work(self.queue[0]):
-            self._advance()
+        self._work(self.queue[0])
+        self._advance()
 
-    def _work(self, task: Task) -> bool:
-        """Start the task's instruction, and say whether its end is already known."""
+    def _work(self, task: Task) -> None:
         assert task.instruction
         skipped = self._shared.skipped
         try:
@@ -102,29 +101,19 @@ class PipeUnit:
             if skipped:
                 skipped.note(task.instruction)
             follows = self.done_row >= 0 and self._start <= self.done_at
-            self._cost = cost = self._shared.costs.of(task.instruction.work, follows)
+            self._cost = cost = self._shared.costs.of(task.instruction.work, self._start, follows)
         except Fault as fault:
             raise located(fault, task.line) from None
         if self._head_start:
             # Under the unit flag the work began with the first block handed over, and so ends that much sooner.
             self._cost = cost = cost._replace(hold=max(1, cost.hold - self._head_start))
-        self._row = self._log(task, cost.detail, departure=self._start)
-        if cost.gm_bytes:
-            self._shared.gm.transfer(cost.gm_bytes, self._transferred)
-            self._report_progress()
-            return False
-        self._release(self._start + cost.hold)
-        return True
-
-    def _transferred(self) -> None:
-        self._release(max(self._start + self._cost.hold, self._clock.now))
-        self._shared.log.set_end(self._row, self.done_at)
-        self._advance()
-
-    def _release(self, cycle: int) -> None:
-        self.free_at, self.done_at = cycle, max(self.done_at, cycle + self._cost.latency)
-        self.free_row = self.done_row = self._row
-        self._leave(self.done_at, self._row)
+        row = self._log(task, cost.detail, departure=self._start)
+        if cost.gm_read or cost.gm_written:
+            self._shared.log.set_gm_traffic(row, cost.gm_read, cost.gm_written)
+        self.free_at = self._start + cost.hold
+        self.done_at = max(self.done_at, self.free_at + cost.latency)
+        self.free_row = self.done_row = row
+        self._leave(self.done_at, row)
 
     def _leave(self, end: int, row: int) -> None:
         for signal in self.queue.popleft().raises:
@@ -135,9 +124,6 @@ class PipeUnit:
                     signal.time = self.free_at  # L0C is free once it has been read, wherever the data then are
             while signal.waiters:
                 self._clock.soon(signal.waiters.pop(0))
-        self._report_progress()
-
-    def _report_progress(self) -> None:
         if self.on_progress:
             self._clock.soon(self.on_progress)
             self.on_progress = None

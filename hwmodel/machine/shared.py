@@ -8,7 +8,6 @@ from hwmodel.findings import Finding, Kind
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Space
 from hwmodel.machine.clock import Clock
-from hwmodel.machine.gm import Link
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.timing.costs import Costs
 from hwmodel.trace.record import EventLog, SyncAdvice
@@ -18,9 +17,7 @@ class Shared:
     def __init__(self, settings: MachineSettings, tick: Callable[[], None]) -> None:
         self.chip = chip = settings.chip
         self.clock = Clock()
-        self.costs = Costs(chip)
-        self.gm_bytes_per_cycle = chip.gm.bandwidth * 1000 / chip.clock
-        self.gm = Link(self.clock, self.gm_bytes_per_cycle)
+        self.costs = Costs(chip, settings.warm_l2)
         self.log = EventLog()
         self.skipped = SkippedWrites() if settings.timing_only else None
         self.tick = tick  # called now and then, to show progress

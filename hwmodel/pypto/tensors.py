@@ -68,6 +68,7 @@ class Tensor:
         self.layout = layout
         self.strides = strides or dense_strides(shape)
         self.steps: tuple[int, int] | None = None  # from set_stride: between the rows and the columns of a copy
+        self.region_type = Region  # asc.SetL2CacheHint changes it
         self.size = math.prod(shape) * dtype.size
         self.argument = argument or Argument(repr(self), address, address + self.size)
 
@@ -100,7 +101,7 @@ class Tensor:
             fate = "are dropped" if writing else "read as poison"
             access = f"{'writing' if writing else 'reading'} {list(pattern.shape)} elements at {list(offsets)}"
             warn("out-of-bounds", f"{access} {distance} {argument.description}; bytes outside its allocation {fate}")
-        return Region(self.buffer, address, self.dtype, pattern)
+        return self.region_type(self.buffer, address, self.dtype, pattern)
 
     def __getitem__(self, index: Any) -> int | float:
         return read_scalar("getval", self._element(index, writing=False))

@@ -13,7 +13,7 @@ from hwmodel.trace.critical_path import SYNC, CriticalPath, shares_by_pipe
 from hwmodel.trace.lanes import CoreKind, core_id, lanes
 from hwmodel.trace.occupancy import occupancy
 from hwmodel.trace.record import Record
-from hwmodel.trace.roofline import gm_bytes
+from hwmodel.trace.roofline import gm_bytes, gm_cycles
 
 LimitKind = Literal["launch-overhead", "gm-bandwidth", "cores", "pipe", "latency", "overlap"]
 
@@ -58,7 +58,7 @@ class _Diagnosis:
         self._record, self._path = record, path
         self._overhead = record.cycles - record.span
         self._occupancy = occupancy(record)
-        self._moved = gm_bytes(record)
+        self._in_gm = gm_cycles(record)
         self._loads = self._find_loads()
         self._gm_cycles = sum(load.gm_cycles for load in self._loads)
 
@@ -74,9 +74,9 @@ class _Diagnosis:
             in_a_block = max(np.bincount(record.events["block"][rows], least[rows]).max(initial=0) for rows in cores)
             total = sum(int(least[rows].sum()) for rows in cores)
             most_held = max(int(held[rows].sum()) for rows in cores)
-            gm_cycles = sum(int(self._moved[rows].sum()) for rows in cores) / record.chip.gm_bytes_per_cycle
+            in_gm = sum(float(self._in_gm[rows].sum()) for rows in cores)
             on_used, on_all = max(in_a_block, total / len(cores)), total / self._available(kind)
-            loads.append(_Load(kind, pipe, most_held, on_used, on_all, gm_cycles))
+            loads.append(_Load(kind, pipe, most_held, on_used, on_all, in_gm))
         return loads
 
     def _available(self, kind: CoreKind) -> int:
@@ -100,7 +100,7 @@ class _Diagnosis:
         return Limit(
             "gm-bandwidth",
             least,
-            f"GM bandwidth is the limit: {byte_size(int(self._moved.sum()))} need "
+            f"GM bandwidth is the limit: {byte_size(int(gm_bytes(self._record).sum()))} need "
             f"{self._of_span(self._gm_cycles)} of the cores' time. With the same traffic it can be at most "
             f"{self._gain(self._least(self._gm_cycles))} faster, and with less at most {self._gain(least)}.",
         )

@@ -20,7 +20,7 @@ from hwmodel.trace.intervals import spread, stack, union
 from hwmodel.trace.lanes import core_id, lanes
 from hwmodel.trace.occupancy import occupancy
 from hwmodel.trace.record import Record
-from hwmodel.trace.roofline import gm_bytes, roofs
+from hwmodel.trace.roofline import gm_cycles, roofs
 from hwmodel.trace.usage import PipeUsage, share
 
 _SAMPLES = 200
@@ -68,8 +68,8 @@ def utilization_over_time(record: Record, ax: Axes | None) -> Axes:
         (f"{counted(len(cores), f'{kind} core')}   " * (pipe == "SCALAR") + pipe, PIPE_COLOURS[pipe], np.mean(cores, 0))
         for (kind, pipe), cores in sorted(busy.items(), key=lambda item: item[0][0])
     ]
-    moved, served_at = gm_bytes(record), end - occupancy(record).latency
-    served = spread(start[moved > 0], served_at[moved > 0], moved[moved > 0], edges) / record.chip.gm_bytes_per_cycle
+    in_gm, served_at = gm_cycles(record), end - occupancy(record).latency
+    served = spread(start[in_gm > 0], served_at[in_gm > 0], in_gm[in_gm > 0], edges)
     strips.append(("GM bandwidth", _GM_COLOUR, served))
     ax = ax or new_axes((12, 1.3 + 0.45 * len(strips)))
     for y, (_, colour, cycles) in enumerate(strips):
@@ -124,13 +124,14 @@ def buffer_map(record: Record, ax: Axes | None) -> Axes:
 def roofline(record: Record, ax: Axes | None) -> Axes:
     """A roof and a point for the cube's and for the vector unit's operations."""
     found = {roof.resource: roof for roof in roofs(record)}
-    gm, bandwidth = found.pop("GM", None), record.chip.gm_bytes_per_cycle
+    gm = found.pop("GM", None)
     ax = ax or new_axes((7.5, 4.8))
     if gm is None or not found:
         text = f"no arithmetic: the copies use {gm.ratio:.0%} of GM's bandwidth" if gm else "no traffic to GM"
         ax.text(0.5, 0.5, text, transform=ax.transAxes, ha="center")
         ax.set(xticks=[], yticks=[])
     else:
+        bandwidth = gm.peak  # for this mix of reads and writes
         corners = [x for roof in found.values() for x in (roof.amount / gm.amount, roof.peak / bandwidth)]
         left, right = min(corners) / 8, max(corners) * 8
         for roof, marker in zip(found.values(), "os", strict=False):

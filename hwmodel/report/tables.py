@@ -14,7 +14,7 @@ from hwmodel.trace.usage import PipeUsage, share
 
 _EVENT_COLUMNS = (
     *("core", "pipe", "op", "line", "issue", "start", "end", "bytes"),
-    *("block", "detail", "ops", "waited", "waited_for", "signal", "cause"),
+    *("block", "detail", "ops", "waited", "waited_for", "signal", "cause", "gm_read", "gm_written"),
 )
 _USAGE_COLUMNS = ("core", "pipe", "busy_cycles", "ratio", "wait_cycles", "core_cycles", "bytes")
 

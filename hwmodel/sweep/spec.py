@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
@@ -33,6 +33,7 @@ class _Keys(BaseModel):
     grid: Any = None
     strategies: Any = None
     timing_only: bool = False
+    l2: Literal["cold", "warm"] = "cold"
     timeout: float = Field(600, gt=0, le=1_000_000)  # seconds for one point
 
 
@@ -124,7 +125,7 @@ def read_sweep(given: str | os.PathLike[str] | Mapping[str, Any]) -> Sweep:
         points=[_point(strategy, fixed | settings, chip) for chip in variants for strategy, settings in chosen],
         names=list(dict.fromkeys(name for group in groups for name in group)),
         axes={name: values for name, values in axes.items() if len(values) > 1},
-        options={"timing_only": keys.timing_only},
+        options={"timing_only": keys.timing_only, "l2": keys.l2},
         timeout=keys.timeout,
     )
 

@@ -5,33 +5,51 @@ from typing import NamedTuple
 
 from hwmodel.chip.schema import Chip
 from hwmodel.isa.instruction import CopyWork, CubeWork, SimtWork, VectorWork, Work
-from hwmodel.isa.memory import Space
+from hwmodel.isa.memory import Pattern, Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.layout import FRACTAL_ROWS, ceil_div, round_up
+from hwmodel.timing.l2 import L2Cache
+from hwmodel.timing.memory import MemorySystem
 from hwmodel.timing.vector import VectorTimer
+
+_GM, _L1, _L0C = Space.GM, Space.L1, Space.L0C
 
 
 class Cost(NamedTuple):
-    """The pipe is held for `hold` cycles, or until GM has served `gm_bytes`. The work ends `latency` after that."""
+    """The pipe is held for `hold` cycles, and the work ends `latency` after that."""
 
     hold: int
     latency: int = 0
-    gm_bytes: int = 0
     # For the record:
     bytes: int = 0
     ops: int = 0
     detail: str = ""
+    gm_read: int = 0
+    gm_written: int = 0
 
 
 class Costs:
-    def __init__(self, chip: Chip) -> None:
+    """Ask in the order in which work starts, since a copy's cost depends on those before it."""
+
+    def __init__(self, chip: Chip, warm_l2: L2Cache | None = None) -> None:
         self._chip = chip
         self._vector = VectorTimer(chip.vector)
+        self.memory = MemorySystem(chip, warm_l2)
+        self._paths = {
+            (source, destination): (chip.paths[key], f"{source}->{destination}")
+            for source in Space
+            for destination in Space
+            if (key := path_key(source, destination)) in chip.paths
+        }
+        self._l1_writes: dict[str, tuple[int, int]] = {}  # of each L1, the bank and the end of the latest load
 
-    def of(self, work: Work, follows: bool) -> Cost:
+    def of(self, work: Work, start: int, follows: bool) -> Cost:
         """`follows` says that the work starts right behind other work on its pipe."""
         if isinstance(work, CopyWork):
-            return self._copy(work)
+            source, destination = work
+            if source.buffer.space is _GM or destination.buffer.space is _GM:
+                return self._copy_with_gm(source, destination, start)
+            return self._copy_on_chip(source, destination, start)
         if isinstance(work, CubeWork):
             return self._matmul(work)
         if isinstance(work, VectorWork):
@@ -40,18 +58,47 @@ class Costs:
             return Cost(self._chip.simt.launch + work.warp_accesses * self._chip.simt.warp_access)
         return Cost(self._chip.scalar.access, bytes=work.element.pattern.size)
 
-    def _copy(self, work: CopyWork) -> Cost:
-        source, destination = work.source.buffer.space, work.destination.buffer.space
-        path = self._chip.paths[f"{source.key}_to_{destination.key}"]
-        # Fixpipe's rate counts what it writes; the other pipes' count what they read.
-        size = (work.destination if source is Space.L0C else work.source).pattern.size
-        in_gm = next((region for region in work if region.buffer.space is Space.GM), None)
-        rows = len(in_gm.pattern.spans) if in_gm else 1
-        hold = max(path.issue, math.ceil(size / path.rate), math.ceil(rows * path.row))
-        return Cost(hold, path.latency if size else 0, size if in_gm else 0, size, 0, f"{source}->{destination}")
+    def _copy_on_chip(self, source: Region, destination: Region, start: int) -> Cost:
+        path, name = self._paths[source.buffer.space, destination.buffer.space]
+        size = _size(source, destination)
+        cycles = size / path.rate
+        if write := self._l1_writes.get(source.buffer.name):
+            bank, end = write
+            if start < end and source.address // self._chip.l1.bank == bank:
+                cycles *= self._chip.l1.conflict
+        return Cost(max(path.issue, math.ceil(cycles)), path.latency if size else 0, size, 0, name)
+
+    def _copy_with_gm(self, source: Region, destination: Region, start: int) -> Cost:
+        chip, (path, name) = self._chip, self._paths[source.buffer.space, destination.buffer.space]
+        size, loads = _size(source, destination), source.buffer.space is _GM
+        if not size:
+            return Cost(path.issue, detail=name)
+        service = self.memory.load(source, start) if loads else self.memory.store(destination, start)
+        rate, to_l1 = path.rate, destination.buffer.space is _L1
+        if to_l1 and _has_fractals(destination.pattern) and not _has_fractals(source.pattern):
+            rate = min(rate, chip.l1.nd_to_nz_rate)
+        rows = len((source if loads else destination).pattern.spans)
+        hold = max(path.issue, math.ceil(max(service.moved / rate, rows * path.row)), service.end - start)
+        latency = path.latency + (chip.gm.latency if service.gm_read else 0)
+        if to_l1:
+            self._l1_writes[destination.buffer.name] = (destination.address // chip.l1.bank, start + hold)
+        return Cost(hold, latency, size, 0, name, service.gm_read, service.gm_written)
 
     def _matmul(self, work: CubeWork) -> Cost:
         m, n, k, dtype = work
         padded = round_up(m, FRACTAL_ROWS) * round_up(n, FRACTAL_ROWS) * round_up(k, BLOCK_BYTES * 8 // dtype.bits)
         cube = self._chip.cube
         return Cost(max(1, ceil_div(padded, cube.macs[dtype.short])), cube.latency, ops=m * n * k, detail=dtype.short)
+
+
+def path_key(source: Space, destination: Space) -> str:
+    return f"{source.key}_to_{destination.key}"
+
+
+def _size(source: Region, destination: Region) -> int:
+    """Fixpipe's rate counts what it writes; the other pipes' count what they read."""
+    return (destination if source.buffer.space is _L0C else source).pattern.size
+
+
+def _has_fractals(pattern: Pattern) -> bool:
+    return pattern.view_shape[0] * pattern.view_shape[2] > 1

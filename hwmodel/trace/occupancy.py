@@ -6,7 +6,7 @@ import numpy as np
 
 from hwmodel.trace.lanes import rows_where
 from hwmodel.trace.record import Record
-from hwmodel.trace.roofline import cube_cycles, gm_bytes
+from hwmodel.trace.roofline import cube_cycles
 
 # A vector function is a little shorter right behind another. Where a run shows no such case, allow for this much.
 BACK_TO_BACK_ALLOWANCE = 32
@@ -39,7 +39,7 @@ def occupancy(record: Record) -> Occupancy:
     kinds = _kinds(events)
     least = _least_of_kind(kinds, held)
     known = least < _UNKNOWN
-    at_peak_rate = np.maximum(gm_bytes(record) / record.chip.gm_bytes_per_cycle, cube_cycles(record))
+    at_peak_rate = np.maximum(events["gm_read"] / record.chip.gm_bytes_per_cycle, cube_cycles(record))
     least = np.where(known, np.where(is_issue, held, least), at_peak_rate.astype(np.int64))
     held = np.where(held < _UNKNOWN, held, least)
 

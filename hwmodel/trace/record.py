@@ -15,7 +15,7 @@ VECTOR_PIPES = ("SCALAR", "MTE2", "VECTOR", "MTE3")
 # Flags, locks and barriers have start == end: the cycle at which they pass.
 # The scalar unit's work between two stalls is one row, with the op "issue".
 _COLUMNS = {
-    "end": "q",  # first, because a copy's end is filled in later
+    "end": "q",  # first, because the scalar unit's is filled in later
     "start": "q",
     "issue": "q",
     "waited": "q",
@@ -30,10 +30,14 @@ _COLUMNS = {
     "line": "H",  # path:line
     "detail": "H",  # a copy's path ("GM->UB"), a matmul's operand type, or the flag or mutex concerned
     "waited_for": "H",  # "flag MTE2->VECTOR 0", "mutex 3", "barrier", "queue MTE2", ..., or ""
+    "gm_read": "I",  # the bytes of a load that L2 lacked
+    "gm_written": "I",  # by a store that bypasses L2, or to make room there for this copy
 }
 NAMED_COLUMNS = ("core", "pipe", "op", "line", "detail", "waited_for")  # these index Record.names
 EVENT = np.dtype([(name, "<" + code) for name, code in _COLUMNS.items()])
-_ROW = struct.Struct("<" + "".join(_COLUMNS.values()))
+_GM_TRAFFIC = struct.Struct("<II")  # the last columns, which few rows have
+_GIVEN = dict(list(_COLUMNS.items())[:-2])
+_ROW = struct.Struct(f"<{''.join(_GIVEN.values())}{_GM_TRAFFIC.size}x")
 _END = struct.Struct("<q")
 
 
@@ -66,7 +70,7 @@ class EventLog:
         self._spelt: list[str] = []
 
     def add(self, *row: int) -> int:
-        """Append a row, given in the order of EVENT's fields, and return its number."""
+        """Append a row, given in the order of EVENT's fields without the GM traffic, and return its number."""
         self._rows += _ROW.pack(*row)
         self.count += 1
         return self.count - 1
@@ -74,10 +78,13 @@ class EventLog:
     def set_end(self, row: int, end: int) -> None:
         _END.pack_into(self._rows, row * _ROW.size, end)
 
+    def set_gm_traffic(self, row: int, read: int, written: int) -> None:
+        _GM_TRAFFIC.pack_into(self._rows, (row + 1) * _ROW.size - _GM_TRAFFIC.size, read, written)
+
     def event(self, row: int) -> Event:
         if len(self._spelt) != len(self.names):
             self._spelt = list(self.names)
-        values = dict(zip(_COLUMNS, _ROW.unpack_from(self._rows, row * _ROW.size), strict=True))
+        values = dict(zip(_GIVEN, _ROW.unpack_from(self._rows, row * _ROW.size), strict=True))
         return Event._make(self._spelt[values[key]] if key in NAMED_COLUMNS else values[key] for key in Event._fields)
 
     def events(self) -> np.ndarray:
@@ -121,6 +128,7 @@ class ChipFacts:
     gm_bytes_per_cycle: float
     macs_per_cycle: dict[str, int]  # of one cube, by operand type
     buffer_sizes: dict[str, int]  # UB, L1, L0A, L0B, L0C, BiasTable
+    gm_write_cost: float = 1  # the time of a written byte, in that of a read one
 
 
 @dataclass

@@ -22,9 +22,14 @@ class Roof(NamedTuple):
 
 
 def gm_bytes(record: Record) -> np.ndarray:
-    """What each row copied from or to GM."""
-    is_gm = rows_where(record, "detail", lambda path: path.startswith("GM->") or path.endswith("->GM"))
-    return is_gm * record.events["bytes"].astype(np.int64)
+    """What GM itself read and wrote for each row: L2 serves the rest."""
+    return record.events["gm_read"].astype(np.int64) + record.events["gm_written"]
+
+
+def gm_cycles(record: Record) -> np.ndarray:
+    """The time that those bytes take of GM."""
+    events, chip = record.events, record.chip
+    return (events["gm_read"] + events["gm_written"] * float(chip.gm_write_cost)) / chip.gm_bytes_per_cycle
 
 
 def cube_cycles(record: Record) -> np.ndarray:
@@ -40,7 +45,7 @@ def roofs(record: Record) -> list[Roof]:
     on_cube, on_vector = (rows_where(record, "pipe", pipe.__eq__) & (ops > 0) for pipe in ("CUBE", "VECTOR"))
     vector_cycles = (events["end"] - events["start"])[on_vector].sum()
     demands = [
-        ("GM", moved, "B", moved / chip.gm_bytes_per_cycle),
+        ("GM", moved, "B", float(gm_cycles(record).sum())),
         ("CUBE", int(ops[on_cube].sum()), "MACs", float(cube_cycles(record).sum()) / chip.ai_cores),
         ("VECTOR", int(ops[on_vector].sum()), "instructions", float(vector_cycles) / (2 * chip.ai_cores)),
     ]

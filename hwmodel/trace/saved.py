@@ -19,7 +19,7 @@ from hwmodel.findings import Finding
 from hwmodel.trace.lanes import lanes
 from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, SyncAdvice, TileUse
 
-FORMAT = 1
+FORMAT = 2
 _HEADER = "record.json"
 _TABLES = {"blocks": BlockRun, "tiles": TileUse, "advice": SyncAdvice}
 _COLUMNS = list(EVENT.fields or ())
@@ -45,7 +45,10 @@ def read_record(path: Path) -> Record:
     with reading(path) as content, zipfile.ZipFile(io.BytesIO(content)) as archive:
         header = json.loads(archive.read(_HEADER))
         check_format(header, path, FORMAT)
-        columns = [np.load(io.BytesIO(archive.read(f"{column}.npy")), allow_pickle=False) for column in _COLUMNS]
+        stored = _COLUMNS if header["format"] > 1 else _COLUMNS[:-2]
+        columns = [np.load(io.BytesIO(archive.read(f"{column}.npy")), allow_pickle=False) for column in stored]
+        if header["format"] == 1:
+            columns += _traffic_without_l2(dict(zip(stored, columns, strict=True)), header["names"])
         del header["format"], header["version"]
         parts = {
             "events": np.asarray(np.rec.fromarrays(columns, dtype=EVENT)).view(EVENT),
@@ -60,6 +63,12 @@ def read_record(path: Path) -> Record:
             raise ValueError("an event refers to one that is missing")
         lanes(record)  # every view starts here, and it checks the names of the cores
         return record
+
+
+def _traffic_without_l2(columns: dict[str, np.ndarray], names: list[str]) -> list[np.ndarray]:
+    """gm_read and gm_written for format 1, in which GM served every copy."""
+    paths = np.array([(name.startswith("GM->"), name.endswith("->GM")) for name in names])
+    return list(paths[columns["detail"]].T * columns["bytes"])
 
 
 def writer_version(path: Path) -> str:

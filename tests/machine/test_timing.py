@@ -123,21 +123,26 @@ def test_a_full_queue_stalls_issue():
 
 def test_64_cores_share_gm():
     assert times(loads[8](row(8 * 12800), 12800, 1), "load") == [[4, 604]] * 8  # 8 x 128 B/cycle is just all of GM
-    assert times(loads[64](row(64 * 12800), 12800, 1), "load") == [[4, 4 + 64 * 12800 // 1024 + 500]] * 64
+    # GM serves one copy in 16 cycles, and a core needs 128 for it.
+    ends = [end for _, end in times(loads[64](row(64 * 16384), 16384, 1), "load")]
+    assert ends == [4 + max(128, 16 * place) + 500 for place in range(1, 65)]
 
 
-def test_a_copy_is_slowed_by_one_that_starts_later():
+def test_a_copy_waits_for_those_that_started_before_it():
     @pl.jit
     def kernel(x: Bytes):
         with pl.section_vector():
-            if pl.get_block_idx() == 1:
-                pl.load(tile(3200, 32000), x, [0, 12800])
-                pl.system.bar_mte2()
-            pl.load(tile(64000 if pl.get_block_idx() == 0 else 3200), x, [0, 64000 * (1 - pl.get_block_idx())])
+            pl.load(tile(64000 if pl.get_block_idx() == 0 else 3200), x, [0, 64000 * pl.get_block_idx()])
 
     with hwmodel.simulate(load_chip(ROUND, {"gm.bandwidth": 64})):
         launch = kernel[2](row(128000))
-    assert max(times(launch, "load"), key=lambda pair: pair[1]) == [4, 4 + (64000 + 2 * 3200) // 64 + 500]
+    assert times(launch, "load") == [[4, 4 + 1000 + 500], [4, 4 + 1000 + 50 + 500]]
+
+
+def test_the_launch_overhead_grows_with_the_blocks_up_to_one_for_each_ai_core():
+    with hwmodel.simulate(load_chip(ROUND, {"launch_per_core": 100})):
+        launches = [loads[blocks](row(128), 128, 0) for blocks in (1, 3, 32, 64)]
+    assert [launch.cycles for launch in launches] == [1000, 1200, 4100, 4100]
 
 
 def test_extra_blocks_run_in_waves():

@@ -15,10 +15,8 @@ extends: _vector-3510
 
 clock: {value: 1650, unit: MHz, basis: "documented: pypto 950PR_958x.ini"}
 ai_cores: {value: 32, unit: cores, basis: "documented: pypto 950PR_958x.ini"}
-launch_overhead:
-  value: 1386
-  unit: cycles
-  basis: "fitted: task duration less core time, 0.84 us in the median of 36 published multi-core runs"
+launch_overhead: {value: 1000, unit: cycles, basis: "fitted: div_int64_*, gelu_1core_memory_api"}
+launch_per_core: {value: 180, unit: cycles, basis: "fitted: softmax2048_*"}
 
 buffers:
   unit: B
@@ -52,7 +50,21 @@ simt:
   warp_access: {value: 4, unit: cycles, basis: assumed}
 
 gm:
-  bandwidth: {value: 1630, unit: GB/s, basis: "fitted: copy_ub_64x1024"}
+  bandwidth: {value: 1640, unit: GB/s, basis: "fitted: copy_ub_64x1024"}
+  latency: {value: 145, unit: cycles, basis: "fitted: add_1core"}
+  row_overhead: {value: 14, unit: B, basis: "fitted: copy_ub_64x64"}
+  write_cost: {value: 1.27, unit: reads, basis: "fitted: horner12_double_*"}
+  write_buffer: {value: 2MiB, unit: B, basis: "fitted: the MTE3 times of horner12_single_*"}
+
+l2:
+  size: {value: 128MiB, unit: B, basis: "documented: pypto 950PR_958x.ini"}
+  sector: {value: 128, unit: B, basis: "documented: asc-devkit, the smaller of its two L2 line sizes"}
+  bandwidth: {value: 5400, unit: GB/s, basis: "fitted: copy_ub_4pass_quarters"}
+
+l1:
+  nd_to_nz_rate: {value: 86, unit: B/cycle, basis: "fitted: copy_l1_4pass_quarters"}
+  bank: {value: 256KiB, unit: B, basis: "documented: asc-devkit, L1 bank conflicts"}
+  conflict: {value: 1.5, unit: reads, basis: "fitted: the MTE1 time of matmul8192"}
 
 # A copy holds its pipe for max(issue, bytes / rate, rows * row) cycles, and ends `latency` later.
 paths:
@@ -62,10 +74,9 @@ paths:
     issue: {value: 39, unit: cycles, basis: "fitted: copy_ub_1x64"}
     row: &free_rows {value: 0, unit: cycles, basis: assumed}
   gm_to_l1:
-    rate: {value: 84, unit: B/cycle, basis: &two_matmuls "fitted: matmul_lib_1core, matmul_lib_1core_base64"}
-    latency: {value: 560, unit: cycles, basis: *two_matmuls}
+    rate: {value: 100, unit: B/cycle, basis: "documented: pypto 950PR_958x.ini, l2_rate"}
+    latency: {value: 560, unit: cycles, basis: &two_matmuls "fitted: matmul_lib_1core, matmul_lib_1core_base64"}
     issue: &gm_issue {value: 39, unit: cycles, basis: "assumed: as gm_to_ub"}
-    # copy_l1_64x64 takes 5.4 cycles a row, but the two matmuls move such rows in 1.5, so the pipe is not the cause.
     row: *free_rows
   ub_to_gm:
     rate: {value: 128, unit: B/cycle, basis: "fitted: div_int64_single_reg"}
@@ -73,7 +84,7 @@ paths:
     issue: *gm_issue
     row: *free_rows
   l0c_to_gm:
-    rate: {value: 128, unit: B/cycle, basis: "assumed: as l0c_to_l1"}
+    rate: {value: 86, unit: B/cycle, basis: "fitted: the Fixpipe time of matmul_lib_two_rounds"}
     latency: {value: 124, unit: cycles, basis: "assumed: as ub_to_gm"}
     issue: *gm_issue
     row: *free_rows

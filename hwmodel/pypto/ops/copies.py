@@ -188,6 +188,7 @@ def _load_scales(tile: Tile, tensor: Tensor, offsets: object, order: Order, reve
 
     pairs = Tensor(tensor.name, tensor.buffer, tensor.address, UINT16, tensor.shape[:-1], argument=tensor.argument)
     valid = tile.valid_shape
+    pairs.region_type = tensor.region_type
     source = pairs.region(start, _axes(rank, order, reverse), in_pairs(valid), writing=False)
     layout = matrix_layout(tile.type.layout, *in_pairs(tile.shape), 1)
     return copies.copy("load", tile.region_as(layout, in_pairs(valid), dtype=UINT16), source)
