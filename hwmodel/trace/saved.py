@@ -67,8 +67,9 @@ def read_record(path: Path) -> Record:
 
 def _traffic_without_l2(columns: dict[str, np.ndarray], names: list[str]) -> list[np.ndarray]:
     """gm_read and gm_written for format 1, in which GM served every copy."""
-    paths = np.array([(name.startswith("GM->"), name.endswith("->GM")) for name in names])
-    return list(paths[columns["detail"]].T * columns["bytes"])
+    loads = [number for number, name in enumerate(names) if name.startswith("GM->")]
+    stores = [number for number, name in enumerate(names) if name.endswith("->GM")]
+    return [np.isin(columns["detail"], paths) * columns["bytes"] for paths in (loads, stores)]
 
 
 def writer_version(path: Path) -> str:
