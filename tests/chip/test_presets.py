@@ -25,7 +25,8 @@ def test_the_default_chip_has_the_documented_storage():
     chip = load_chip()
     assert (chip.name, chip.ai_cores, chip.clock) == ("ascend950pr", 32, 1650)
     sizes = {name: buffer.size // 1024 for name, buffer in chip.buffers.items()}
-    assert sizes == {"ub": 256, "l1": 512, "l0a": 64, "l0b": 64, "l0c": 256, "bias_table": 4}
+    small = {"l0a_mx": 4, "l0b_mx": 4, "fixpipe": 4, "ssbuf": 3}
+    assert sizes == {"ub": 256, "l1": 512, "l0a": 64, "l0b": 64, "l0c": 256, "bias_table": 4} | small
     assert chip.buffers["ub"].size - chip.buffers["ub"].reserved == 248 * 1024
 
 
