@@ -66,7 +66,9 @@ class L2Cache:
             index = index[(index >= 0) & (index < len(labels))]
             return Sectors(labels, index, len(index))
         number = len(offsets)
-        return Sectors(labels, slice(first + start, first + stop) if number == stop - start else offsets + first, number)
+        return Sectors(
+            labels, slice(first + start, first + stop) if number == stop - start else offsets + first, number
+        )
 
     def _labels_of(self, storage: np.ndarray) -> np.ndarray:
         key = (storage.ctypes.data, len(storage))

@@ -124,7 +124,7 @@ def test_advice_is_given_only_where_the_path_stalls():
 def test_buffers_and_the_roofline_of_a_matmul():
     launch = matmul.run(m=256, n=256, k=256, cores=4)
     roofs, buffers = launch.roofline.set_index("resource"), launch.buffers.set_index("buffer")
-    assert roofs["amount"].to_dict() == {"GM": 4 * (2 * 128 * 256 * 2 + 128 * 4 + 128 * 128 * 2), "CUBE": 256**3}
+    assert roofs["amount"].to_dict() == {"GM": 2 * 256 * 256 * 2 + 256 * 4, "CUBE": 256**3}  # C stays in L2
     assert roofs.loc["CUBE", "ratio"] == 256**3 / (32 * 4096) / launch.cycles
     assert list(buffers.loc["L0C"]) == [128 * 128 * 4, 256 * 1024, 0.25]
 
