@@ -102,10 +102,21 @@ def look_up(tile):
 
 def test_overruns_name_the_line_of_the_thread():
     findings = segment_sums(np.zeros(1, np.float32), np.ones(4, np.float32), np.array([0, 6], np.int32)).findings
-    assert [(each.kind, each.count) for each in findings] == [("out-of-bounds", 2)]
+    assert [(each.kind, each.count) for each in findings] == [("out-of-bounds", 2), ("uninitialized", 1)]
     assert "values[i]" in source_of(findings[0].lines[0])
     with refused("out-of-bounds", r"thread \(5, 0, 0\).*outside UB", at="tile[0, 0] ="):
         on_tiles(look_up[8], np.array([0, 0, 0, 0, 0, 1 << 20, 0, 0], np.int32))
+
+
+@pytest.mark.parametrize(("valid", "kinds"), [(8, []), (9, ["race"])])
+def test_the_checker_sees_exactly_the_bytes_that_threads_touch(valid, kinds):
+    def mirror_then_set(source, target):
+        pl.set_validshape(source, [1, valid])
+        mirror[64](target, source)
+        target[0, 8] = 1  # by the scalar unit, which nothing orders against the threads
+
+    launch = on_tiles(mirror_then_set, np.ones(16, np.int32), np.ones(16, np.int32))
+    assert [finding.kind for finding in launch.findings] == kinds
 
 
 def test_timing_only_cannot_follow_an_uncomputed_index():
