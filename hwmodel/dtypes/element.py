@@ -1,12 +1,12 @@
 """The element types. Memory holds codes (unsigned integers); arithmetic works on the values they decode to."""
 
+from functools import cached_property
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hwmodel.dtypes.floats import E8M0, HIF8_FORMAT, FloatFormat, Fp4, look_up
+from hwmodel.dtypes.floats import E8M0, HIF8_FORMAT, FloatFormat, Fp4, look_up, numpy_type
 from hwmodel.dtypes.rounding import Rounding, fit_integer, round_to_integer
 
 
@@ -18,13 +18,17 @@ class DType:
     lowest: Any  # the finite extremes, as Python numbers
     highest: Any
 
-    def __init__(self, name: str, short: str, numpy: Any, bits: int | None) -> None:
+    def __init__(self, name: str, short: str, numpy_name: str, size: int, bits: int | None) -> None:
         self.name = name
         self.short = short  # as machine instructions spell it
-        self.numpy = np.dtype(numpy)  # a plain byte for the 4-bit types and HF8
-        self.size = self.numpy.itemsize  # bytes of one code; a 4-bit code has a byte to itself until it is packed
+        self.numpy_name = numpy_name  # a plain byte for the 4-bit types and HF8
+        self.size = size  # bytes of one code; a 4-bit code has a byte to itself until it is packed
         self.bits = bits or 8 * self.size
         self.code = np.dtype(f"u{self.size}")
+
+    @cached_property
+    def numpy(self) -> np.dtype:
+        return numpy_type(self.numpy_name)
 
     def decode(self, codes: np.ndarray) -> np.ndarray:
         """The values of `codes`, as fp32 for every float type. The result may share their memory."""
@@ -45,7 +49,7 @@ class IntegerType(DType):
     is_float = False
 
     def __init__(self, name: str, short: str, numpy: Any, bits: int | None = None) -> None:
-        super().__init__(name, short, numpy, bits)
+        super().__init__(name, short, np.dtype(numpy).name, np.dtype(numpy).itemsize, bits)
         self.arithmetic = self.numpy
         self.lowest = -(1 << self.bits - 1) if self.numpy.kind == "i" else 0
         self.highest = self.lowest + (1 << self.bits) - 1
@@ -67,13 +71,15 @@ class FloatType(DType):
     arithmetic = np.dtype(np.float32)
 
     def __init__(self, name: str, short: str, format: FloatFormat, bits: int | None = None) -> None:
-        super().__init__(name, short, format.numpy, bits)
+        super().__init__(name, short, format.numpy_name, format.code.itemsize, bits)
         self.format = format
         self.lowest, self.highest = format.lowest, format.highest
 
     def decode(self, codes: np.ndarray) -> np.ndarray:
-        if self is FP32 or self is BF16:
-            return codes.view(self.numpy).astype(np.float32, copy=False)
+        if self is FP32:
+            return codes.view(self.numpy)
+        if self is BF16:  # the upper half of an fp32
+            return np.asarray(codes.view(self.code).astype(np.uint32) << 16).view(np.float32)
         return look_up(self.format.values, codes.view(self.code))
 
     def encode(self, values: ArrayLike) -> np.ndarray:
@@ -104,13 +110,13 @@ FP4E1M2: DType = FloatType(
     "FP4E1M2", "f4e1m2x2", Fp4([0, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75], mantissa_bits=2), bits=4
 )
 FP4E2M1: DType = FloatType("FP4E2M1", "f4e2m1x2", Fp4([0, 0.5, 1, 1.5, 2, 3, 4, 6.0], mantissa_bits=1), bits=4)
-FP8E4M3FN: DType = FloatType("FP8E4M3FN", "f8e4m3", FloatFormat(ml_dtypes.float8_e4m3fn))
-FP8E5M2: DType = FloatType("FP8E5M2", "f8e5m2", FloatFormat(ml_dtypes.float8_e5m2))
+FP8E4M3FN: DType = FloatType("FP8E4M3FN", "f8e4m3", FloatFormat("float8_e4m3fn", 1, 3, -6, 448.0))
+FP8E5M2: DType = FloatType("FP8E5M2", "f8e5m2", FloatFormat("float8_e5m2", 1, 2, -14, 57344.0))
 FP8E8M0: DType = FloatType("FP8E8M0", "f8e8m0", E8M0())
 HF8: DType = FloatType("HF8", "hif8", HIF8_FORMAT)
-FP16: DType = FloatType("FP16", "f16", FloatFormat(np.float16))
-BF16: DType = FloatType("BF16", "bf16", FloatFormat(ml_dtypes.bfloat16))
-FP32: DType = FloatType("FP32", "f32", FloatFormat(np.float32))
+FP16: DType = FloatType("FP16", "f16", FloatFormat("float16", 2, 10, -14, 65504.0))
+BF16: DType = FloatType("BF16", "bf16", FloatFormat("bfloat16", 2, 7, -126, (2 - 2**-7) * 2.0**127))
+FP32: DType = FloatType("FP32", "f32", FloatFormat("float32", 4, 23, -126, (2 - 2**-23) * 2.0**127))
 
 _UNSIGNED = {dtype.bits: dtype for dtype in (UINT4, UINT8, UINT16, UINT32, UINT64)}
 

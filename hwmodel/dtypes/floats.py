@@ -4,9 +4,7 @@ The rules for overflow and NaN are those of the Ascend C manual's page on `Reg::
 """
 
 from functools import cached_property
-from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from hwmodel.dtypes.rounding import Rounding, round_to_integer
@@ -15,23 +13,26 @@ _FP32_MANTISSA = 23
 _FP32_BIAS = 127
 
 
+def numpy_type(name: str) -> np.dtype:
+    if name not in np.sctypeDict:
+        # Importing it registers its types, and takes longer than all our other imports together.
+        import ml_dtypes  # noqa: F401
+    return np.dtype(name)
+
+
 class FloatFormat:
     """A format with subnormals and one mantissa width. This class serves those that NumPy or ml_dtypes has."""
 
-    mantissa_bits: int
-    min_exponent: int  # of a normal number
-    highest: float
-    lowest: float
+    def __init__(self, numpy_name: str, size: int, mantissa_bits: int, min_exponent: int, highest: float) -> None:
+        self.numpy_name = numpy_name
+        self.code = np.dtype(f"u{size}")
+        self.mantissa_bits = mantissa_bits
+        self.min_exponent = min_exponent  # of a normal number
+        self.lowest, self.highest = -highest, highest
 
-    def __init__(self, numpy: Any) -> None:
-        self.numpy = np.dtype(numpy)
-        info = ml_dtypes.finfo(numpy)
-        self.mantissa_bits, self.min_exponent = int(info.nmant), int(info.minexp)
-        self.lowest, self.highest = float(info.min), float(info.max)
-
-    @property
-    def code(self) -> np.dtype:
-        return np.dtype(f"u{self.numpy.itemsize}")
+    @cached_property
+    def numpy(self) -> np.dtype:
+        return numpy_type(self.numpy_name)
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -110,7 +111,8 @@ class E8M0(FloatFormat):
     """Powers of two. A cast drops the sign, always clamps, and keeps NaN."""
 
     def __init__(self) -> None:
-        super().__init__(ml_dtypes.float8_e8m0fnu)
+        super().__init__("float8_e8m0fnu", 1, 0, -_FP32_BIAS, 2.0**_FP32_BIAS)
+        self.lowest = 2.0**-_FP32_BIAS
 
     @np.errstate(all="ignore")
     def round(self, values: np.ndarray, rounding: Rounding, saturate: bool) -> np.ndarray:
@@ -124,10 +126,7 @@ class _Listed(FloatFormat):
     """A sign bit above a list of magnitudes."""
 
     def __init__(self, magnitudes: list[float], mantissa_bits: int) -> None:
-        self.numpy = np.dtype(np.uint8)
-        self.mantissa_bits, self.min_exponent = mantissa_bits, 0
-        self.highest = max(filter(np.isfinite, magnitudes))
-        self.lowest = -self.highest
+        super().__init__("uint8", 1, mantissa_bits, 0, max(filter(np.isfinite, magnitudes)))
         self._magnitudes = np.array(magnitudes, np.float32)
         self._order = np.argsort(self._magnitudes)
         self.values = np.concatenate([self._magnitudes, -self._magnitudes])

@@ -17,7 +17,7 @@ from hwmodel.findings import Fault
 # NumPy, ml_dtypes and torch agree on the names of the types that they share.
 # A 4-bit array of ml_dtypes is not packed, so it matches no type of the chip.
 _DTYPES = {
-    dtype.numpy.name: dtype
+    dtype.numpy_name: dtype
     for dtype in vars(dtypes).values()
     if isinstance(dtype, DType) and dtype.bits >= 8 and dtype is not dtypes.HF8
 } | {"float4_e2m1fn_x2": dtypes.FP4E2M1}

@@ -90,15 +90,19 @@ def _divide(a: np.ndarray, b: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> 
     return (a - np.fmod(a, b)) // b  # towards zero
 
 
+def _has_no_float_zero(values: np.ndarray) -> bool:
+    return values.dtype.kind != "f" or not np.count_nonzero(values == 0)
+
+
 def _maximum(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """+0 is above -0, which NumPy leaves open."""
     larger = np.maximum(a, b)
-    return larger if larger.dtype.kind != "f" or larger.all() else np.where((a == 0) & (b == 0), a + b, larger)
+    return larger if _has_no_float_zero(larger) else np.where((a == 0) & (b == 0), a + b, larger)
 
 
 def _minimum(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     smaller = np.minimum(a, b)
-    return smaller if smaller.dtype.kind != "f" or smaller.all() else np.where((a == 0) & (b == 0), -(-a - b), smaller)
+    return smaller if _has_no_float_zero(smaller) else np.where((a == 0) & (b == 0), -(-a - b), smaller)
 
 
 def _fused(addend: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -124,6 +124,7 @@ class Pattern:
             item * stride for axis in (rows, cols) for stride in (axis.group_stride, axis.inner_stride)
         )
         self.cover = (rows.groups * rows.inner, cols.groups * cols.inner)
+        self.is_matrix = self.view_shape == (1, shape[0], 1, shape[1])
         self.window = tuple(slice(axis.skip, axis.skip + axis.length) for axis in (rows, cols))
 
     def offsets(self) -> np.ndarray:
@@ -142,6 +143,7 @@ class Pattern:
 pattern = lru_cache(maxsize=8192)(Pattern)
 
 
+@lru_cache(maxsize=8192)
 def strided(shape: tuple[int, int], strides: tuple[int, int], bits: int) -> Pattern:
     return pattern(Layout(shape, strides), (0, 0), shape, bits)
 
@@ -149,7 +151,7 @@ def strided(shape: tuple[int, int], strides: tuple[int, int], bits: int) -> Patt
 class Region:
     """A matrix of elements in a buffer. GM lets it overrun: those bytes read as poison and are dropped on write."""
 
-    __slots__ = ("buffer", "address", "dtype", "pattern", "shape", "_view")
+    __slots__ = ("buffer", "address", "dtype", "pattern", "shape", "_view", "_matrix", "_extent")
 
     def __init__(self, buffer: Buffer, address: int, dtype: DType, pattern: Pattern) -> None:
         if buffer.space is not Space.GM and pattern.size:
@@ -160,15 +162,23 @@ class Region:
         self.pattern = pattern
         self.shape = pattern.shape
         self._view: np.ndarray | None = None
+        self._matrix: np.ndarray | None = None  # the view, if it has the region's own shape
+        self._extent: Extent | None = None
         if pattern.viewable and 0 <= address <= buffer.size - pattern.view_reach:
             start = address + pattern.view_start
             self._view = np.ndarray(pattern.view_shape, dtype.code, buffer.data, start, pattern.view_strides)
+            if pattern.is_matrix:
+                self._matrix = self._view[0, :, 0]
 
     def extent(self) -> Extent:
-        return Extent(self.buffer, self.address, self.pattern.spans)
+        if self._extent is None:
+            self._extent = Extent(self.buffer, self.address, self.pattern.spans)
+        return self._extent
 
     def read(self) -> np.ndarray:
         """The elements' codes. The result may share the buffer's memory."""
+        if self._matrix is not None:
+            return self._matrix
         if self._view is not None:
             codes, axis = self._view.reshape(self.pattern.cover)[self.pattern.window], self.pattern.paired_axis
             return codes if axis is None else unpack(codes) if axis else unpack(codes.T).T
@@ -180,6 +190,9 @@ class Region:
 
     def write(self, codes: np.ndarray) -> None:
         """Store `codes`, which broadcast to the region's shape."""
+        if self._matrix is not None:
+            self._matrix[...] = codes
+            return
         if codes.shape != self.shape:
             codes = np.broadcast_to(codes, self.shape)
         if self._view is None:

@@ -7,6 +7,7 @@ from collections import OrderedDict
 from collections.abc import Hashable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from types import CodeType
 from typing import Any, TypeVar
 
 from hwmodel.check.checker import Checker
@@ -21,6 +22,8 @@ from hwmodel.pypto.linker import Linker
 
 PACKAGE_DIRECTORY = os.path.dirname(os.path.dirname(__file__)) + os.sep
 Expected = TypeVar("Expected")
+_KEPT_LINES = 20_000
+_lines: dict[tuple[int, int], tuple[str, CodeType]] = {}  # holding the code keeps its id from being reused
 
 
 class Parts(dict[type, Any]):
@@ -87,7 +90,14 @@ def kernel_line() -> str:
     frame: Any = sys._getframe(1)
     while frame.f_code.co_filename.startswith(PACKAGE_DIRECTORY):
         frame = frame.f_back
-    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
+    # Python finds a frame's line by scanning its function's whole table.
+    code = frame.f_code
+    known = _lines.get(key := (id(code), frame.f_lasti))
+    if known is None:
+        if len(_lines) > _KEPT_LINES:
+            _lines.clear()
+        known = _lines[key] = f"{code.co_filename}:{frame.f_lineno}", code
+    return known[0]
 
 
 def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> None:
@@ -127,4 +137,9 @@ def integer(what: str, value: Any, low: int | None = None, high: int | None = No
 def integers(what: str, values: object, count: int, low: int | None = None) -> tuple[int, ...]:
     if not isinstance(values, list | tuple) or len(values) != count:
         raise Fault(f"{what} must be a list of {count} integers, but is {values!r}")
+    for value in values:
+        if type(value) is not int or (low is not None and value < low):
+            break
+    else:
+        return tuple(values)
     return tuple([integer(f"an entry of {what}", value, low) for value in values])
