@@ -22,11 +22,14 @@ def simulate(
     timing_only: bool | None = None,
     check: bool | None = None,
     l2: Literal["cold", "warm"] | None = None,
+    max_steps: int | None = None,
+    max_events: int | None = None,
 ) -> Iterator[session.Run]:
     """Collect the launches of a `with` block, and run them on `chip`: a preset's name or a YAML file.
 
     With `timing_only` no values are computed, and `check=False` turns the checker off.
     `l2="cold"` empties L2 before every launch, and "warm" keeps what earlier launches of the block left there.
+    A launch stops as endless after `max_steps` instructions and loop passes, and its trace keeps `max_events` rows.
     What is not given stays as in the enclosing run.
     Inside the block, `import pypto_pro.language` works and torch has an npu device.
     """
@@ -41,10 +44,20 @@ def simulate(
         warm_l2=warm_l2,
         timing_only=outer.timing_only if timing_only is None else timing_only,
         check=outer.check if check is None else check,
+        max_steps=_limit("max_steps", max_steps, outer.max_steps),
+        max_events=_limit("max_events", max_events, outer.max_events),
         listeners=(*outer.listeners, run.launches.append),
     )
     with session.using(settings), aliases.installed(MODULES, _chip):
         yield run
+
+
+def _limit(name: str, given: object, otherwise: int) -> int:
+    if given is None:
+        return otherwise
+    if not isinstance(given, int | float) or not 1 <= given < 2**31:
+        raise ConfigError(f"{name} is {given!r}, but must be a number from 1 to {2**31 - 1:,}")
+    return int(given)
 
 
 def install() -> None:

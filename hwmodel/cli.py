@@ -8,9 +8,8 @@ from hwmodel import compare
 from hwmodel._version import VERSION
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, load_chip, parse_override
 from hwmodel.launch import OutputError, check_writable, load_all, write_run
+from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
 from hwmodel.program import Outcome, run_program
-from hwmodel.session import Settings
-from hwmodel.timing.l2 import L2Cache
 from hwmodel.sweep import command as sweep
 
 FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
@@ -59,6 +58,11 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--l2", choices=["cold", "warm"], default="cold", help="empty L2 before every launch (the default), or keep it"
     )
+    for flag, default, purpose in [
+        ("--max-steps", MAX_STEPS, "stop a launch as endless after N instructions and loop passes"),
+        ("--max-events", MAX_EVENTS, "keep only the totals of a launch's events past the first N"),
+    ]:
+        run.add_argument(flag, type=float, default=default, metavar="N", help=f"{purpose} (default: {default:,})")
 
     for name, module, purpose in [
         ("sweep", sweep, "try the tilings that a YAML file lists, and rank them"),
@@ -82,9 +86,8 @@ def _run(options: argparse.Namespace) -> int:
     chip = load_chip(options.chip, dict(map(parse_override, options.set)))
     if options.out is not None:
         check_writable(options.out)
-    warm_l2 = L2Cache(chip.l2) if options.l2 == "warm" else None
-    settings = Settings(chip, timing_only=options.timing_only, check=options.check, warm_l2=warm_l2)
-    outcome, launches = run_program(options.program, options.program_arguments, settings)
+    settings = {name: getattr(options, name) for name in ("timing_only", "check", "l2", "max_steps", "max_events")}
+    outcome, launches = run_program(options.program, options.program_arguments, {"chip": chip, **settings})
     if options.out is not None:
         write_run(options.out, launches, chip.name)
         print(f"Saved to {options.out}")

@@ -4,10 +4,11 @@ import os
 import runpy
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum, auto
+from typing import Any
 
 from hwmodel import session
 from hwmodel.api import simulate
@@ -23,16 +24,17 @@ class Outcome(Enum):
     INTERRUPTED = auto()
 
 
-def run_program(path: str, arguments: Sequence[str], settings: session.Settings) -> tuple[Outcome, list[Launch]]:
-    """Print a summary after each launch, and the reason if the program fails."""
+def run_program(path: str, arguments: Sequence[str], options: Mapping[str, Any]) -> tuple[Outcome, list[Launch]]:
+    """`options` are those of `simulate`. Print a summary after each launch, and the reason if the program fails."""
     if not os.path.isfile(path):
         raise ConfigError(f"{path}: there is no such program file")
-    with session.using(replace(settings, listeners=(_print_summary,))), simulate() as run, _as_main(path, arguments):
+    printing = replace(session.current(), listeners=(_print_summary,))
+    with session.using(printing), simulate(**options) as run, _as_main(path, arguments):
         try:
             runpy.run_path(path, run_name="__main__")
             outcome = Outcome.PASSED
         except BaseException as error:
-            outcome = _report(error, run.launches, settings.timing_only)
+            outcome = _report(error, run.launches, session.current().timing_only)
     if outcome is Outcome.PASSED and not run.launches:
         _say("the program launched no kernel")
     return outcome, run.launches

@@ -3,7 +3,8 @@
 import random
 
 from hwmodel.launch import Launch
-from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, EventLog, Record, TileUse
+from hwmodel.trace.log import EventLog
+from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, TileUse
 
 CHIP = ChipFacts("toy", "0123abcd", 1000.0, 32, 1024.0, {"fp16": 4096}, {"UB": 262144})
 VEC0, VEC1, CUBE0 = "core0.veccore0", "core0.veccore1", "core0.cubecore0"
@@ -17,7 +18,7 @@ def row(pipe, op, start, end=None, **others):
 
 
 def record(rows, blocks=None, **others):
-    log = EventLog()
+    log = EventLog(limit=10**9)
     for columns in rows:
         values = [log.names[columns.get(c, "")] if c in NAMED_COLUMNS else columns.get(c, 0) for c in EVENT.names]
         detail, size = columns.get("detail", ""), columns.get("bytes", 0)  # there is no L2

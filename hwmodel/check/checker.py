@@ -17,7 +17,7 @@ from hwmodel.machine.core import Core
 from hwmodel.machine.observer import Observer, PipeObserver
 from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.tasks import Task
-from hwmodel.trace.record import Names
+from hwmodel.trace.log import Names
 
 # A matmul of fewer result fractals can be overtaken by the next; a longer one cannot.
 _SAFE_FRACTALS = 10

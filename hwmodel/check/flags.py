@@ -24,10 +24,11 @@ class Flags:
                 if channel := signal.channel:
                     if channel not in self.channels:
                         self.channels[channel] = array("I"), array("I")
-                    self.channels[channel][side].append(row)
+                    if row < self._shared.log.limit:  # later rows keep no times to judge by
+                        self.channels[channel][side].append(row)
 
     def finish(self) -> None:
-        events = self._shared.log.events()
+        events = self._shared.log.kept()
         for channel, (set_rows, wait_rows) in self.channels.items():
             limit = 1 if channel.pipe else _COUNTER_LIMIT
             if len(set_rows) > limit:
@@ -46,7 +47,7 @@ class Flags:
         """Set n overflows if the pipe, or within a core the program, had not yet come to wait n - limit."""
         sets = events[rows[limit:]]
         paired = min(len(sets), len(waits))
-        late = np.ones(len(sets), np.bool_)
+        late = np.full(len(sets), len(waits) == channel.waits)  # unless the trace was cut before its wait
         late[:paired] = (waits["start"] - waits["waited"])[:paired] > sets["start"][:paired] + self._latency
         if channel.pipe:
             late[:paired] |= waits["issue"][:paired] > sets["issue"][:paired]

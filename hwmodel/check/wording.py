@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 from hwmodel.check.history import first_overlap
 from hwmodel.check.races import Access, Use
 from hwmodel.isa.memory import Buffer, Space
-from hwmodel.trace.record import Event, TileUse
+from hwmodel.trace.log import Event
+from hwmodel.trace.record import TileUse
 
 PIPE_TYPES = {"SCALAR": "S", "CUBE": "M", "FIXP": "FIX", "VECTOR": "V", "MTE1": "MTE1", "MTE2": "MTE2", "MTE3": "MTE3"}
 _VERBS = {Use.READ: "reads", Use.WRITE: "writes", Use.ATOMIC: "adds to"}

@@ -24,6 +24,10 @@ from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, BlockRun, ChipFacts, 
 Progress = Callable[[int, int, int], None]  # blocks done, instructions started, cycle
 _Seat = tuple[int, list[tuple[bool, int]]]  # an AI core's number, and (is_cube, sub_core) for each sub-core of a block
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_CUT_NOTE = (
+    "The trace is cut after {:,} of {:,} events (--max-events). Cycles, busy times and bytes are exact, but the"
+    " timeline, the critical path and the tables by line and by cause hold only up to the cut."
+)
 
 
 class Machine:
@@ -101,6 +105,8 @@ class Machine:
         shared, chip, events = self.shared, self.shared.chip, self.shared.log.events()
         span = max([int(events["end"].max(initial=0)), *(block.end for block in self._finished)])
         blocks = self._finished + [BlockRun(core.name, core.block, core.start, span) for core in self._running]
+        if cut := max(shared.log.count - shared.log.limit, 0):
+            shared.notes[_CUT_NOTE.format(shared.log.limit, shared.log.count)] = None
         facts = ChipFacts(
             name=chip.name,
             digest=chip_digest(chip),
@@ -125,6 +131,7 @@ class Machine:
             tiles=list(self.tiles),
             findings=[finding for finding in shared.findings.values() if not is_silenced(finding)],
             advice=shared.advice,
+            cut_events=cut,
             notes=list(shared.notes),
         )
 

@@ -14,6 +14,11 @@ from hwmodel.machine.tasks import Task
 from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES
 
 
+def endless(evidence: str) -> Fault:
+    advice = "If it is only long, raise the limit with --max-steps or simulate(max_steps=...)"
+    return Fault(f"{evidence}, and is stopped here as endless. {advice}", "deadlock")
+
+
 class Storage:
     """The buffers of one AI core, as one block finds them: poisoned, and allocated when first used."""
 
@@ -82,7 +87,11 @@ class Core:
             self._thread.throw()
 
     def spend(self, cycles: int, line: str) -> None:
-        """Keep the scalar unit busy."""
+        """Keep the scalar unit busy for one step."""
+        shared = self.shared
+        shared.steps_left -= 1
+        if shared.steps_left < 0:
+            raise endless(f"the launch has taken {shared.max_steps:,} instructions and loop passes")
         if self._row is None:
             self._line = line
             self._open_row()

@@ -10,7 +10,8 @@ from hwmodel.isa.memory import Buffer, Extent, Space
 from hwmodel.machine.clock import Clock
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.timing.costs import Costs
-from hwmodel.trace.record import EventLog, SyncAdvice
+from hwmodel.trace.log import EventLog
+from hwmodel.trace.record import SyncAdvice
 
 
 class Shared:
@@ -18,7 +19,8 @@ class Shared:
         self.chip = chip = settings.chip
         self.clock = Clock()
         self.costs = Costs(chip, settings.warm_l2)
-        self.log = EventLog()
+        self.log = EventLog(settings.max_events)
+        self.max_steps = self.steps_left = settings.max_steps
         self.skipped = SkippedWrites() if settings.timing_only else None
         self.tick = tick  # called now and then, to show progress
         self.findings: dict[tuple[Kind, str, str], Finding] = {}

@@ -25,7 +25,7 @@ def failed(record: Record) -> bool:
 
 
 def limits(record: Record, path: CriticalPath) -> list[Limit]:
-    return [] if failed(record) else find_limits(record, path)
+    return [] if failed(record) or record.cut_events else find_limits(record, path)
 
 
 def wrapped(sentence: str) -> list[str]:

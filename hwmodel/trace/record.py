@@ -1,6 +1,5 @@
 """The record of one launch. Every table, plot and file derives from it."""
 
-import struct
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -14,7 +13,7 @@ VECTOR_PIPES = ("SCALAR", "MTE2", "VECTOR", "MTE3")
 # One row per instruction. [start, end) is busy time, and [start - waited, start) the stall before it.
 # Flags, locks and barriers have start == end: the cycle at which they pass.
 # The scalar unit's work between two stalls is one row, with the op "issue".
-_COLUMNS = {
+COLUMNS = {
     "end": "q",  # first, because the scalar unit's is filled in later
     "start": "q",
     "issue": "q",
@@ -34,61 +33,7 @@ _COLUMNS = {
     "gm_written": "I",  # by a store that bypasses L2, or to make room there for this copy
 }
 NAMED_COLUMNS = ("core", "pipe", "op", "line", "detail", "waited_for")  # these index Record.names
-EVENT = np.dtype([(name, "<" + code) for name, code in _COLUMNS.items()])
-_GM_TRAFFIC = struct.Struct("<II")  # the last columns, which few rows have
-_GIVEN = dict(list(_COLUMNS.items())[:-2])
-_ROW = struct.Struct(f"<{''.join(_GIVEN.values())}{_GM_TRAFFIC.size}x")
-_END = struct.Struct("<q")
-
-
-class Names(dict[str, int]):
-    """Numbers strings in order of first use."""
-
-    def __missing__(self, name: str) -> int:
-        number = self[name] = len(self)
-        return number
-
-
-class Event(NamedTuple):
-    """The columns of one row that say who did what."""
-
-    core: str
-    pipe: str
-    op: str
-    line: str
-    block: int
-    issue: int
-
-
-class EventLog:
-    """Collects rows while the machine runs."""
-
-    def __init__(self) -> None:
-        self.names = Names({"": 0})
-        self.count = 0
-        self._rows = bytearray()
-        self._spelt: list[str] = []
-
-    def add(self, *row: int) -> int:
-        """Append a row, given in the order of EVENT's fields without the GM traffic, and return its number."""
-        self._rows += _ROW.pack(*row)
-        self.count += 1
-        return self.count - 1
-
-    def set_end(self, row: int, end: int) -> None:
-        _END.pack_into(self._rows, row * _ROW.size, end)
-
-    def set_gm_traffic(self, row: int, read: int, written: int) -> None:
-        _GM_TRAFFIC.pack_into(self._rows, (row + 1) * _ROW.size - _GM_TRAFFIC.size, read, written)
-
-    def event(self, row: int) -> Event:
-        if len(self._spelt) != len(self.names):
-            self._spelt = list(self.names)
-        values = dict(zip(_GIVEN, _ROW.unpack_from(self._rows, row * _ROW.size), strict=True))
-        return Event._make(self._spelt[values[key]] if key in NAMED_COLUMNS else values[key] for key in Event._fields)
-
-    def events(self) -> np.ndarray:
-        return np.frombuffer(self._rows, EVENT)
+EVENT = np.dtype([(name, "<" + code) for name, code in COLUMNS.items()])
 
 
 class BlockRun(NamedTuple):
@@ -149,3 +94,4 @@ class Record:
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # caveats on the figures, for the summary
     advice: list[SyncAdvice] = field(default_factory=list)
+    cut_events: int = 0  # how many rows past the limit are in `events` only as totals

@@ -1,0 +1,178 @@
+"""Collects the record's rows while the machine runs."""
+
+import struct
+from array import array
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from hwmodel.trace.record import COLUMNS, EVENT, NAMED_COLUMNS
+
+CUT = "cut"  # the op of a row that stands for many
+_GM_TRAFFIC = struct.Struct("<II")  # the last columns, which few rows have
+_GIVEN = dict(list(COLUMNS.items())[:-2])
+_ROW = struct.Struct(f"<{''.join(_GIVEN.values())}{_GM_TRAFFIC.size}x")
+_END = struct.Struct("<q")
+_AMOUNTS = ("bytes", "ops", "gm_read", "gm_written")
+_MOST_IN_A_ROW = 2**32 - 1
+
+
+class Names(dict[str, int]):
+    """Numbers strings in order of first use."""
+
+    def __missing__(self, name: str) -> int:
+        number = self[name] = len(self)
+        return number
+
+
+class Event(NamedTuple):
+    """The columns of one row that say who did what."""
+
+    core: str
+    pipe: str
+    op: str
+    line: str
+    block: int
+    issue: int
+
+
+class EventLog:
+    """It keeps the first `limit` rows, and of the others their exact totals."""
+
+    def __init__(self, limit: int) -> None:
+        self.names = Names({"": 0})
+        self.limit = limit
+        self.count = 0
+        self._rows = bytearray()
+        self._rest = _Rest()
+        self._spelt: list[str] = []
+
+    def add(self, *row: int) -> int:
+        """Append a row, given in the order of EVENT's fields without the GM traffic, and return its number."""
+        number = self.count
+        self.count += 1
+        if number < self.limit:
+            self._rows += _ROW.pack(*row)
+        else:
+            if number == self.limit:
+                self._rest.follow(self.kept())
+            self._rest.add(dict(zip(_GIVEN, row, strict=True)))
+        return number
+
+    def set_end(self, row: int, end: int) -> None:
+        if row < self.limit:
+            _END.pack_into(self._rows, row * _ROW.size, end)
+        else:
+            self._rest.extend(row - self.limit, end)
+
+    def set_gm_traffic(self, row: int, read: int, written: int) -> None:
+        if row < self.limit:
+            _GM_TRAFFIC.pack_into(self._rows, (row + 1) * _ROW.size - _GM_TRAFFIC.size, read, written)
+        else:
+            self._rest.add_traffic(row - self.limit, read, written)
+
+    def event(self, row: int) -> Event:
+        if len(self._spelt) != len(self.names):
+            self._spelt = list(self.names)
+        if row < self.limit:
+            values = dict(zip(_GIVEN, _ROW.unpack_from(self._rows, row * _ROW.size), strict=True))
+        else:
+            values = self._rest.values(row - self.limit)
+        return Event._make(self._spelt[values[key]] if key in NAMED_COLUMNS else values[key] for key in Event._fields)
+
+    def kept(self) -> np.ndarray:
+        return np.frombuffer(self._rows, EVENT)
+
+    def events(self) -> np.ndarray:
+        """The kept rows and, after them, a few for each pipe that hold the totals of the rest."""
+        if self.count <= self.limit:
+            return self.kept()
+        return np.concatenate([self.kept(), self._rest.rows(self.kept(), self.names[CUT])])
+
+
+class _Site(NamedTuple):
+    core: int
+    pipe: int
+    op: int
+    line: int
+    block: int
+    detail: int
+
+
+class _Rest:
+    """The rows past the limit. Of each it keeps only what a finding may have to quote."""
+
+    def __init__(self) -> None:
+        self._sites: list[_Site] = []
+        self._numbers: dict[_Site, int] = {}
+        self._site_of, self._issue_of = array("I"), array("q")
+        self._reached: dict[tuple[int, int], int] = defaultdict(int)  # by the rows so far, on each pipe
+        self._totals: dict[tuple[int, int, int], dict[str, int]] = defaultdict(lambda: defaultdict(int))
+
+    def follow(self, kept: np.ndarray) -> None:
+        self._reached = _last_ends(kept)
+
+    def add(self, row: dict[str, int]) -> None:
+        site = _Site._make(map(row.__getitem__, _Site._fields))
+        if site not in self._numbers:
+            self._numbers[site] = len(self._sites)
+            self._sites.append(site)
+        self._site_of.append(self._numbers[site])
+        self._issue_of.append(row["issue"])
+        totals = self._totals_of(site)
+        totals["block"] = site.block
+        totals["bytes"] += row["bytes"]
+        totals["ops"] += row["ops"]
+        self._cover(site, "waited", row["start"] - row["waited"], row["start"])
+        self._cover(site, "busy", row["start"], row["end"])
+        if row["start"] == row["end"] and not row["detail"]:  # the scalar unit's row, whose end comes later
+            self._reached[site[:2]] = row["start"]
+
+    def extend(self, index: int, end: int) -> None:
+        self._cover(self._sites[self._site_of[index]], "busy", 0, end)
+
+    def add_traffic(self, index: int, read: int, written: int) -> None:
+        totals = self._totals_of(self._sites[self._site_of[index]])
+        totals["gm_read"] += read
+        totals["gm_written"] += written
+
+    def values(self, index: int) -> dict[str, int]:
+        return self._sites[self._site_of[index]]._asdict() | {"issue": self._issue_of[index]}
+
+    def rows(self, kept: np.ndarray, op: int) -> np.ndarray:
+        """They lie end to end after the kept rows, so only their lengths mean anything."""
+        reached, rows = _last_ends(kept), []
+        for (core, pipe, detail), totals in self._totals.items():
+            start = reached[core, pipe] + totals["waited"]
+            end = reached[core, pipe] = start + totals["busy"]
+            row = {"core": core, "pipe": pipe, "op": op, "detail": detail, "block": totals["block"], "cause": -1}
+            row |= {"signal": -1, "issue": start, "start": start, "end": end, "waited": totals["waited"]}
+            left = {name: totals[name] for name in _AMOUNTS}
+            while True:
+                part = {name: amount if name == "ops" else min(amount, _MOST_IN_A_ROW) for name, amount in left.items()}
+                rows.append(tuple((row | part).get(column, 0) for column in COLUMNS))
+                left = {name: left[name] - part[name] for name in _AMOUNTS}
+                if not any(left.values()):
+                    break
+        return np.array(rows, EVENT)
+
+    def _totals_of(self, site: _Site) -> dict[str, int]:
+        return self._totals[site.core, site.pipe, site.detail]
+
+    def _cover(self, site: _Site, total: str, start: int, end: int) -> None:
+        """A pipe's intervals begin in order, so what one adds is its part after all earlier ones."""
+        if end > (start := max(start, self._reached[site[:2]])):
+            self._totals_of(site)[total] += end - start
+            self._reached[site[:2]] = end
+
+
+def _last_ends(events: np.ndarray) -> dict[tuple[int, int], int]:
+    """Of the work and the stalls on each pipe of each core."""
+    timed = events[(events["end"] > events["start"]) | (events["waited"] > 0)]
+    lanes, lane_of = np.unique(timed["core"].astype(np.uint32) << 16 | timed["pipe"], return_inverse=True)
+    ends = np.zeros(len(lanes), np.int64)
+    np.maximum.at(ends, lane_of, timed["end"])
+    return defaultdict(
+        int, {divmod(lane, 1 << 16): end for lane, end in zip(lanes.tolist(), ends.tolist(), strict=True)}
+    )

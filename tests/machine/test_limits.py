@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+from harness import in_section, on_tiles, refused, source_of
+from reference_traces import run
+
+import hwmodel
+from hwmodel import pl, vf
+from hwmodel.cli import main
+
+
+@pytest.mark.parametrize("name", ["attention", "matmul", "masked_and"])
+@pytest.mark.parametrize("kept", [1, 17, 26])
+def test_a_cut_trace_keeps_exact_totals_and_says_so(name, kept):
+    whole = run(name, cores=2)
+    with hwmodel.simulate(max_events=kept):
+        cut = run(name, cores=2)
+    assert (cut.cycles, cut.findings) == (whole.cycles, [])
+    pd.testing.assert_frame_equal(cut.utilization, whole.utilization)
+    pd.testing.assert_frame_equal(cut.roofline, whole.roofline)
+    assert cut.events.op[:kept].tolist() == whole.events.op[:kept].tolist()
+    assert set(cut.events.op[kept:]) == {"cut"}
+    assert f"The trace is cut after {kept} of {len(whole.events)} events" in cut.explain()
+
+
+def test_a_cut_trace_can_be_saved_and_a_race_past_the_cut_names_its_lines(tmp_path):
+    @pl.jit
+    def kernel(x: pl.Tensor[[1, 8], pl.DT_INT32]):
+        with pl.section_vector():
+            tile = pl.make_tile(pl.TileType([1, 8], pl.DT_INT32), addr=0)
+            pl.load(tile, x, [0, 0])
+            pl.add(tile, tile, 1)
+
+    with hwmodel.simulate(max_events=1):
+        kernel(np.zeros((1, 8), np.int32)).save(tmp_path)
+    (race,) = hwmodel.load(tmp_path).findings
+    assert list(map(source_of, race.lines)) == ["pl.load(tile, x, [0, 0])", "pl.add(tile, tile, 1)"]
+
+
+def test_an_endless_while_stops_at_a_tenth_of_the_steps():
+    def body():
+        while pl.get_block_idx() == 1:
+            pass
+
+    with hwmodel.simulate(max_steps=1000), refused("deadlock", "made 100 passes .* --max-steps", at="while"):
+        in_section("vector", body, blocks=2)
+
+
+def test_the_steps_of_all_cores_count_together():
+    def body():
+        for _ in pl.range(600):
+            pass
+
+    with hwmodel.simulate(max_steps=1000):
+        in_section("vector", body)
+        with refused("deadlock", "taken 1,000 instructions and loop passes", at="pl.range(600)"):
+            in_section("vector", body, blocks=2)
+
+
+def test_a_huge_vector_function_is_stopped_while_it_is_recorded():
+    @pl.vector_function
+    def body(_):
+        for _outer in pl.range(60000):
+            for _inner in pl.range(60000):
+                vf.create_mask()
+
+    with hwmodel.simulate(max_steps=1000), refused("deadlock", "run over 100 instructions", at="_inner"):
+        on_tiles(body, np.zeros(8, np.int32))
+
+
+@pytest.mark.parametrize("value", ["0", "nan", "1e12"])
+def test_a_limit_out_of_range_is_refused(value, capsys):
+    assert main(["run", __file__, "--max-steps", value]) == 2
+    assert "max_steps" in capsys.readouterr().err
