@@ -1,32 +1,89 @@
 """Scores the model against published measurements."""
 
 import argparse
+import re
 from pathlib import Path
 
-from scoring import report, write_csv
+from scoring import Score, report, write_csv
+from silicon_cases import Case, busiest_pipes, rankings, read_cases, run_cases, score, tally
+from silicon_fit import Fit
 from vector_cases import score_vector_cases
 
-from hwmodel.chip import DEFAULT_CHIP, ConfigError, load_chip
+from hwmodel.calibration.command import write_chip
+from hwmodel.chip import DEFAULT_CHIP, Chip, ConfigError, load_chip
+from hwmodel.launch import OutputError
 
 
-def main() -> None:
+def vector(args: argparse.Namespace, chip: Chip) -> list[Score]:
+    scores = score_vector_cases(args.cases, chip)
+    print(report(scores))
+    return scores
+
+
+def silicon(args: argparse.Namespace, chip: Chip) -> list[Score]:
+    runs = run_cases(_chosen(args, scored=not args.unscored), chip)
+    scores = [score(case, result.time_us(chip))._replace(scored=True) for case, result in runs]
+    pipes, pairs = tally("busiest pipe", busiest_pipes(runs)), tally("pairs in order", rankings(runs, chip))
+    print("", report(scores), "", pipes, pairs, sep="\n")
+    if args.plot and scores:
+        from accuracy_plot import plot
+
+        plot(scores, args.plot)
+    return scores
+
+
+def calibrate(args: argparse.Namespace, chip: Chip) -> list[Score]:
+    cases = _chosen(args, scored=True)
+    fit = Fit(cases, chip)
+    write_chip(args.out, args.chip, fit.values(), f"fitted: {args.cases.name}")
+    print(f"fitted: {fit.values()}")
+    scores = fit.left_out(cases) if args.leave_out else []
+    print(report(scores))
+    return scores
+
+
+def _chosen(args: argparse.Namespace, scored: bool) -> list[Case]:
+    cases = [case for case in read_cases(args.cases) if case.duration and case.scored == scored]
+    if not (chosen := [case for case in cases if re.search(args.only, case.id)]):
+        raise ConfigError(f"{args.cases} has no such case with a task_duration_us")
+    return chosen
+
+
+def _parser() -> argparse.ArgumentParser:
     shared = argparse.ArgumentParser(add_help=False)
     shared.add_argument("cases", type=Path, metavar="CASES.yaml")
     shared.add_argument("--csv", type=Path, metavar="OUT", help="write the columns id, measured and predicted")
     shared.add_argument("--chip", default=DEFAULT_CHIP, metavar="NAME|FILE")
+    kernels = argparse.ArgumentParser(add_help=False, parents=[shared])
+    kernels.add_argument("--only", default="", metavar="REGEX", help="take the cases whose id has a match")
     parser = argparse.ArgumentParser(description=__doc__)
     kinds = parser.add_subparsers(dest="kind", required=True)
-    vector = kinds.add_parser("vector", parents=[shared], help="vector functions, written as in cases/vector.yaml")
-    vector.set_defaults(score=score_vector_cases)
+    kind = kinds.add_parser("vector", parents=[shared], help="vector functions, written as in cases/vector.yaml")
+    kind.set_defaults(run=vector)
+    kind = kinds.add_parser("silicon", parents=[kernels], help="whole kernels, written as in cases/silicon.yaml")
+    kind.set_defaults(run=silicon)
+    kind.add_argument("--unscored", action="store_true", help="take the approximate and suspect cases instead")
+    kind.add_argument("--plot", type=Path, metavar="OUT.png")
+    kind = kinds.add_parser("calibrate", parents=[kernels], help="fit the chip's free figures to whole kernels")
+    kind.set_defaults(run=calibrate)
+    kind.add_argument("--out", type=Path, required=True, metavar="CHIP.yaml")
+    kind.add_argument("--leave-out", action="store_true", help="score each family on a fit to the others")
+    return parser
+
+
+def main() -> None:
+    parser = _parser()
     args = parser.parse_args()
     try:
-        scores = args.score(args.cases, load_chip(args.chip))
-        print(report(scores))
+        if args.kind == "calibrate" and args.csv and not args.leave_out:
+            raise ConfigError("--csv takes the predictions of --leave-out")
+        for option in ("csv", "plot", "out"):
+            if (path := getattr(args, option, None)) and path.exists() and path.samefile(args.cases):
+                raise ConfigError(f"--{option} would overwrite the cases in {args.cases}")
+        scores = args.run(args, load_chip(args.chip))
         if args.csv:
-            if args.csv.exists() and args.csv.samefile(args.cases):
-                raise ConfigError(f"--csv would overwrite the cases in {args.cases}")
             write_csv(scores, args.csv)
-    except (ConfigError, OSError) as error:
+    except (ConfigError, OutputError, OSError, re.error) as error:
         parser.exit(2, f"error: {error}\n")
 
 

@@ -15,6 +15,7 @@ class Score(NamedTuple):
     measured: float
     predicted: float
     scored: bool = True  # whether it counts towards the errors
+    roofline: float | None = None  # the baseline's prediction
 
     @property
     def error(self) -> float:
@@ -39,13 +40,19 @@ def report(scores: Sequence[Score]) -> str:
 def _table(title: str, groups: Mapping[str, list[Score]], total: list[Score] | None = None) -> str:
     rows = sorted(groups.items()) + ([("all", total)] if total else [])
     width = max(map(len, [title, *groups]))
-    lines = [f"{title:{width}}  cases    mean  median   worst"]
+    has_roofline = all(score.roofline for _, scores in rows for score in scores)
+    lines = [f"{title:{width}}  cases    mean  median   worst" + "  roofline's mean  median   worst" * has_roofline]
     for name, scores in rows:
-        errors = [score.error for score in scores]
-        worst = max(scores, key=lambda score: score.error)
-        figures = "".join(f"{error:7.1f}%" for error in (mean(errors), median(errors), worst.error))
+        worst, figures = max(scores, key=lambda score: score.error), _figures(scores)
+        if has_roofline:
+            figures += " " * 9 + _figures([score._replace(predicted=score.roofline) for score in scores])
         lines.append(f"{name:{width}}  {len(scores):5}{figures}  {worst.id}")
     return "\n".join(lines)
+
+
+def _figures(scores: Sequence[Score]) -> str:
+    errors = [score.error for score in scores]
+    return "".join(f"{error:7.1f}%" for error in (mean(errors), median(errors), max(errors)))
 
 
 def write_csv(scores: Sequence[Score], path: Path) -> None:

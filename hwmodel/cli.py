@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from hwmodel import compare
 from hwmodel._version import VERSION
+from hwmodel.calibration import command as calibrate
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, load_chip, parse_override
 from hwmodel.launch import OutputError, check_writable, load_all, write_run
 from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
@@ -67,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, module, purpose in [
         ("sweep", sweep, "try the tilings that a YAML file lists, and rank them"),
         ("compare", compare, "set two runs side by side"),
+        ("calibrate", calibrate, "fit a chip's figures to the vendor profiler's measurements"),
     ]:
         command = commands.add_parser(name, help=purpose, allow_abbrev=False)
         command.set_defaults(command=module.run)

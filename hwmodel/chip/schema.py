@@ -51,6 +51,7 @@ class L2(Section):
     size: NonNegativeInt  # B
     sector: PositiveInt = Field(ge=32, le=4096)  # B that are cached, and moved, as one
     bandwidth: PositiveFloat  # GB/s, for the whole chip
+    contention: NonNegativeFloat  # the share of its time on bytes that GM does not serve which GM loses too
 
 
 class L1(Section):
@@ -91,3 +92,7 @@ class Chip(Section):
     simt: Simt
 
     _stated: Node | None = None  # the figures as they were loaded, with their units and bases
+
+    def overhead(self, blocks: int) -> int:
+        """The cycles of a launch outside those in which its cores run."""
+        return self.launch_overhead + (min(blocks, self.ai_cores) - 1) * self.launch_per_core

@@ -11,6 +11,7 @@ import simpy
 from hwmodel.chip import chip_digest
 from hwmodel.findings import KernelError
 from hwmodel.isa.memory import Space
+from hwmodel.machine.assumptions import assumption_notes
 from hwmodel.machine.core import Core, Storage
 from hwmodel.machine.cross_core import CrossCoreFlags, KernelKind
 from hwmodel.machine.deadlock import Deadlock
@@ -117,14 +118,14 @@ class Machine:
             buffer_sizes={space.value: chip.buffers[space.key].size for space in Space if space is not Space.GM},
             gm_write_cost=chip.gm.write_cost,
         )
-        return Record(
+        record = Record(
             kernel=kernel,
             kind=self.kind,
             block_dim=self.block_dim,
             chip=facts,
             timing_only=shared.skipped is not None,
             span=span,
-            cycles=span + chip.launch_overhead + (min(self.block_dim, chip.ai_cores) - 1) * chip.launch_per_core,
+            cycles=span + chip.overhead(self.block_dim),
             events=events,
             names=list(shared.log.names),
             blocks=sorted(blocks, key=lambda run: (run.block, run.core)),
@@ -134,6 +135,8 @@ class Machine:
             cut_events=cut,
             notes=list(shared.notes),
         )
+        record.notes += assumption_notes(record, chip)
+        return record
 
 
 @contextmanager

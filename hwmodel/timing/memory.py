@@ -34,6 +34,7 @@ class MemorySystem:
         self._cache.begin_launch()
         self._l2 = _Server(chip.l2.bandwidth, chip.clock)
         self.gm = _Server(chip.gm.bandwidth, chip.clock)
+        self._contention = chip.l2.contention * self.gm.rate / self._l2.rate  # in bytes of GM, for one of L2
 
     def load(self, region: Region, start: int) -> Service:
         cache, sectors, group = self._cache, self._cache.sectors(region), None
@@ -50,8 +51,8 @@ class MemorySystem:
                 group.ready = ready
             if evicted := cache.evict():
                 self._write(start, evicted)
-        moved = sectors.number * self._sector
-        return Service(max(ready, _whole(self._l2.serve(start, moved))), moved, missed * self._sector, evicted)
+        moved, read = sectors.number * self._sector, missed * self._sector
+        return Service(max(ready, _whole(self._pass_l2(start, moved, read))), moved, read, evicted)
 
     def store(self, region: Region, start: int) -> Service:
         sectors = self._cache.sectors(region)
@@ -63,7 +64,13 @@ class MemorySystem:
             group.dirty = group.sectors
             written = self._cache.evict()
         accepted = self._write(start, written + rows * self._figures.row_overhead) if written else 0
-        return Service(_whole(max(accepted, self._l2.serve(start, moved))), moved, 0, written)
+        return Service(_whole(max(accepted, self._pass_l2(start, moved, written))), moved, 0, written)
+
+    def _pass_l2(self, start: int, size: int, from_or_to_gm: int) -> float:
+        """The bytes that L2 serves alone take some of GM's time too, but do not wait for it."""
+        if size > from_or_to_gm:
+            self.gm.serve(start, (size - from_or_to_gm) * self._contention)
+        return self._l2.serve(start, size)
 
     def _write(self, start: int, size: float) -> float:
         """Writes are posted: return when GM's backlog, with this one in it, fits the write buffer."""

@@ -98,7 +98,8 @@ class UbPorts:
         while cycle < issue + cycles:
             accesses, busy = served.get(cycle, _IDLE)
             cycle += 1
-            if busy & banks or accesses == self._accesses:
+            # A partial overlap costs nothing: the next access of each stream takes the other banks.
+            if (busy & banks and busy & banks in (busy, banks)) or accesses == self._accesses:
                 issue = cycle
         served[cycle - 1] = accesses + 1, busy | banks
         if cycles > 1:

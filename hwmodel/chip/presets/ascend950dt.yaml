@@ -4,4 +4,4 @@ format: 1
 extends: ascend950pr
 
 gm:
-  bandwidth: {value: 4224, unit: GB/s, basis: "documented: pypto 950DT_9581.ini, 80 B/cycle x 32 cores x 1650 MHz"}
+  bandwidth: {value: 4224, unit: GB/s, basis: "assumed: the nominal rate in pypto 950DT_9581.ini, 80 B/cycle x 32 cores x 1650 MHz"}

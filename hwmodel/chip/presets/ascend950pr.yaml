@@ -15,8 +15,11 @@ extends: _vector-3510
 
 clock: {value: 1650, unit: MHz, basis: "documented: pypto 950PR_958x.ini"}
 ai_cores: {value: 32, unit: cores, basis: "documented: pypto 950PR_958x.ini"}
-launch_overhead: {value: 1000, unit: cycles, basis: "fitted: div_int64_*, gelu_1core_memory_api"}
-launch_per_core: {value: 180, unit: cycles, basis: "fitted: softmax2048_*"}
+launch_overhead:
+  value: 1386
+  unit: cycles
+  basis: "fitted: task duration less core time, 0.84 us in the median of 36 published multi-core runs"
+launch_per_core: {value: 220, unit: cycles, basis: "fitted: softmax2048_*"}
 
 buffers:
   unit: B
@@ -38,7 +41,7 @@ scalar:
   issue: 4
   sync_issue: 1
   loop_pass: 2
-  access: 10
+  access: {value: 5, basis: "fitted: add_scalar_1core"}
 
 pipes:
   queue_depth: {value: 32, unit: instructions, basis: "assumed: as on architecture 2201"}
@@ -60,6 +63,7 @@ l2:
   size: {value: 128MiB, unit: B, basis: "documented: pypto 950PR_958x.ini"}
   sector: {value: 128, unit: B, basis: "documented: asc-devkit, the smaller of its two L2 line sizes"}
   bandwidth: {value: 5400, unit: GB/s, basis: "fitted: copy_ub_4pass_quarters"}
+  contention: {value: 0.8, unit: cycles a cycle, basis: "fitted: copy_ub_4pass_quarters"}
 
 l1:
   nd_to_nz_rate: {value: 86, unit: B/cycle, basis: "fitted: copy_l1_4pass_quarters"}

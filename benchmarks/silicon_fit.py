@@ -1,0 +1,63 @@
+"""Fits the free figures to the scored silicon cases, with the code behind `hwmodel calibrate`."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from scoring import Score
+from silicon_cases import Case, Result, run_case, run_cases, score
+from silicon_workloads import kernel_for
+
+from hwmodel.calibration.fit import FREE, LinearModel, Measurement, Values
+from hwmodel.chip import Chip, load_chip
+
+# No scored case is a short run on few cores, which alone tells launch_overhead from launch_per_core.
+KEYS = [key for key in FREE if key != "launch_overhead"]
+# What is known without the cases: the vendor's nominal rates, and otherwise no cost.
+GUESSES = {
+    **{"gm.bandwidth": 1600, "l2.bandwidth": 5200, "l1.nd_to_nz_rate": 100, "gm.write_cost": 1},
+    **{"launch_per_core": 0, "gm.latency": 0, "gm.row_overhead": 0, "l2.contention": 0, "paths.gm_to_ub.issue": 4},
+}
+_SHORT_CYCLES, _SHORT_TILES = 50_000, 12  # the least of a shortened run
+
+
+class Fit:
+    """One round, from `chip`. Errors come from whole runs, and slopes from shortened ones.
+
+    Matrix products take no part: the cube's documented rate decides their time.
+    """
+
+    def __init__(self, cases: Sequence[Case], chip: Chip) -> None:
+        self._chip = chip
+        self._runs = run_cases([case for case in cases if "mkn" not in case.workload], chip)
+        self._model = LinearModel(chip, [_measurement(*run, chip) for run in self._runs], KEYS)
+
+    def values(self, without: str | None = None) -> Values:
+        return self._model.solve(GUESSES, [row for row, (case, _) in enumerate(self._runs) if case.family != without])
+
+    def left_out(self, cases: Sequence[Case]) -> list[Score]:
+        """Whole runs of each family, on the chip that the others give."""
+        scores = []
+        for family in dict.fromkeys(case.family for case in cases):
+            chip = load_chip(self._chip, values := self.values(without=family))
+            print(f"without {family}: {values}")
+            runs = run_cases([case for case in cases if case.family == family], chip)
+            scores += [score(case, result.time_us(chip)) for case, result in runs]
+        return scores
+
+
+def _measurement(case: Case, whole: Result, base: Chip) -> Measurement:
+    places = kernel_for(case.workload).work[0]
+    share = min(1, max(_SHORT_CYCLES / whole.span, _SHORT_TILES / len(places)))
+    if len(set(places)) < len(places):  # a part would not read the same data again
+        share = 1
+
+    @cache
+    def base_span() -> int:
+        return whole.span if share == 1 else run_case(case, base, share).span
+
+    def predict(chip: Chip) -> float:
+        if chip.model_copy(update={"launch_per_core": base.launch_per_core}).model_dump() == base.model_dump():
+            return whole.time_us(chip)
+        return whole._replace(span=whole.span * run_case(case, chip, share).span / base_span()).time_us(chip)
+
+    return Measurement(case.id, case.duration, predict, whole.figures.__contains__)

@@ -1,0 +1,1 @@
+"""Fitting the figures of a chip to measured times."""

@@ -1,0 +1,51 @@
+"""Says when much of a launch's time rests on figures that no measurement backs."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hwmodel.chip import Chip, chip_figures
+from hwmodel.isa.memory import Space
+from hwmodel.timing.costs import path_key
+from hwmodel.trace.lanes import rows_where
+from hwmodel.trace.record import Record
+from hwmodel.trace.roofline import gm_cycles
+
+_MUCH = 1 / 3  # of the launch's cycles
+
+
+def assumption_notes(record: Record, chip: Chip) -> list[str]:
+    large = {key: cycles for key, cycles in _demands(record, chip) if cycles and cycles >= _MUCH * record.cycles}
+    figures = chip_figures(chip) if large else {}
+    return [
+        f"Up to {min(1, cycles / record.cycles):.0%} of the time rests on {key}, which is assumed and not measured."
+        for key, cycles in large.items()
+        if (figures[key].basis or "").startswith("assumed")
+    ]
+
+
+def _demands(record: Record, chip: Chip) -> Iterator[tuple[str, float]]:
+    """The cycles that a figure accounts for: on the whole chip, or on the core that has most of them."""
+    events = record.events
+    busy, copied = events["end"] - events["start"], np.bincount(events["detail"], events["bytes"], len(record.names))
+
+    def on_one_core(rows: np.ndarray, cycles: np.ndarray | None = None) -> float:
+        return np.bincount(events["core"][rows], None if cycles is None else cycles[rows]).max(initial=0)
+
+    yield "gm.bandwidth", gm_cycles(record).sum()
+    through_l2 = 0
+    for number in np.flatnonzero(copied):
+        source, arrow, destination = record.names[number].partition("->")
+        if arrow:
+            key = path_key(Space(source), Space(destination))
+            yield f"paths.{key}.rate", on_one_core(events["detail"] == number, events["bytes"]) / chip.paths[key].rate
+            through_l2 += copied[number] * (Space.GM in (source, destination))
+    yield "l2.bandwidth", through_l2 * chip.clock / (1000 * chip.l2.bandwidth)
+    on_scalar, on_vector = (rows_where(record, "pipe", pipe.__eq__) for pipe in ("SCALAR", "VECTOR"))
+    yield "scalar.issue", on_one_core(rows_where(record, "op", "issue".__eq__), busy)
+    yield "scalar.access", on_one_core(on_scalar & (events["bytes"] > 0), busy)
+    yield "simt.warp_access", on_one_core(on_vector & (events["ops"] == 0), busy)
+    stalled = (events["waited"] > 0) & (events["signal"] >= 0) & ~on_scalar
+    remote = stalled & (events["core"][events["signal"]] != events["core"])
+    yield "pipes.cross_core_latency", on_one_core(remote) * chip.pipes.cross_core_latency
+    yield "pipes.sync_latency", on_one_core(stalled) * chip.pipes.sync_latency
