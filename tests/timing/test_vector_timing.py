@@ -101,8 +101,8 @@ def test_a_pointer_moves_once_a_cycle():
     assert cycles(*[load("v", 256 * n, pointer="A") for n in range(10)]) == LOAD + 9 + 9 + DRAIN
 
 
-@pytest.mark.parametrize(("step", "last_issue"), [(256, 9), (512, 19), (512 + 32, 19)])
-def test_loads_pair_on_different_banks_only(step, last_issue):
+@pytest.mark.parametrize(("step", "last_issue"), [(256, 9), (512, 19), (512 + 32, 9)])
+def test_loads_pair_unless_they_take_the_same_banks(step, last_issue):
     assert cycles(*[load("v", step * n) for n in range(20)]) == LOAD + last_issue + 9 + DRAIN
 
 

@@ -1,0 +1,110 @@
+"""The measurements here come from a chip with known figures, which the fit has to find again."""
+
+import runpy
+
+import numpy as np
+import pytest
+
+import hwmodel
+from hwmodel import pl
+from hwmodel.calibration.fit import Measurement, fit
+from hwmodel.chip import chip_figures, load_chip
+from hwmodel.cli import main
+
+PROGRAM = """
+import numpy as np
+from hwmodel import pl
+
+@pl.jit
+def loads(x: pl.Tensor[[pl.DYNAMIC, 65536], pl.DT_UINT8]):
+    with pl.section_vector():
+        for row in pl.range(pl.get_block_idx(), x.shape[0], pl.get_block_num()):
+            pl.load(pl.make_tile(pl.TileType([1, 65536], pl.DT_UINT8), addr=0), x, [row, 0])
+
+loads[{blocks}](np.zeros(({rows}, 65536), np.uint8))
+"""
+CARD = {"gm.bandwidth": 900, "launch_per_core": 100}
+FIT = ["--fit", "gm.bandwidth", "--fit", "launch_per_core", "--timing-only"]
+
+
+def profile(folder, name, blocks, rows):
+    program, table = folder / f"{name}.py", folder / f"{name}.csv"
+    program.write_text(PROGRAM.format(blocks=blocks, rows=rows))
+    with hwmodel.simulate(load_chip(overrides=CARD), timing_only=True) as run:
+        runpy.run_path(str(program))
+    table.write_text(f"Op Name,Task Duration(us),aiv_mte2_time(us)\nloads,{run.launches[0].time_us},1\n")
+    return [str(program), str(table)]
+
+
+def test_calibrate_finds_the_figures_of_the_card(tmp_path, capsys):
+    files = [*profile(tmp_path, "long", 16, 256), *profile(tmp_path, "short", 16, 0)]
+    assert main(["calibrate", *files, *FIT, "--out", str(tmp_path / "card.yaml")]) == 0
+    figures = chip_figures(load_chip(tmp_path / "card.yaml"))
+    assert {key: figures[key].value for key in CARD} == pytest.approx(CARD, rel=0.01)
+    assert figures["gm.bandwidth"].basis.startswith("fitted: ")
+    assert f"-> {figures['gm.bandwidth'].value:g} GB/s" in capsys.readouterr().out
+
+
+def test_a_cores_time_serves_where_there_is_no_duration(tmp_path):
+    program, table = profile(tmp_path, "idle", 11, 0)
+    (tmp_path / "idle.csv").write_text("block_id,aiv_time(us),aiv_mte2_time(us)\n0,0.5,0\n1,1.5,0\n")
+    assert main(["calibrate", program, table, "--fit", "launch_per_core", "--out", str(tmp_path / "card.yaml")]) == 0
+    assert load_chip(tmp_path / "card.yaml").launch_per_core == 165  # 1 us is 1650 cycles, for ten further cores
+
+
+def test_a_figure_that_nothing_measures_stays_and_an_outlier_does_not_rule():
+    chip = load_chip()
+    times = [500, 1000, 2000, 4000]
+    measurements = [Measurement("", size / 800, lambda chip, size=size: size / chip.gm.bandwidth) for size in times]
+    measurements.append(measurements[0]._replace(measured=3 * 500 / 800))
+    assert fit(chip, measurements, ["gm.bandwidth", "gm.latency"]) == {"gm.bandwidth": pytest.approx(800, rel=0.01)}
+
+
+def test_a_figure_stays_within_its_range():
+    measurement = Measurement("", 100, lambda chip: 200 + chip.gm.latency)
+    assert fit(load_chip(), [measurement], ["gm.latency"]) == {"gm.latency": 0}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a.py"], "pairs of files"),
+        (["a.csv", "a.py"], "pairs of files"),
+        (["a.py", "a.csv", "--fit", "gm.speed"], "gm.speed is not a number of the chip"),
+        (["a.py", "a.csv", "--out", "a.csv"], "must be a new file"),
+        (["missing.py", "a.csv"], "no such program"),
+        (["idle.py", "a.csv"], "must pass and launch a kernel"),
+        (["a.py", "ratios.csv"], "neither a task duration nor"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(tmp_path, monkeypatch, capsys, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    profile(tmp_path, "a", 1, 0)
+    (tmp_path / "idle.py").write_text("")
+    (tmp_path / "ratios.csv").write_text("block_id,aiv_mte2_ratio\n0,0.5\n")
+    assert main(["calibrate", "--out", "card.yaml", *arguments]) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "card.yaml").exists()
+
+
+@pl.jit
+def busy(x: pl.Tensor[[pl.DYNAMIC, 65536], pl.DT_UINT8], idle_passes: pl.DT_INT32):
+    with pl.section_vector():
+        for _ in pl.range(idle_passes):
+            pass
+        for row in pl.range(pl.get_block_idx(), x.shape[0], pl.get_block_num()):
+            pl.load(pl.make_tile(pl.TileType([1, 65536], pl.DT_UINT8), addr=0), x, [row, 0])
+
+
+def notes(chip, blocks, rows, idle_passes=0):
+    with hwmodel.simulate(chip, timing_only=True, check=False):
+        summary = busy[blocks](np.zeros((rows, 65536), np.uint8), idle_passes).summary()
+    return [line.partition("rests on ")[2].partition(",")[0] for line in summary.splitlines() if "is assumed" in line]
+
+
+def test_the_summary_says_when_much_of_the_time_rests_on_an_assumption():
+    assert notes("ascend950pr", 64, 1024) == []
+    assert notes("ascend950dt", 64, 1024) == ["gm.bandwidth"]
+    assert notes("ascend950dt", 1, 4) == []
+    assert notes("ascend950pr", 1, 0, idle_passes=5000) == ["scalar.issue"]
+    assert notes(load_chip("ascend950dt", {"gm.bandwidth": 4000}), 64, 1024) == []  # the user's own figure

@@ -1,0 +1,114 @@
+"""The quick silicon cases, whose errors must not grow, and the values that their kernels compute."""
+
+import csv
+import importlib
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from hwmodel.chip import load_chip
+
+BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
+CASES = BENCHMARKS / "cases" / "silicon.yaml"
+# Today's error in percent, rounded up. Lower a figure when the model improves.
+ERRORS = {
+    "softmax2048_one_vf": 15,
+}
+
+
+@pytest.fixture(scope="module")
+def module():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(BENCHMARKS)
+        yield importlib.import_module
+
+
+@pytest.fixture(scope="module")
+def cases(module):
+    return {case.id: case for case in module("silicon_cases").read_cases(CASES)}
+
+
+@pytest.mark.parametrize("name", ERRORS)
+def test_the_error_does_not_grow(module, cases, name):
+    chip = load_chip()
+    predicted = module("silicon_cases").run_case(cases[name], chip).time_us(chip)
+    assert 100 * abs(predicted / cases[name].duration - 1) <= ERRORS[name]
+
+
+def test_the_roofline_of_the_48_scored_cases_is_32_percent_off(module, cases):
+    scores = [module("silicon_cases").score(case, 1) for case in cases.values() if case.scored]
+    assert len(scores) == 48
+    assert np.mean([abs(score.roofline / score.measured - 1) for score in scores]) == pytest.approx(0.32, abs=0.001)
+
+
+def test_every_scored_kernel_moves_the_bytes_that_its_case_states(module, cases):
+    kernels = module("silicon_kernels")
+    for case in cases.values():
+        if case.scored and case.workload.get("tile") != [1, 64]:  # whose millions of tiles are slow to list
+            kernel = module("silicon_workloads").kernel_for(case.workload)
+            elements = sum(place.rows * place.cols for places in kernel.work for place in places)
+            if isinstance(kernel, kernels.Matmul):
+                assert elements * kernel.mkn[1] == case.work["macs"], case.id
+                assert len({place for places in kernel.work for place in places}) == sum(map(len, kernel.work))
+            else:
+                assert elements * kernel.dtype.size * getattr(kernel, "inputs", 1) == case.work["bytes_read"], case.id
+
+
+def small(module, case, **changes):
+    return module("silicon_workloads").kernel_for(case.workload | changes)
+
+
+def gelu(x):
+    return x / (1 + np.exp(-1.595769 * (x + 0.044715 * x**3)))
+
+
+def softmax(x):
+    return np.exp(x) / np.exp(x).sum(1, keepdims=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "reference"),
+    [
+        ("gelu_vf_unroll6", [6, 4096], gelu),
+        ("softmax2048_even_odd", [6, 2048], softmax),
+        ("softmax2048_two_rows_prefetch", [6, 2048], softmax),
+        ("softmax2048_one_vf", [12, 2048], softmax),
+    ],
+)
+def test_the_vector_kernels_compute_what_their_cases_say(module, cases, name, shape, reference):
+    x, y = np.random.default_rng(0).standard_normal(shape, np.float32), np.zeros(shape, np.float32)
+    launch = small(module, cases[name], tensor=shape, cores={"aiv": 1}, split="").launch(x, x, y)
+    np.testing.assert_allclose(y, reference(x), rtol=1e-4, atol=1e-7)
+    assert not launch.findings
+
+
+def test_the_conversion_makes_fractals(module, cases):
+    x, y = np.random.default_rng(0).random((272, 256)).astype(np.float16), np.zeros((16, 272 * 16), np.float16)
+    small(module, cases["nd2nz_stride145"], tensor=[272, 256], cores={"aiv": 1}, split="").launch(x, x, y)
+    np.testing.assert_array_equal(y.reshape(16, 272, 16), x.reshape(272, 16, 16).swapaxes(0, 1))
+
+
+@pytest.mark.parametrize("name", ["matmul_relu_via_gm", "matmul_relu_via_ub"])
+def test_the_fused_product_is_right(module, cases, name):
+    a, b = np.random.default_rng(0).integers(-2, 3, (2, 256, 768)).astype(np.float16)
+    c, scales = np.zeros((256, 256), np.float32), np.zeros((1, 1, 2), np.uint8)
+    kernel = small(module, cases[name], mkn=[256, 768, 256], cores={"aic": 1}, split="whole problem")
+    kernel.launch(a, b, scales, scales, c)
+    np.testing.assert_array_equal(c, np.maximum(a.astype(np.float32) @ b.T.astype(np.float32), 0))
+
+
+def test_the_command_goes_by_the_workload_and_lists_what_it_has_no_kernel_for(
+    module, cases, tmp_path, monkeypatch, capsys
+):
+    known = cases["softmax2048_one_vf"].model_dump() | {"id": "renamed"}
+    (tmp_path / "cases.yaml").write_text(yaml.safe_dump({"cases": [known, known | {"id": "odd", "workload": {}}]}))
+    arguments = ["silicon", tmp_path / "cases.yaml", "--csv", tmp_path / "out.csv"]
+    monkeypatch.setattr(sys, "argv", ["accuracy.py", *map(str, arguments)])
+    module("accuracy").main()
+    assert "no kernel for odd" in capsys.readouterr().out
+    (row,) = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert (row["id"], row["measured"]) == ("renamed", "7.284")
+    assert float(row["predicted"]) == pytest.approx(7.284, rel=ERRORS["softmax2048_one_vf"] / 100)
