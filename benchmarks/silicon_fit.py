@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from scoring import Score
-from silicon_cases import Case, Result, run_case, run_cases, score
+from silicon_cases import Case, run_case, run_cases, score
+from silicon_compute import NoKernel
 from silicon_workloads import kernel_for
 
 from hwmodel.calibration.fit import FREE, LinearModel, Measurement, Values
@@ -17,22 +18,30 @@ GUESSES = {
     **{"gm.bandwidth": 1600, "l2.bandwidth": 5200, "l1.nd_to_nz_rate": 100, "gm.write_cost": 1},
     **{"launch_per_core": 0, "gm.latency": 0, "gm.row_overhead": 0, "l2.contention": 0, "paths.gm_to_ub.issue": 4},
 }
-_SHORT_CYCLES, _SHORT_TILES = 50_000, 12  # the least of a shortened run
+_MOST_TILES = 150_000  # a case with more is scaled up from a run of as many
+_SHORT_CYCLES, _SHORT_TILES = 30_000, 12  # the least of a shortened run
 
 
 class Fit:
-    """One round, from `chip`. Errors come from whole runs, and slopes from shortened ones.
+    """One round, from `chip`. Errors come from whole runs, but for the very longest, and slopes from shortened ones.
 
     Matrix products take no part: the cube's documented rate decides their time.
     """
 
     def __init__(self, cases: Sequence[Case], chip: Chip) -> None:
         self._chip = chip
-        self._runs = run_cases([case for case in cases if "mkn" not in case.workload], chip)
-        self._model = LinearModel(chip, [_measurement(*run, chip) for run in self._runs], KEYS)
+        self._families, measurements = [], []
+        for case in cases:
+            try:
+                if "mkn" not in case.workload:
+                    measurements.append(_measurement(case, chip))
+                    self._families.append(case.family)
+            except NoKernel as reason:
+                print(f"no kernel for {case.id}: {reason}")
+        self._model = LinearModel(chip, measurements, KEYS)
 
     def values(self, without: str | None = None) -> Values:
-        return self._model.solve(GUESSES, [row for row, (case, _) in enumerate(self._runs) if case.family != without])
+        return self._model.solve(GUESSES, [row for row, family in enumerate(self._families) if family != without])
 
     def left_out(self, cases: Sequence[Case]) -> list[Score]:
         """Whole runs of each family, on the chip that the others give."""
@@ -45,15 +54,18 @@ class Fit:
         return scores
 
 
-def _measurement(case: Case, whole: Result, base: Chip) -> Measurement:
-    places = kernel_for(case.workload).work[0]
+def _measurement(case: Case, base: Chip) -> Measurement:
+    work = kernel_for(case.workload).work
+    places, part = work[0], min(1, _MOST_TILES / sum(map(len, work)))
+    whole = run_case(case, base, part)
+    whole = whole._replace(span=round(whole.span / part))
     share = min(1, max(_SHORT_CYCLES / whole.span, _SHORT_TILES / len(places)))
     if len(set(places)) < len(places):  # a part would not read the same data again
         share = 1
 
     @cache
     def base_span() -> int:
-        return whole.span if share == 1 else run_case(case, base, share).span
+        return whole.span if share == part == 1 else run_case(case, base, share).span
 
     def predict(chip: Chip) -> float:
         if chip.model_copy(update={"launch_per_core": base.launch_per_core}).model_dump() == base.model_dump():

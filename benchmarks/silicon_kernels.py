@@ -231,6 +231,9 @@ class Matmul:
                 pl.load(groups[3].next(), b_scales, [place.col, k // (2 * SCALE_GROUP), 0], order=[1, 0])
 
         def cube_side(tensors, c):
+            if per_byte > 1:  # such a tensor's shape counts bytes, but its strides elements
+                pl.set_stride(tensors[0], [depth, 1])
+                pl.set_stride(tensors[1], [1, depth] if b_transposed else [n, 1])
             in_l1 = [
                 group([base_m, chunk], dtype, Memory.Mat, l1["a"], 0),
                 group([chunk, base_n], dtype, Memory.Mat, l1["b"], 2, pl.ZN if b_transposed else pl.NZ),

@@ -44,8 +44,9 @@ def _numbers(pattern: str, text: str) -> list[int] | None:
 def _tiles(area: Place, tile: tuple[int, int]) -> list[Place]:
     """Rows outer, columns inner. Those on the edges may be smaller."""
     bottom, right = area.row + area.rows, area.col + area.cols
-    corners = product(range(area.row, bottom, tile[0]), range(area.col, right, tile[1]))
-    return [Place(row, col, min(tile[0], bottom - row), min(tile[1], right - col)) for row, col in corners]
+    rows = [(row, min(tile[0], bottom - row)) for row in range(area.row, bottom, tile[0])]
+    cols = [(col, min(tile[1], right - col)) for col in range(area.col, right, tile[1])]
+    return [Place(row, col, height, width) for row, height in rows for col, width in cols]
 
 
 def _areas(workload: Workload, shape: tuple[int, int], tile: tuple[int, int], cores: int) -> list[Place]:
