@@ -107,7 +107,9 @@ def run_cases(cases: Sequence[Case], chip: Chip) -> list[tuple[Case, Result]]:
             continue
         runs.append((case, result))
         time = result.time_us(chip)
-        print(f"{case.id:32}{case.duration:12,.1f} us measured{time:12,.1f}{time / case.duration - 1:+8.1%}", flush=True)
+        print(
+            f"{case.id:32}{case.duration:12,.1f} us measured{time:12,.1f}{time / case.duration - 1:+8.1%}", flush=True
+        )
     return runs
 
 

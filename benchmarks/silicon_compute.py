@@ -1,4 +1,4 @@
-"""Writes the `compute` field of a silicon case out as the vector functions or tile operations that a user would write."""
+"""Writes the `compute` field of a silicon case out as the vector functions or tile operations of a user."""
 
 import linecache
 import re
@@ -68,7 +68,8 @@ def _parse(statement: str) -> tuple[str, str, list[str], bool]:
 
 def _tile_operation(statement: str, buffers: Sequence[str]) -> str:
     result, name, operands, _ = _parse(statement)
-    return f"pl.{name}({', '.join(f'{each}_ub' if each in buffers else repr(float(each)) for each in [result, *operands])})"
+    arguments = [f"{each}_ub" if each in buffers else repr(float(each)) for each in [result, *operands]]
+    return f"pl.{name}({', '.join(arguments)})"
 
 
 class _Writer:

@@ -51,7 +51,13 @@ class Loads:
     between_barriers: int | None  # loads
 
     def launch(self) -> Launch:
-        work, tile, dtype, bypass, between_barriers = self.work, self.tile, self.dtype, self.bypass, self.between_barriers
+        work, tile, dtype, bypass, between_barriers = (
+            self.work,
+            self.tile,
+            self.dtype,
+            self.bypass,
+            self.between_barriers,
+        )
         to_l1 = self.to_l1
 
         def load_all(x, memory):

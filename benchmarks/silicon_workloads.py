@@ -75,7 +75,9 @@ def _bypasses(workload: Workload) -> tuple[bool, bool]:
     text = workload.get("l2", "default")
     if re.search("warm|launched", text):
         raise NoKernel("its L2 is warm from launches that it does not describe")
-    loads, stores = (bool(re.search(f"disabled for the {kind}|{kind}s do not allocate", text)) for kind in ("load", "store"))
+    loads, stores = (
+        bool(re.search(f"disabled for the {kind}|{kind}s do not allocate", text)) for kind in ("load", "store")
+    )
     return loads, stores
 
 

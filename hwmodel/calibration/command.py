@@ -31,7 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a program, and the profiler's op_summary or PipeUtilization.csv for its last launch",
     )
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the chip file to write")
-    parser.add_argument("--chip", default=DEFAULT_CHIP, metavar="NAME|FILE", help="to start from (default: %(default)s)")
+    parser.add_argument(
+        "--chip", default=DEFAULT_CHIP, metavar="NAME|FILE", help="to start from (default: %(default)s)"
+    )
     parser.add_argument("--fit", action="append", metavar="KEY", help=f"a figure to fit (default: {', '.join(FREE)})")
     parser.add_argument("--l2", choices=["cold", "warm"], default="cold", help="as for run")
     parser.add_argument("--timing-only", action="store_true", help="compute no values, which is quicker")
@@ -45,7 +47,9 @@ def run(options: argparse.Namespace) -> int:
         raise ConfigError("calibrate takes pairs of files: each program, followed by the profiler's CSV file for it")
     if options.out.exists() or not options.out.parent.is_dir():
         raise OutputError(f"--out must be a new file in a folder that exists, but is {options.out}")
-    measurements = [_Program(program, options).measure(Path(table), chip) for program, table in zip(programs, tables, strict=True)]
+    measurements = [
+        _Program(program, options).measure(Path(table), chip) for program, table in zip(programs, tables, strict=True)
+    ]
     values = fit(chip, measurements, keys)
     write_chip(options.out, options.chip, values, f"fitted: {', '.join(each.name for each in measurements)}")
     before, after = errors(chip, measurements), errors(load_chip(chip, values), measurements)
@@ -83,7 +87,9 @@ class _Program:
         times = [Figure(kind, CORE, False) for kind in sorted({core_id(run.core).kind for run in record.blocks})]
         figure = next((figure for figure in (_DURATION, *times) if measured.get(figure)), None)
         if figure is None:
-            raise OutputError(f"{table} has neither a task duration nor the time of the cores that {record.kernel} uses")
+            raise OutputError(
+                f"{table} has neither a task duration nor the time of the cores that {record.kernel} uses"
+            )
         known = {chip_digest(chip): _time_us(record, chip, figure)}
 
         def predict(other: Chip) -> float:
