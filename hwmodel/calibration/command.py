@@ -15,8 +15,6 @@ from hwmodel.chip import DEFAULT_CHIP, Chip, ConfigError, chip_digest, chip_figu
 from hwmodel.launch import OutputError
 from hwmodel.program import Outcome, run_program
 from hwmodel.report.measured import CORE, TASK, Figure, read_measured
-from hwmodel.session import Settings
-from hwmodel.timing.l2 import L2Cache
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import Record
 
@@ -100,9 +98,9 @@ class _Program:
         return Measurement(self._path, measured[figure], predict, lambda key: may_matter(record, key))
 
     def _last_launch(self, chip: Chip) -> Record:
-        warm_l2 = L2Cache(chip.l2) if self._options.l2 == "warm" else None
+        settings = {"chip": chip, "timing_only": self._options.timing_only, "l2": self._options.l2, "check": False}
         with redirect_stdout(io.StringIO()):
-            outcome, launches = run_program(self._path, [], Settings(chip, self._options.timing_only, False, warm_l2))
+            outcome, launches = run_program(self._path, [], settings)
         if outcome is Outcome.INTERRUPTED:
             raise KeyboardInterrupt
         if outcome is Outcome.FAILED or not launches:
