@@ -10,7 +10,7 @@ from typing import Any
 
 from hwmodel import session, vf
 from hwmodel.check.checker import Checker
-from hwmodel.findings import ArgumentError, Fault, Finding, KernelError, SyntaxFault, located
+from hwmodel.findings import ArgumentError, Fault, KernelError, SyntaxFault, located
 from hwmodel.launch import Launch
 from hwmodel.machine.chip import KernelKind, Machine
 from hwmodel.machine.gm import AddressSpace
@@ -22,10 +22,12 @@ from hwmodel.pypto.arguments import bind, is_tiling_class
 from hwmodel.pypto.blame import at_callers_line, explained
 from hwmodel.pypto.context import CURRENT, Context, LaunchState, kernel_line
 from hwmodel.pypto.linker import Linker
+from hwmodel.pypto.repeats import Repeats
 from hwmodel.pypto.rewrite import RUNTIME
 from hwmodel.pypto.sections import sides
 from hwmodel.pypto.source import Source
 from hwmodel.pypto.specialisation import Configuration, Specialisation
+from hwmodel.trace.record import Record
 
 
 class Kernel:
@@ -42,6 +44,7 @@ class Kernel:
     ) -> None:
         update_wrapper(self, function)
         self._source = Source(function)
+        self._repeats = Repeats()
         self._annotations = annotations
         self._name = name or function.__name__
         self._auto_mutex = auto_mutex
@@ -70,8 +73,15 @@ class Kernel:
         except TypeError as mismatch:
             raise ArgumentError(f"{self._name}: {mismatch}") from None
         given.apply_defaults()
+        settings, linker = session.current(), Linker({"vf": vf, RUNTIME: runtime, **configuration.constants})
+        inputs = {**given.arguments, "[brackets]": configuration}
+        run = partial(self._simulate, configuration, given, linker, settings)
+        return _announce(self._repeats.launch(self._source, linker, inputs, settings, run), settings)
+
+    def _simulate(
+        self, configuration: Configuration, given: inspect.BoundArguments, linker: Linker, settings: session.Settings
+    ) -> Record:
         block_dim, constants = configuration
-        settings, linker = session.current(), Linker({"vf": vf, RUNTIME: runtime, **constants})
         shapes = self._constant_shapes(given)
         found = sides(self._source, linker, {name: _with_shape(*shape) for name, shape in shapes.items()})
         kind: KernelKind = "vector" if found == {"vector"} else "cube" if found == {"cube"} else "mixed"
@@ -80,7 +90,6 @@ class Kernel:
         state = LaunchState(
             machine, linker, self._auto_mutex, bool(found), Checker(machine) if settings.check else None
         )
-        errors: list[Finding] = []
         try:
             self._bind(given, machine)
             source = self._pipeline.prepare(self._source, linker) if self._pipeline else self._source
@@ -91,17 +100,14 @@ class Kernel:
             error = located(failure, kernel_line()) if isinstance(failure, Fault) else failure
             if isinstance(failure, Fault):
                 error.findings[0].lines.append(self._source.line)
-            errors = error.findings
+        else:
+            return machine.record(self._name)
         finally:
             progress.close()
         record = machine.record(self._name)
-        record.findings += errors
-        launch = Launch(record)
-        for listener in settings.listeners:
-            listener(launch)
-        if errors:
-            raise error
-        return launch
+        record.findings += error.findings
+        _announce(record, settings)
+        raise error
 
     def _constant_shapes(self, given: inspect.BoundArguments) -> dict[str, tuple[int | None, ...]]:
         return {
@@ -115,6 +121,13 @@ class Kernel:
         for name, value in given.arguments.items():
             warn = partial(machine.shared.warn, "invalid-argument", line=line, rule=name)
             given.arguments[name] = bind(name, self._annotations.get(name), value, gm, warn)
+
+
+def _announce(record: Record, settings: session.Settings) -> Launch:
+    launch = Launch(record)
+    for listener in settings.listeners:
+        listener(launch)
+    return launch
 
 
 def _with_shape(*sizes: int | None) -> SimpleNamespace:

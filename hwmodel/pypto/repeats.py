@@ -1,0 +1,146 @@
+"""Benchmark loops launch one kernel on the same tensors again and again. Such repeats need not be simulated.
+
+The model is deterministic. So once a launch has left every byte of its tensors as it found them, the same launch on the
+same bytes does so too, and has the same record. That holds only for a kernel that reaches nothing but its arguments and
+constants; any other is always run.
+"""
+
+import ast
+import dataclasses
+import hashlib
+from collections.abc import Callable, Hashable, Mapping
+from enum import Enum
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from hwmodel.chip import chip_digest
+from hwmodel.dtypes import DType
+from hwmodel.host.tensors import host_tensor
+from hwmodel.pypto.context import kernel_line
+from hwmodel.pypto.linker import BUILTINS, Linker
+from hwmodel.pypto.source import Source, local_names
+from hwmodel.session import Settings
+from hwmodel.trace.record import Record
+
+_PURE_BUILTINS = {
+    "abs",
+    "bool",
+    "constexpr",
+    "enumerate",
+    "float",
+    "int",
+    "len",
+    "list",
+    "max",
+    "min",
+    "range",
+    "tuple",
+    "zip",
+}
+_PRINTING = {"printf", "dump_data", "pto_assert"}
+
+
+class _Impure(Exception):
+    """The kernel may have an effect, or an input, that its description does not cover."""
+
+
+class Repeats:
+    """Of one kernel. A first launch costs nothing extra, and the second shows whether a third can be spared."""
+
+    def __init__(self) -> None:
+        self._description: Hashable = None
+        self._idle: tuple[bytes, Record] | None = None  # bytes that the launch leaves alone, and its record
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Repeats, ()
+
+    def launch(
+        self, source: Source, linker: Linker, inputs: Mapping[str, Any], settings: Settings, run: Callable[[], Record]
+    ) -> Record:
+        """`inputs` are the arguments, and whatever else was chosen for the launch."""
+        description, storages = _describe(source, linker, inputs, settings)
+        if description is None or description != self._description:
+            self._description, self._idle = description, None
+            return run()
+        before = _digest(storages)
+        if self._idle and self._idle[0] == before:
+            return dataclasses.replace(self._idle[1], findings=list(map(dataclasses.replace, self._idle[1].findings)))
+        record = run()
+        unchanged = _digest(storages) == before and _describe(source, linker, inputs, settings)[0] == description
+        self._idle = (before, record) if unchanged else None
+        return record
+
+
+def _digest(storages: list[np.ndarray]) -> bytes:
+    digest = hashlib.sha256()
+    for storage in storages:
+        digest.update(storage.data)
+    return digest.digest()
+
+
+def _describe(
+    source: Source, linker: Linker, inputs: Mapping[str, Any], settings: Settings
+) -> tuple[Hashable, list[np.ndarray]]:
+    """Equal for launches that can differ only in the bytes of the storages. None if that cannot be told."""
+    if settings.warm_l2:
+        return None, []
+    tensors = {name: host for name, value in inputs.items() if (host := host_tensor(value))}
+    places = [
+        (name, host.key, host.offset, host.shape, host.dtype_name, host.contiguous, host.storage.flags.writeable)
+        for name, host in tensors.items()
+    ]
+    choices = (chip_digest(settings.chip), settings.chip.name, settings.timing_only, settings.check)
+    limits, walk = (settings.max_steps, settings.max_events), _Walk(linker)
+    try:
+        others = walk.value({name: value for name, value in inputs.items() if name not in tensors})
+        description = (kernel_line(), choices, limits, *places, others, walk.function(source))
+    except _Impure:
+        return None, []
+    return description, list({host.key: host.storage for host in tensors.values()}.values())
+
+
+class _Walk:
+    """Describes values by content, and functions with everything that they can reach."""
+
+    def __init__(self, linker: Linker) -> None:
+        self._linker = linker
+        self._seen: dict[int, object] = {}
+
+    def function(self, source: Source) -> Hashable:
+        function, body = source.function, [node for statement in source.tree.body for node in ast.walk(statement)]
+        names, own = source.names(), set(local_names(source.tree))
+        for node in body:
+            name = getattr(node, "id", None) or getattr(node, "attr", None)
+            is_builtin = isinstance(node, ast.Name) and name in BUILTINS and name not in own and name not in names
+            if isinstance(node, ast.Import | ast.ImportFrom | ast.Global | ast.Nonlocal) or name in _PRINTING:
+                raise _Impure
+            if is_builtin and name not in _PURE_BUILTINS:
+                raise _Impure
+        used = {node.id for node in body if isinstance(node, ast.Name)}
+        reached = {name: value for name, value in names.items() if name in used}
+        return function.__code__, self.value([reached, function.__defaults__, function.__kwdefaults__])
+
+    def value(self, value: Any) -> Hashable:
+        if value is None or isinstance(value, int | float | str | range | np.number | np.bool_ | Enum | DType):
+            return type(value), repr(value)
+        if id(value) in self._seen:
+            return "again", list(self._seen).index(id(value))
+        self._seen[id(value)] = value
+        if isinstance(value, tuple | list):
+            return type(value), *map(self.value, value)
+        if isinstance(value, dict):
+            return dict, *(self.value(part) for item in value.items() for part in item)
+        source = self._linker.source_of(value) or getattr(value, "__dict__", {}).get("_source")
+        if isinstance(source, Source):
+            return self.function(source)
+        origin = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+        is_ours = str(origin).partition(".")[0] in ("hwmodel", "pypto_pro", "math")
+        if is_ours and (callable(value) or isinstance(value, ModuleType)):
+            if getattr(value, "__name__", "") in _PRINTING:
+                raise _Impure
+            return value
+        if (is_ours or dataclasses.is_dataclass(type(value))) and hasattr(value, "__dict__"):
+            return type(value), self.value(vars(value))
+        raise _Impure
