@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint traces
+.PHONY: demo test lint traces docs
 
 demo: .venv/installed
 	$(BIN)/hwmodel run examples/embedding.py --strict --out out/embedding
@@ -18,6 +18,11 @@ lint: .venv/installed-for-tests
 
 traces: .venv/installed
 	$(BIN)/python tests/reference_traces.py
+
+docs: .venv/installed-for-tests
+	$(BIN)/python docs/make_operations.py
+	$(BIN)/python docs/make_readme.py
+	$(BIN)/python notebooks/refresh.py
 
 .venv/installed: setup.cfg
 	$(PYTHON) -m venv .venv
