@@ -1,6 +1,7 @@
 """What the model says about a faulty kernel."""
 
 import linecache
+import os
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -31,6 +32,15 @@ def source_text(line: str) -> str:
     """The text at `path:line`, or nothing if it cannot be read."""
     path, _, number = line.rpartition(":")
     return linecache.getline(path, int(number)).strip() if number.isdecimal() else ""
+
+
+def short(line: str) -> str:
+    """A `path:line` as a message gives it."""
+    return os.path.basename(line)
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
 def _quote(line: str) -> str:

@@ -9,6 +9,7 @@ ROOT = Path(__file__).parents[1]
 SMALL = {
     "attention": {"queries": 128, "keys": 384, "cores": 1},
     "embedding": {"tokens": 256, "features": 8, "tile": 64, "cores": 1},
+    "flagged_matmul": {"m": 32, "n": 64, "k": 96, "tile_m": 32, "tile_n": 32, "tile_k": 32, "cores": 1},
     "gelu": {"n": 8192, "tile": 2048, "cores": 1},
     "masked_and": {"n": 3000, "tile": 1024, "cores": 1},
     "matmul": {"m": 64, "n": 128, "k": 128, "tile_m": 64, "tile_n": 64, "tile_k": 64, "cores": 1},

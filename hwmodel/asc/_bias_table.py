@@ -46,11 +46,12 @@ def copy_l12bt(dst: Tile | Pointer | int, src: Tile | Pointer, *numbers: int, **
     per_block = BLOCK_BYTES // source.dtype.size
     shape, pitch = (bursts.number, bursts.length * per_block), (bursts.length + bursts.source_gap) * per_block
     rows = Region(source.tile.buffer, source.address, source.dtype, strided(shape, (pitch, 1), source.dtype.bits))
-    issue(
-        copy_to_bias_table(
-            _OP, core.buffer(Space.BIAS_TABLE), address, rows, bool(bursts.convert), bursts.destination_gap
-        )
-    )
+    table = core.buffer(Space.BIAS_TABLE)
+    instruction = copy_to_bias_table(_OP, table, address, rows, bool(bursts.convert), bursts.destination_gap)
+    source.tile.check_holds(rows)
+    if in_table:
+        pointer_into("dst", dst, MemorySpace.Bias).tile.check_holds(instruction.writes[0])
+    issue(instruction)
 
 
 def copy_l12bt_sync(dst: Tile | Pointer | int, src: Tile | Pointer, size: int) -> None:

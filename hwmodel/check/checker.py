@@ -1,13 +1,14 @@
 """The checker: it follows every pipe's tasks, and hands them to the checks."""
 
-from hwmodel.check import wording
-from hwmodel.check.advice import Needs
-from hwmodel.check.cache import ScalarCaches
+from hwmodel.check.accesses import Accesses
+from hwmodel.check.advice import Lock, Needs
+from hwmodel.check.cache import ScalarCache, ScalarCaches
 from hwmodel.check.flags import Flags
+from hwmodel.check.history import Access, Use
 from hwmodel.check.order import Order
-from hwmodel.check.races import Access, Accesses, Use
+from hwmodel.check.races import Races
 from hwmodel.check.undefined import UndefinedData
-from hwmodel.check.vector_races import VectorRaces
+from hwmodel.check.vector_calls import VectorCalls
 from hwmodel.isa.instruction import CubeWork, Instruction, Pipe
 from hwmodel.isa.memory import Extent, Space
 from hwmodel.isa.vector.program import VectorCall
@@ -15,121 +16,169 @@ from hwmodel.layout import FRACTAL_ROWS, ceil_div
 from hwmodel.machine.chip import Machine
 from hwmodel.machine.core import Core
 from hwmodel.machine.observer import Observer, PipeObserver
-from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.tasks import Task
 from hwmodel.trace.log import Names
 
 # A matmul of fewer result fractals can be overtaken by the next; a longer one cannot.
 _SAFE_FRACTALS = 10
+_NEVER = 1 << 62
 
 
 class Checker(Observer):
     def __init__(self, machine: Machine) -> None:
         self.shared = shared = machine.shared
-        self.accesses = Accesses(self._race)
+        self.accesses = Accesses()
         self.flags = Flags(shared)
+        self.races = Races(shared, machine.tiles, self.flags)
         self.caches = ScalarCaches(shared)
         self.needs = Needs()
-        self.vector_races = VectorRaces(shared, machine.tiles)
         self.undefined = UndefinedData(shared, machine.tiles)
+        self.vector_calls = VectorCalls(shared, machine.tiles)
+        self.block_starts = [0] * machine.pipe_count  # the row at which each agent began its present block
+        self.scalar_agents = [0] * machine.pipe_count  # of each agent's core
         self._tiles = machine.tiles
-        self._races: dict[frozenset[str], tuple[str, list[str]]] = {}
         self._agents = Names()
-        self._agent_count = machine.pipe_count
 
     def pipes_of(self, core: Core) -> list[PipeObserver]:
-        orders = {
-            unit: Order(self._agents[f"{core.name} {pipe}"], self._agent_count) for pipe, unit in core.pipes.items()
-        }
-        return [_PipeChecker(self, core.name, unit, orders) for unit in orders]
+        orders = {pipe: Order(self._agents[f"{core.name} {pipe}"], len(self.block_starts)) for pipe in core.pipes}
+        for order in orders.values():
+            self.block_starts[order.agent] = self.shared.log.count
+            self.scalar_agents[order.agent] = orders[Pipe.SCALAR].agent
+        return [(_ScalarChecker if pipe is Pipe.SCALAR else _PipeChecker)(self, core, pipe, orders) for pipe in orders]
 
     def finish(self) -> None:
-        self.shared.advice = self.needs.advice()
+        self.shared.advice = self.needs.advice(self._tiles)
+        self.undefined.withdraw(self.races.involve)
+        self.races.finish()
         self.flags.finish()
-
-    def _race(self, earlier: Access, later: Access) -> None:
-        log = self.shared.log
-        events = log.event(earlier.row), log.event(later.row)
-        if (lines := frozenset(event.line for event in events)) not in self._races:
-            flags = {channel.name for channel in self.flags.channels}
-            self._races[lines] = wording.race((earlier, later), events, self._tiles, flags)
-        message, (first, second) = self._races[lines]
-        self.shared.warn("race", message, first, further_lines=[second])
 
 
 class _PipeChecker(PipeObserver):
-    def __init__(self, checker: Checker, core: str, unit: PipeUnit, orders: dict[PipeUnit, Order]) -> None:
+    def __init__(self, checker: Checker, core: Core, pipe: Pipe, orders: dict[Pipe, Order]) -> None:
         self._checker = checker
-        self._core = core
-        self._pipe = unit.pipe
-        self._order = orders[unit]
-        self._others = [(other.queue, order) for other, order in orders.items() if other is not unit]
+        self._core = core.name
+        self._on_cube = core.is_cube
+        self._order = orders[pipe]
+        self._block_start = checker.shared.log.count
         # This pipe's own rows before this one are done when its next task starts, without any synchronisation.
-        self._overtaken_from = 1 << 62 if unit.pipe in (Pipe.SCALAR, Pipe.VECTOR) else 0
-        self._clock_before = self._order.clock
-        self._unproven_locks: list[tuple[tuple[str, str], int]] = []
+        self._overtaken_from = _NEVER if pipe in (Pipe.SCALAR, Pipe.VECTOR) else 0
+        self._clock_before = self._order.clock  # without what the present task has waited for
+        self._unproven_locks: list[tuple[Lock, int]] = []  # of the present task, with the agent that held each
 
     def execute(self, instruction: Instruction, line: str) -> None:
-        if self._checker.shared.skipped:
+        checker = self._checker
+        if checker.shared.skipped:
             instruction.execute()
+        elif isinstance(instruction, VectorCall):
+            try:
+                instruction.execute()
+            finally:  # an undefined index may be why it failed
+                checker.undefined.follow_call(instruction, *checker.vector_calls.extents(instruction), line)
         else:
-            self._checker.undefined.execute(instruction, line)
+            checker.undefined.execute(instruction, line)
 
     def started(self, task: Task, row: int) -> None:
-        checker, order = self._checker, self._order
-        self._clock_before = order.clock
-        order.start(task, row)
-        if self._pipe is Pipe.SCALAR and order.clock is not self._clock_before:
-            for queue, other in self._others:
-                other.follow(order, row, idle=not queue)
+        self._clock_before = self._order.clock
+        self._order.start(task, row)
         if task.instruction:
             self._work(task, task.instruction, row)
         elif task.op == "barrier":
-            checker.needs.barrier(task.line, row)
-        elif task.flushes:
-            checker.caches.flush(task.flushes, order, row)
+            self._checker.needs.barrier(task.line, self._order.agent, row)
         else:
-            checker.flags.started(task, row)
+            self._checker.flags.started(task, self._order.agent, row)
 
     def _work(self, task: Task, instruction: Instruction, row: int) -> None:
-        checker, agent, locks = self._checker, self._order.agent, self._checker.needs.locks
+        checker, locks = self._checker, self._checker.needs.locks
         self._unproven_locks = [
-            ((task.line, name), signal.stamp[1])
+            (lock, signal.stamp[1])
             for signal, name in task.waits
-            if not signal.blockwise and not locks.setdefault((task.line, name), False)
+            if not signal.blockwise and not locks.setdefault(lock := (task.line, name, self._on_cube), False)
         ]
-        reads, writes = instruction.bytes_read(), instruction.bytes_written()
-        for extent in reads:
-            if not (instruction.atomic and extent.buffer.space is Space.GM):
-                checker.accesses.add(extent, Use.READ, agent, row, self._races)
-        for extent in writes:
-            checker.accesses.add(extent, Use.ATOMIC if instruction.atomic else Use.WRITE, agent, row, self._races)
-        if self._pipe is Pipe.SCALAR or checker.caches.dirty:
-            self._through_cache(task, reads, writes)
+        if instruction.unit_flag:
+            checker.races.unit_flag_lines.add(task.line)
         if isinstance(instruction, VectorCall):
-            checker.vector_races.check(instruction)
-        elif isinstance(work := instruction.work, CubeWork):
+            reads, writes = checker.vector_calls.extents(instruction)
+            checker.vector_calls.check(instruction)
+        else:
+            reads, writes = instruction.bytes_read(), instruction.bytes_written()
+        for extent in reads:
+            if len(extent.spans) and not (instruction.atomic and extent.buffer.space is Space.GM):
+                self._access(extent, Use.READ, task, row)
+        for extent in writes:
+            if len(extent.spans):
+                self._access(extent, Use.ATOMIC if instruction.atomic else Use.WRITE, task, row)
+        if isinstance(work := instruction.work, CubeWork):
             fractals = ceil_div(work.m, FRACTAL_ROWS) * ceil_div(work.n, FRACTAL_ROWS)
             self._overtaken_from = row if fractals < _SAFE_FRACTALS else row + 1
 
-    def _races(self, agent: int, row: int) -> bool:
-        """Whether a conflict of the present task with that earlier one is a race. If not, note what ordered them."""
-        order, needs = self._order, self._checker.needs
+    def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
+        checker, order = self._checker, self._order
+        judge = self._races_across_pipes if extent.buffer.space is Space.FIXPIPE else self._races_with
+        for race in checker.accesses.add(extent, use, order.agent, row, task.line, judge):
+            checker.races.report(race, order.clock)
+        if extent.buffer in checker.caches.written and use is not Use.WRITE:
+            checker.caches.check_flushed(extent, order, f"{task.op} on {self._core}", task.line)
+
+    def _races_across_pipes(self, earlier: Access) -> bool:
+        """PyPTO's manual and tests move a scale tile and use it, both on FIXP, with no barrier in between."""
+        return earlier.agent != self._order.agent and self._races_with(earlier)
+
+    def _races_with(self, earlier: Access) -> bool:
+        """Whether a conflict of the present task with that access is a race. If not, note what ordered them."""
+        order, needs, agent, row = self._order, self._checker.needs, earlier.agent, earlier.row
+        if row < self._block_start and row < self._checker.block_starts[agent]:
+            return True  # that a block had ended before this one began is luck
         if agent == order.agent and row < self._overtaken_from:
             return False
         if order.clock.item(agent) <= row:
             return True
-        if needs.barriers and order.clock.item(order.agents + agent) <= row:
-            needs.barriers_needed_after(row)
+        if order.clock.item(order.agents + agent) <= row:
+            self._credit_barriers(agent, row)
         if self._unproven_locks and self._clock_before.item(agent) <= row:
             needs.locks.update({lock: True for lock, holder in self._unproven_locks if holder == agent})
         return False
 
-    def _through_cache(self, task: Task, reads: list[Extent], writes: list[Extent]) -> None:
-        caches = self._checker.caches
-        for extent in reads:
-            if caches.dirty.get(extent.buffer):
-                caches.read(extent, self._order, f"{task.op} on {self._core}", task.line)
-        for extent in writes if self._pipe is Pipe.SCALAR else ():
-            if extent.buffer.space is Space.GM:
-                caches.write(extent, self._order, self._core, task.line)
+    def _credit_barriers(self, agent: int, row: int) -> None:
+        """A pipe's barrier matters only to that pipe. One on all pipes ends on the scalar unit."""
+        needs, scalars = self._checker.needs, self._checker.scalar_agents
+        own = scalars[self._order.agent]
+        if scalars[agent] != own:
+            needs.ordered_across_cores(row, (scalars[agent], own))
+        else:
+            needs.ordered_in_core(row, (own, agent) if agent == self._order.agent else (own,))
+
+
+class _ScalarChecker(_PipeChecker):
+    """The scalar unit passes what it knows on to the other pipes, and reaches GM through its cache."""
+
+    def __init__(self, checker: Checker, core: Core, pipe: Pipe, orders: dict[Pipe, Order]) -> None:
+        super().__init__(checker, core, pipe, orders)
+        self._others = [(core.pipes[other].queue, order) for other, order in orders.items() if other is not pipe]
+        self._cache = ScalarCache(checker.caches, self._order, core.name)
+        self._latest_writer: Access | None = None  # among other agents, of the bytes being read
+
+    def started(self, task: Task, row: int) -> None:
+        super().started(task, row)
+        if task.flushes:
+            self._cache.flush(task.flushes, row)
+        elif self._order.clock is not self._clock_before:
+            for queue, other in self._others:
+                other.follow(self._order, row, idle=not queue)
+
+    def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
+        if task.op == "dump_data":
+            return  # it stands between barriers, and must not add findings to a kernel that is being debugged
+        self._latest_writer = None
+        super()._access(extent, use, task, row)
+        if extent.buffer.space is not Space.GM:
+            return
+        if use is Use.READ:
+            self._cache.read(extent, self._latest_writer, row, task.line)
+        else:
+            self._cache.write(extent, row, task.line)
+
+    def _races_with(self, earlier: Access) -> bool:
+        races, latest = super()._races_with(earlier), self._latest_writer
+        if not races and earlier.agent != self._order.agent and (latest is None or latest.row < earlier.row):
+            self._latest_writer = earlier
+        return races

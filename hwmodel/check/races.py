@@ -1,62 +1,140 @@
-"""Conflicting accesses that nothing orders."""
+"""Puts races into words, each with its smallest fix."""
 
-from collections.abc import Callable
-from enum import IntEnum
+from collections import defaultdict
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from hwmodel.check.history import Column, History
-from hwmodel.isa.memory import Buffer, Extent, Space
+import numpy as np
 
-_MOST_SHAPES = 256  # of accesses to one on-chip buffer that are remembered
+from hwmodel.check.accesses import Race
+from hwmodel.check.flags import Flags
+from hwmodel.check.history import Access, Use
+from hwmodel.check.shapes import first_overlap
+from hwmodel.check.wording import Tiles, place, tiles_at
+from hwmodel.findings import Finding, short
+from hwmodel.isa.memory import Buffer, Space
+from hwmodel.machine.shared import Shared
+from hwmodel.trace.log import Event
 
-
-class Use(IntEnum):
-    READ = 0
-    WRITE = 1
-    ATOMIC = 2
-
-
-_CONFLICTS = {
-    Use.READ: (Use.WRITE, Use.ATOMIC),
-    Use.WRITE: (Use.READ, Use.WRITE, Use.ATOMIC),
-    Use.ATOMIC: (Use.READ, Use.WRITE),
-}
-
-
-class Access(NamedTuple):
-    extent: Extent
-    use: Use
-    row: int
+_PIPE_TYPES = {"SCALAR": "S", "CUBE": "M", "FIXP": "FIX", "VECTOR": "V", "MTE1": "MTE1", "MTE2": "MTE2", "MTE3": "MTE3"}
+_VERBS = {Use.READ: "reads", Use.WRITE: "writes", Use.ATOMIC: "adds to"}
+_PRIMING = " The two are in different passes, so also set it once before the loop and wait for it once after."
+_OPEN_ID = "event_id=ID"  # until the launch has shown which are free
+_EQUAL_VALUES = " As it is, the result is right only if all write the same values."
 
 
-Judge = Callable[[int, int], bool]  # is a conflict with this agent's row a race?
+class _Side(NamedTuple):
+    access: Access
+    event: Event
 
 
-class Accesses:
-    """Every access so far. An on-chip buffer's are dropped with the buffer, when its block ends."""
+class Races:
+    """The races between two lines make one finding."""
 
-    def __init__(self, report: Callable[[Access, Access], None]) -> None:
-        self._report = report
-        self._buffers: WeakKeyDictionary[Buffer, dict[Use, History]] = WeakKeyDictionary()
+    def __init__(self, shared: Shared, tiles: Tiles, flags: Flags) -> None:
+        self._shared = shared
+        self._tiles = tiles
+        self._flags = flags
+        self._findings: dict[frozenset[str], Finding] = {}
+        self._by_pipes: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+        self._against_others: set[tuple[str, Space]] = set()
+        self.unit_flag_lines: set[str] = set()
 
-    def add(self, extent: Extent, use: Use, agent: int, row: int, races: Judge) -> None:
-        buffer, address, spans = extent
-        if not len(spans):
+    def involve(self, line: str) -> bool:
+        return any(line in lines for lines in self._findings)
+
+    def report(self, race: Race, clock: np.ndarray) -> None:
+        """`clock` is that of the later access."""
+        buffer, earlier, later = race
+        if earlier.agent != later.agent:
+            self._against_others.update((access.line, buffer.space) for access in (earlier, later))
+        elif earlier.line == later.line and (later.line, buffer.space) in self._against_others:
+            return  # the flags that the other race lacks would order this line's passes too
+        if finding := self._findings.get(lines := frozenset((earlier.line, later.line))):
+            finding.count += 1
             return
-        histories = self._buffers.get(buffer)
-        if histories is None:
-            histories = self._buffers[buffer] = {}
-        for earlier_use in _CONFLICTS[use]:
-            if history := histories.get(earlier_use):
-                for column, index in history.overlapping(address, spans):
-                    earlier_row = column.rows[index]
-                    if earlier_row != row and races(column.agents[index], earlier_row):
-                        self._race(column, index, earlier_use, Access(extent, use, row))
-        if use not in histories:
-            histories[use] = History(None if buffer.space is Space.GM else _MOST_SHAPES)
-        histories[use].add(address, spans, agent, row)
+        message, first, second = self._describe(race, clock)
+        finding = self._findings[lines] = self._shared.warn("race", message, first.line, further_lines=[second.line])
+        if _OPEN_ID in message:
+            self._by_pipes[first.pipe, second.pipe].append(finding)
 
-    def _race(self, column: Column, index: int, use: Use, later: Access) -> None:
-        extent = Extent(later.extent.buffer, column.addresses[index], column.spans)
-        self._report(Access(extent, use, column.rows[index]), later)
+    def finish(self) -> None:
+        """Give each suggested flag an id of its own."""
+        for pipes, findings in self._by_pipes.items():
+            for finding, id in zip(findings, self._flags.free_ids(*pipes), strict=False):
+                finding.message = finding.message.replace(_OPEN_ID, f"event_id={id}")
+
+    def _describe(self, race: Race, clock: np.ndarray) -> tuple[str, Event, Event]:
+        sides = [_Side(access, self._shared.log.event(access.row)) for access in (race.earlier, race.later)]
+        same_core = len({(event.core, event.block) for _, event in sides}) == 1
+        overwrites = not same_core and _overwrites(race, clock)
+        # Within a core the program says which was meant to come first. Between cores the write most likely was.
+        first, second = sorted(
+            sides, key=lambda side: side.event.issue if same_core else (side.access.use is Use.READ) != overwrites
+        )
+        shared = first_overlap(first.access.spans, second.access.spans)
+        assert shared
+        hazard = " after ".join("read" if side.access.use is Use.READ else "write" for side in (second, first))
+        deeds = " and ".join(
+            f"{event.op} ({event.pipe}{f' of {event.core}' * (not same_core)}, {short(event.line)})"
+            f" {_VERBS[access.use]} them"
+            for access, event in (first, second)
+        )
+        if same_core:
+            fix = self._fix_in_core(first.event, second.event, race.buffer, shared[0])
+        else:
+            fix = _fix_across_cores(first.event, second.event) + _PRIMING * (
+                overwrites and first.event.block == second.event.block
+            )
+        where, core = place(race.buffer, *shared, self._tiles), f"on {first.event.core}, " * same_core
+        message = f"{hazard} in {where}: {core}{deeds}, in no fixed order.\n  Fix: {fix}"
+        return message, first.event, second.event
+
+    def _fix_in_core(self, first: Event, second: Event, buffer: Buffer, byte: int) -> str:
+        source, target = _PIPE_TYPES[first.pipe], _PIPE_TYPES[second.pipe]
+        if source == target:
+            why = "a small matmul can be overtaken" if source == "M" else "copies of one pipe may end in any order"
+            return f"pl.system.bar_{source.lower()}() before {short(second.line)}: {why}, even under one mutex."
+        plain = [event for event in (first, second) if event.line not in self.unit_flag_lines]
+        if buffer.space is Space.L0C and len(plain) == 1:
+            phase = "AccPhase" if plain[0].pipe == "CUBE" else "STPhase"
+            return f"phase=pl.{phase}.Final at {short(plain[0].line)}: the unit flag works only if both sides use it."
+        locks = [set(self._tiles[tile].mutex_ids) for tile in tiles_at(buffer.space, byte, self._tiles)]
+        if len(locks) > 1 and all(locks) and not set.intersection(*locks):
+            return "give these tiles a mutex id in common, or move them apart: mutexes go by id, not by address."
+        return (
+            f"pl.system.sync_src(set_pipe=pl.PipeType.{source}, wait_pipe=pl.PipeType.{target}, {_OPEN_ID})"
+            f" after {short(first.line)} and the matching sync_dst before {short(second.line)}."
+        ) + _PRIMING * self._ran_before(second, first.issue)
+
+    def _ran_before(self, event: Event, cycle: int) -> bool:
+        """Whether the core had already come past the event's line by then."""
+        events, names = self._shared.log.kept(), self._shared.log.names
+        same = (events["line"] == names[event.line]) & (events["core"] == names[event.core])
+        return bool((events["issue"][same & (events["block"] == event.block)] < cycle).any())
+
+
+def _overwrites(race: Race, clock: np.ndarray) -> bool:
+    """Whether the read did follow an earlier pass of the write, so that what is missing is the way back."""
+    _, earlier, later = race
+    if later.use is Use.READ:
+        return clock.item(earlier.agent) > earlier.first_row
+    return earlier.use is Use.READ and later.first_row < earlier.row
+
+
+def _fix_across_cores(one: Event, other: Event) -> str:
+    if one.block != other.block:
+        apart = f"give blocks {min(one.block, other.block)} and {max(one.block, other.block)} bytes of their own"
+        if one.line != other.line:
+            return f"pl.system.sync_all between {short(one.line)} and {short(other.line)}, or {apart}."
+        return f"{apart}{', or accumulate with atomic=pl.AtomicType.AtomicAdd' * (one.op == 'store')}.{_EQUAL_VALUES}"
+    between_vectors = "veccore" in one.core and "veccore" in other.core
+    if one.line == other.line:
+        if between_vectors:
+            return f"both vector cores run this line: split the work by pl.get_subblock_idx().{_EQUAL_VALUES}"
+        return f"the cube and the vector cores all run this line: put it in a section.{_EQUAL_VALUES}"
+    mode = ", sync_mode=pl.CrossCoreSyncMode.INTER_SUBBLOCK" * between_vectors
+    return (
+        f"pl.system.set_cross_core(pipe=pl.PipeType.{_PIPE_TYPES[one.pipe]}, event_id=N{mode}) after"
+        f" {short(one.line)} and wait_cross_core(pipe=pl.PipeType.{_PIPE_TYPES[other.pipe]}, event_id=N{mode})"
+        f" before {short(other.line)}, with a free id N."
+    )

@@ -43,21 +43,22 @@ def undefined(value: int | float, report: Report) -> Any:
 
 
 def plain(value: Any) -> Any:
-    return (
-        int.__add__(value, 0)
-        if isinstance(value, _Int)
-        else float.__mul__(value, 1.0)
-        if isinstance(value, _Float)
-        else value
-    )
+    if isinstance(value, _Int):
+        return int.__int__(value)
+    return float.__float__(value) if isinstance(value, _Float) else value
+
+
+def spread(operation: Callable[..., Any], *operands: Any) -> Any:
+    """The operation's result, as undefined as one of the operands is."""
+    report = next(operand.report for operand in operands if isinstance(operand, Undefined))
+    return undefined(operation(*map(plain, operands)), report)
 
 
 def _spreading(operation: Callable[..., Any], reflected: bool = False) -> Callable[..., Any]:
     def method(self: Undefined, *other: Any) -> Any:
         if not all(isinstance(each, int | float) for each in other):
             return NotImplemented
-        operands = (*other, self) if reflected else (self, *other)
-        return undefined(operation(*map(plain, operands)), self.report)
+        return spread(operation, *other, self) if reflected else spread(operation, self, *other)
 
     return method
 

@@ -13,10 +13,11 @@ _KEPT = 1024
 
 
 class Origin(NamedTuple):
-    """The instruction that first picked up undefined data, and a clause on how."""
+    """The instruction that first picked up undefined data, with a clause on how and one on what to do."""
 
     line: str
     source: str
+    fix: str
 
 
 class Shadow:

@@ -1,6 +1,6 @@
 """Undefined data: followed through on-chip memory, and reported where it reaches GM or steers something."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -8,33 +8,32 @@ import numpy as np
 from hwmodel.check.shadow import Origin, Shadow
 from hwmodel.check.tile_flow import as_marks, undefined_results
 from hwmodel.check.vector_flow import replay_marks
-from hwmodel.check.wording import place, short
+from hwmodel.check.wording import Tiles, place
+from hwmodel.findings import short
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, Space
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
 from hwmodel.machine.shared import Shared
-from hwmodel.trace.record import TileUse
 
-_FIX = "Fix: write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape."
+_WRITE_FIRST = "write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape"
+_SCRATCH = {
+    Pipe.MTE2: "fills the rest of each row's last 32 B block with undefined padding",
+    Pipe.SCALAR: "stores an undefined scalar",
+}
 
 
 class UndefinedData:
     """GM needs no shadow: what the host wrote is defined, and what a kernel wrongly stores is reported at once."""
 
-    def __init__(self, shared: Shared, tiles: Iterable[TileUse]) -> None:
+    def __init__(self, shared: Shared, tiles: Tiles) -> None:
         self._shared = shared
         self._tiles = tiles
         self._shadows: WeakKeyDictionary[Buffer, Shadow] = WeakKeyDictionary()
         self._unwritten_registers: WeakKeyDictionary[Program, Origin | None] = WeakKeyDictionary()
 
     def execute(self, instruction: Instruction, line: str) -> None:
-        if isinstance(instruction, VectorCall):
-            try:
-                instruction.execute()
-            finally:  # an undefined index may be why it failed
-                self._follow_call(instruction, line)
-        elif instruction.reads or instruction.writes:
+        if instruction.reads or instruction.writes:
             self._follow_regions(instruction, line)
             instruction.execute()
         else:
@@ -47,16 +46,23 @@ class UndefinedData:
             buffer, address, spans = extent
             if buffer.space is Space.GM:
                 if len(spans) and (address + spans.item(0) < 0 or address + spans.item(-1) > buffer.size):
-                    return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}")
+                    return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}", "stay inside it")
             elif not (shadow := self._shadow(buffer)).is_defined(address, spans):
                 start, stop = shadow.first_undefined(extent)
                 source = f"reads {place(buffer, start, stop, self._tiles)} before anything has written them"
-                return shadow.origin_of(start) or Origin(line, source)
+                return shadow.origin_of(start) or Origin(line, source, _WRITE_FIRST)
         return None
 
     def report(self, what: str, line: str, origin: Origin) -> None:
-        message = f"{what}. It comes from {short(origin.line)}, which {origin.source}.\n  {_FIX}"
+        culprit = "This line" if origin.line == line else f"That comes from {short(origin.line)}, which"
+        message = f"{what}. {culprit} {origin.source}.\n  Fix: {origin.fix}."
         self._shared.warn("uninitialized", message, line, "", [origin.line] * (origin.line != line))
+
+    def withdraw(self, races_at: Callable[[str], bool]) -> None:
+        """A read that overtook its write is one fault, and is reported as a race."""
+        findings = self._shared.findings
+        for key in [key for key, each in findings.items() if each.kind == "uninitialized" and races_at(each.lines[-1])]:
+            del findings[key]
 
     def _shadow(self, buffer: Buffer) -> Shadow:
         return self._shadows.get(buffer) or self._shadows.setdefault(buffer, Shadow(buffer))
@@ -72,8 +78,8 @@ class UndefinedData:
             for region, marks in zip(instruction.writes, results, strict=True):
                 self._write(instruction.op, region, np.broadcast_to(marks, region.shape), line, origin)
         for region in instruction.scratch:
-            what = {Pipe.MTE2: "padding", Pipe.SCALAR: "element"}.get(instruction.pipe, "scratch space")
-            self._shadow(region.buffer).undefine(region.extent(), Origin(line, f"leaves its {what} undefined"))
+            what = _SCRATCH.get(instruction.pipe, "leaves its scratch tile undefined")
+            self._shadow(region.buffer).undefine(region.extent(), Origin(line, what, _WRITE_FIRST))
 
     def _marks(self, region: Region) -> np.ndarray:
         if region.buffer.space is not Space.GM:
@@ -87,25 +93,28 @@ class UndefinedData:
             shadow.changed(region.extent(), origin)
         elif (landed := (marks != 0) & _inside(region)).any():
             first = np.argwhere(landed)[0].tolist()
-            what = f"{op} writes {landed.sum()} undefined elements to tensor {region.buffer.name}"
-            self.report(f"{what}, the first from {first} of the tile", line, origin)
+            what = (
+                f"{op} writes undefined data to tensor {region.buffer.name}: {landed.sum()} of {landed.size} elements"
+            )
+            self.report(f"{what}, starting at {first} of the tile", line, origin)
 
-    def _follow_call(self, call: VectorCall, line: str) -> None:
+    def follow_call(self, call: VectorCall, reads: list[Extent], writes: list[Extent], line: str) -> None:
+        """It has just been executed."""
         program, shadow = call.program, self._shadow(call.ub)
-        origin = self.origin(call.bytes_read(), line) or self._unwritten_register(program)
+        origin = self.origin(reads, line) or self._unwritten_register(program)
         if origin is None:
-            for extent in call.bytes_written():
+            for extent in writes:
                 shadow.define(extent.address, extent.spans)
             return
         for node in replay_marks(program, shadow.bytes):
             self.report("an undefined index or mask steers the addresses of a gather or scatter", node.line, origin)
-        for extent in call.bytes_written():
+        for extent in writes:
             shadow.changed(extent, origin)
 
     def _unwritten_register(self, program: Program) -> Origin | None:
         if program not in self._unwritten_registers:
             readers = (
-                Origin(node.line, "reads a register that was never written")
+                Origin(node.line, "reads a register that was never written", "write the register first")
                 for node in program.nodes
                 if UNWRITTEN in node.inputs
             )

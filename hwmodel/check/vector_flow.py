@@ -4,7 +4,7 @@ A register's marks are 1 for each undefined byte. Masks and indices have their r
 or selected away come out clean.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -26,11 +26,7 @@ def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
     for batch in planned:
         step, inputs = batch.step, [marks[rows] for rows in batch.inputs]
         if isinstance(step, Compute):
-            if any(each.any() for each in inputs):
-                for rows, result in zip(
-                    batch.results, _compute(step, [values[rows] for rows in batch.inputs], inputs), strict=True
-                ):
-                    marks[rows] = result
+            _follow(step, batch, values, marks)
         elif isinstance(step, Load):
             marks[batch.results[0]] = step.run(ub, batch.addresses) != 0
         elif isinstance(step, Store) and not step.mask_width:
@@ -44,6 +40,39 @@ def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
             yield from steered
             if not in_range:
                 return  # the replay itself stopped here
+
+
+def reaches_memory(program: Program, loaded: Mapping[int, np.ndarray]) -> bool:
+    """Whether any store depends on the bytes marked in these values, which are results of loads."""
+    planned, values = program.plan
+    marks = np.zeros_like(values)
+    for batch in planned:
+        step = batch.step
+        if isinstance(step, Compute):
+            _follow(step, batch, values, marks)
+        elif isinstance(step, Load):
+            for row, node in enumerate(batch.nodes, batch.results[0].start):
+                if (marked := loaded.get(node.results[0])) is not None:
+                    marks[row, : len(marked)] = marked
+        elif isinstance(step, Store):
+            data = marks[batch.inputs[0]][:, : step.window.size * step.window.pieces]
+            if step.mask_width:
+                data = data & step.active_bytes(values[batch.inputs[1]]) | step.active_bytes(marks[batch.inputs[1]])
+            if data.any():
+                return True
+        elif isinstance(step, Indexed):
+            _, active, doubtful = _locate(step, batch, values, marks)
+            if doubtful.any() or (step.writes and _scattered(step, batch, marks, active)[active].any()):
+                return True
+    return False
+
+
+def _follow(step: Compute, batch: Batch, values: np.ndarray, marks: np.ndarray) -> None:
+    inputs = [marks[rows] for rows in batch.inputs]
+    if any(each.any() for each in inputs):
+        results = _compute(step, [values[rows] for rows in batch.inputs], inputs)
+        for rows, result in zip(batch.results, results, strict=True):
+            marks[rows] = result
 
 
 def _compute(step: Compute, values: list[np.ndarray], marks: list[np.ndarray]) -> list[np.ndarray]:
@@ -84,10 +113,8 @@ def _lanes(view: View, marks: np.ndarray, width: int) -> np.ndarray:
     return marks[:, ::width] != 0 if view.form is Form.MASK else np.ascontiguousarray(marks).view(f"u{width}") != 0
 
 
-def _indexed(
-    step: Indexed, batch: Batch, values: np.ndarray, marks: np.ndarray, ub: np.ndarray
-) -> tuple[list[Node], bool]:
-    """The nodes that undefined data steers, and whether all lanes were inside UB."""
+def _locate(step: Indexed, batch: Batch, values: np.ndarray, marks: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each lane's address, whether it is active, and whether marked data decides either."""
     steering = [(values[rows], marks[rows]) for rows in batch.inputs[: len(step.takes)]]
     offsets, active = step.locate(*map(View.read, step.takes, [value for value, _ in steering]), *step.options)
     places = _bases(batch) + offsets
@@ -96,13 +123,26 @@ def _indexed(
         flipped = [value ^ mark for value, mark in steering]
         other_offsets, other_active = step.locate(*map(View.read, step.takes, flipped), *step.options)
         doubtful |= (active != other_active) | (active & (offsets != other_offsets))
+    return places, active, doubtful
+
+
+def _scattered(step: Indexed, batch: Batch, marks: np.ndarray, active: np.ndarray) -> np.ndarray:
+    """The marks of the bytes that each lane would write."""
+    data = np.broadcast_to(marks[batch.inputs[-1]], (len(active), REGISTER_BYTES))
+    return data.reshape(*active.shape, -1)[..., : step.width]
+
+
+def _indexed(
+    step: Indexed, batch: Batch, values: np.ndarray, marks: np.ndarray, ub: np.ndarray
+) -> tuple[list[Node], bool]:
+    """The nodes that undefined data steers, and whether all lanes were inside UB."""
+    places, active, doubtful = _locate(step, batch, values, marks)
     steered = [batch.nodes[index] for index in np.flatnonzero(doubtful.any(1))]
     if (active & ((places < 0) | (places > len(ub) - step.width))).any():
         return steered, False
     byte_places, (count, lanes) = places[..., None] + np.arange(step.width), places.shape
     if step.writes:
-        data = np.broadcast_to(marks[batch.inputs[-1]], (count, REGISTER_BYTES)).reshape(count, lanes, -1)
-        _scatter(ub, byte_places, active[..., None], data[..., : step.width])
+        _scatter(ub, byte_places, active[..., None], _scattered(step, batch, marks, active))
     else:
         found = np.zeros(byte_places.shape, np.uint8)
         found[active] = ub[byte_places[active]] != 0

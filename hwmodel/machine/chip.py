@@ -15,7 +15,7 @@ from hwmodel.machine.assumptions import assumption_notes
 from hwmodel.machine.core import Core, Storage
 from hwmodel.machine.cross_core import CrossCoreFlags, KernelKind
 from hwmodel.machine.deadlock import Deadlock
-from hwmodel.machine.observer import Observer
+from hwmodel.machine.observer import Observer, TileLabel
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.silence import is_silenced
@@ -37,7 +37,7 @@ class Machine:
         self.block_dim = block_dim
         self.shared = Shared(settings, self._tick)
         self.cross_core = CrossCoreFlags(kind, block_dim)
-        self.tiles: dict[TileUse, None] = {}
+        self.tiles: dict[TileUse, TileLabel] = {}
         self._progress = progress
         self._running: dict[Core, Stream] = {}
         self._finished: list[BlockRun] = []

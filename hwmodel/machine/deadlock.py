@@ -2,15 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from hwmodel.findings import Finding
+from hwmodel.findings import Finding, short, times
 from hwmodel.machine.cross_core import CrossCoreFlags, Member, Route
 from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.sync import Stream
 from hwmodel.machine.tasks import Channel, Signal, Task
 
 _MOST_ENTRIES = 12
-Explanation = tuple[str, list[str]]  # a clause, and the further lines that it refers to
+_ADD_SET = "every wait needs a set of its own: add the set, or skip the wait whenever the set is skipped"
+_BOTH_VECTORS = "set it on both vector cores, or on both sides use sync_mode=pl.CrossCoreSyncMode.UNICAST_BLOCK"
+_SECOND_VECTOR = "with UNICAST_BLOCK, the cube reaches vector core 1 by event_id + 16: set it for each of the two"
+
+
+class _Why(NamedTuple):
+    clause: str
+    lines: list[str] = []  # that it refers to
+    fix: str = ""  # if this is a cause of the deadlock, rather than an effect
 
 
 class Deadlock:
@@ -23,58 +32,71 @@ class Deadlock:
         self._raisers = {signal: (unit, task) for unit in self._units for task in unit.queue for signal in task.raises}
 
     def finding(self) -> Finding:
-        """Cores that are stuck in the same way share an entry."""
+        """Cores that are stuck in the same way share an entry. Causes come before their effects."""
         cores: dict[tuple[str, str], list[str]] = defaultdict(list)
-        reasons: dict[tuple[str, str], Explanation] = {}
+        reasons: dict[tuple[str, str], _Why] = {}
         for stream in self._members.values():
-            for what, line, explanation in self._stuck(stream):
+            for what, line, why in self._stuck(stream):
                 cores[what, line].append(stream.core.name)
-                reasons.setdefault((what, line), explanation)
-        entries = [f"  {what} on {_some(names)}: {reasons[what, line][0]}" for (what, line), names in cores.items()]
-        lines = [line for _, line in cores] + [line for _, further in reasons.values() for line in further]
-        message = "\n".join(["no pipe can go on.", *entries[:_MOST_ENTRIES], *self._cycle()])
+                reasons.setdefault((what, line), why)
+        stuck = sorted(reasons.items(), key=lambda item: not item[1].fix)
+        entries = [f"  {what} on {_some(cores[what, line])}: {why.clause}." for (what, line), why in stuck]
+        if len(entries) > _MOST_ENTRIES:
+            entries[_MOST_ENTRIES:] = [f"  And {len(entries) - _MOST_ENTRIES} more."]
+        if cycle := self._cycle():
+            names = [f"{unit.pipe} of {self._units[unit].core.name}" for unit in [*cycle, cycle[0]]]
+            entries.append(f"  The cycle: {' waits for '.join(names)}.")
+        fix = stuck[0][1].fix or _priming([unit.queue[0] for unit in cycle or self._units if unit.queue])
+        lines = [line for (_, line), _ in stuck] + [line for _, why in stuck for line in why.lines]
+        message = "\n".join(["no pipe can go on.", *entries, f"  Fix: {fix}."])
         return Finding("deadlock", "error", message, list(dict.fromkeys(lines)))
 
-    def _stuck(self, stream: Stream) -> Iterator[tuple[str, str, Explanation]]:
+    def _stuck(self, stream: Stream) -> Iterator[tuple[str, str, _Why]]:
         for unit in stream.core.pipes.values():
             if unit.queue:
                 task = unit.queue[0]
                 signal, name = _awaited(task)
-                yield f"{unit.pipe} waits for {name} at {_short(task.line)}", task.line, self._why(stream, signal)
+                yield f"{unit.pipe} waits for {name} at {short(task.line)}", task.line, self._why(stream, signal)
         if stream.core.stalled_on:
             pipe, line = stream.core.stalled_on
-            yield (
-                f"SCALAR waits for room in the queue of {pipe} at {_short(line)}",
-                line,
-                ("nothing more is issued", []),
-            )
+            yield f"SCALAR waits for room in the queue of {pipe} at {short(line)}", line, _Why("nothing more is issued")
 
-    def _why(self, stream: Stream, signal: Signal) -> Explanation:
+    def _why(self, stream: Stream, signal: Signal) -> _Why:
         if signal in self._raisers:
             unit, task = self._raisers[signal]
-            return f"{unit.pipe} is stuck before the {task.op} at {_short(task.line)} that would release it", [
-                task.line
-            ]
+            where = "" if self._units[unit] is stream else f" of {self._units[unit].core.name}"
+            clause = f"{unit.pipe}{where} is stuck before the {task.op} at {short(task.line)} that would release it"
+            return _Why(clause, [task.line])
         if signal.channel is None:
-            return stream.unit_flags.why_never(signal)
-        channel = signal.channel
-        counts = f"it is set {channel.sets} and awaited {channel.waits} times"
-        route = self._routes.get(channel)
-        sender = self._sender(route.sender) if route else _scalar_state(stream)
-        unused = [other for other in self._like(stream, channel, route) if other.sets > other.waits]
-        if unused:
-            hint = f"{unused[0].name} is set at {_short(unused[0].set_line)} and never awaited: was that one meant?"
-            return f"{counts}, and {sender}. But {hint}", [unused[0].set_line]
-        return f"{counts}, and {sender}", [channel.set_line] * bool(channel.sets)
+            return _Why(*stream.unit_flags.why_never(signal))
+        channel, route = signal.channel, self._routes.get(signal.channel)
+        state, fix = self._sender(route, channel) if route else _further_sets(stream, "the program")
+        clause = f"it is set {times(channel.sets)} and awaited {times(channel.waits)}, and {state}"
+        for other in self._like(stream, channel, route):
+            if other.sets > other.waits and not (other.waits and stream.core.is_issuing):
+                clause += f". But {other.name} is set at {short(other.set_line)}, and nothing waits for that"
+                return _Why(clause, [other.set_line], "if that set was meant, give it and the wait the same arguments")
+        return _Why(clause, [channel.set_line] * bool(channel.sets), fix)
 
-    def _sender(self, member: Member) -> str:
-        if member in self._members:
-            return f"on {member} {_scalar_state(self._members[member])}"
-        if not self._cross_core.is_launched(member):
-            return f"{member} is not part of this launch"
-        if member.block >= self._started_blocks:
-            return f"{member} cannot start before a running block ends: there are more blocks than cores"
-        return f"{member} has already left the kernel"
+    def _sender(self, route: Route, channel: Channel) -> tuple[str, str]:
+        """What has become of the core that should set the flag, and the fix."""
+        sender, receiver, name = route
+        if not self._cross_core.is_launched(sender):
+            fix = "wait only for cores that run: give sync_all the kernel's core_type, or give the kernel both sections"
+            return f"{sender} is not part of this launch", fix
+        if sender.block >= self._started_blocks:
+            return f"{sender} cannot start before a running block ends", "launch no more blocks than there are cores"
+        if sender in self._members:
+            state, fix = _further_sets(self._members[sender], str(sender))
+        else:
+            state, fix = f"{sender} has already left the kernel", _ADD_SET
+        if fix and sender.is_cube != receiver.is_cube:
+            sibling = Member(sender.block, False, 1 - (sender if receiver.is_cube else receiver).sub_core)
+            twin = Route(sibling, receiver, name) if receiver.is_cube else Route(sender, sibling, name)
+            if (other := self._cross_core.channels.get(twin)) and other.sets > channel.sets:
+                state += f", while it is set {times(other.sets)} {'by' if receiver.is_cube else 'for'} {sibling}"
+                fix = _BOTH_VECTORS if receiver.is_cube else _SECOND_VECTOR
+        return state, fix
 
     def _like(self, stream: Stream, channel: Channel, route: Route | None) -> list[Channel]:
         """The flags that differ from `channel` in one respect."""
@@ -88,7 +110,7 @@ class Deadlock:
             if key == (target, source, id) or (key[0] == source) + (key[1] == target) + (key[2] == id) == 2
         ]
 
-    def _cycle(self) -> list[str]:
+    def _cycle(self) -> list[PipeUnit]:
         for start in self._units:
             path: list[PipeUnit] = []
             unit: PipeUnit | None = start
@@ -96,8 +118,7 @@ class Deadlock:
                 path.append(unit)
                 unit = self._blocker(unit)
             if unit:
-                names = [f"{each.pipe} of {self._units[each].core.name}" for each in [*path[path.index(unit) :], unit]]
-                return [f"  The cycle: {' waits for '.join(names)}."]
+                return path[path.index(unit) :]
         return []
 
     def _blocker(self, unit: PipeUnit) -> PipeUnit | None:
@@ -117,16 +138,20 @@ def _awaited(task: Task) -> tuple[Signal, str]:
     return next(wait for wait in task.waits if wait[0].time is None)
 
 
-def _scalar_state(stream: Stream) -> str:
+def _further_sets(stream: Stream, who: str) -> tuple[str, str]:
+    if stream.core.is_issuing:
+        return f"{who} is stuck before any further set", ""
+    return f"{who} has no further set", _ADD_SET
+
+
+def _priming(waiting: list[Task]) -> str:
+    """Of waits that hold each other up, the one issued first is the one that lacks its set."""
+    task = min(waiting, key=lambda task: task.issue)
     return (
-        "the scalar unit is stuck before any further set"
-        if stream.core.is_issuing
-        else "the program has no further set"
+        f"the wait at {short(task.line)} comes before the set that it needs."
+        f" Move that set up, as by preloading less;"
+        f" or if a buffer starts out free, set {_awaited(task)[1]} once before the loop"
     )
-
-
-def _short(line: str) -> str:
-    return f"line {line.rpartition(':')[2]}"
 
 
 def _some(names: list[str]) -> str:

@@ -1,12 +1,19 @@
 """How the machine lets a checker listen."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from hwmodel.isa.instruction import Instruction
 from hwmodel.machine.tasks import Task
 
 if TYPE_CHECKING:
     from hwmodel.machine.core import Core
+
+
+class TileLabel(NamedTuple):
+    """How the kernel's author knows a tile."""
+
+    name: str  # or nothing, if its declaration assigns it to none
+    mutex_ids: tuple[int, ...]
 
 
 class PipeObserver:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
+from hwmodel.findings import short
 from hwmodel.isa.instruction import Instruction, Pipe, UnitFlag
 from hwmodel.layout import ceil_div
 from hwmodel.machine.tasks import Signal, Wait
@@ -44,16 +45,19 @@ class UnitFlags:
                 waits.append((stretch.signal(other, needed), name))
             if instruction.unit_flag is UnitFlag.FLIP:
                 stretch.flips[pipe] += 1
-                stretch.signals.pop((other, needed - 1), None)
+                if stretch.flips[other] >= needed - 1:  # both sides have come past that signal
+                    stretch.signals.pop((other, needed - 1), None)
                 raises.append(stretch.signal(pipe, done + 1))
         return waits, raises
 
-    def why_never(self, signal: Signal) -> tuple[str, list[str]]:
-        """Why nothing raises `signal`, and the line that should."""
+    def why_never(self, signal: Signal) -> tuple[str, list[str], str]:
+        """Why nothing raises `signal`, the line that should, and the fix."""
         stretch = next((each for each in self._stretches if signal in each.signals.values()), _Stretch())
         value, op, phase = (0, "matmul", "AccPhase") if signal.pipe is Pipe.CUBE else (1, "store", "STPhase")
         lines = [line for pipe, line in stretch.lines.items() if pipe is signal.pipe]
-        return f"the flag stays {value}, since the last {op} on these blocks lacks phase=pl.{phase}.Final", lines
+        fix = f"phase=pl.{phase}.Final on the last {op} of each result"
+        last = f" (the last with a phase is at {short(lines[0])})" if lines else ""
+        return f"the flag stays {value}, since no further {op} on these blocks is Final{last}", lines, fix
 
     def _split(self, block: int) -> int:
         """Make a stretch start at `block`, and return its index."""

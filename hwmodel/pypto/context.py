@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any, TypeVar
 
+import numpy as np
+
 from hwmodel.check.checker import Checker
 from hwmodel.check.scalars import Undefined
 from hwmodel.findings import Fault, Kind
@@ -21,6 +23,8 @@ from hwmodel.machine.sync import Stream
 from hwmodel.pypto.linker import Linker
 
 PACKAGE_DIRECTORY = os.path.dirname(os.path.dirname(__file__)) + os.sep
+# NumPy calls back when it converts an undefined scalar.
+NOT_THE_KERNELS = (PACKAGE_DIRECTORY, os.path.dirname(np.__file__) + os.sep)
 Expected = TypeVar("Expected")
 _KEPT_LINES = 20_000
 _lines: dict[tuple[int, int], tuple[str, CodeType]] = {}  # holding the code keeps its id from being reused
@@ -88,7 +92,7 @@ def stream(op: str) -> Stream:
 def kernel_line() -> str:
     """The `path:line` of the user's statement that is running."""
     frame: Any = sys._getframe(1)
-    while frame.f_code.co_filename.startswith(PACKAGE_DIRECTORY):
+    while frame.f_code.co_filename.startswith(NOT_THE_KERNELS):
         frame = frame.f_back
     # Python finds a frame's line by scanning its function's whole table.
     code = frame.f_code

@@ -108,7 +108,10 @@ def mask_register(what: str, value: object) -> Register:
 
 
 def ub_pointer(what: str, value: object) -> Pointer:
-    return pointer_into(what, value, MemorySpace.Vec)
+    """The operand of the access that is recorded next."""
+    pointer = pointer_into(what, value, MemorySpace.Vec)
+    recording(what).recorder.tile = pointer.tile.bounds
+    return pointer
 
 
 def option(what: str, value: object, default: Choice) -> Choice:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from hwmodel.check.scalars import Undefined, spread
 from hwmodel.dtypes import BOOL, DType
 from hwmodel.findings import Fault, TypeFault
 from hwmodel.isa.arithmetic import NUMBERS, scalar_codes
@@ -72,6 +73,8 @@ def multiply(a: Any, b: Any) -> Any:
 
 def quotient(a: Any, b: Any) -> Any:
     """Integers divide towards zero, as in C."""
+    if isinstance(a, Undefined) or isinstance(b, Undefined):
+        return spread(quotient, a, b)
     if isinstance(a, int) and isinstance(b, int):
         if b == 0:
             raise Fault(f"{a} is divided by zero")
@@ -93,6 +96,8 @@ def divide(a: Any, b: Any) -> Any:
     """True division is in fp32, for integers too."""
     if not (is_scalar(a) and is_scalar(b)):
         return a / b
+    if isinstance(a, Undefined) or isinstance(b, Undefined):
+        return spread(divide, a, b)
     with np.errstate(all="ignore"):
         return float(np.float32(a) / np.float32(b))
 
@@ -108,6 +113,8 @@ def _extreme(choose: Callable[[Any, Any], Any]) -> Callable[..., Scalar]:
             raise TypeFault(
                 f"{choose.__name__} takes scalars, but is given {a!r} and {b!r}: for tiles use pl.{choose.__name__}imum"
             )
+        if isinstance(a, Undefined) or isinstance(b, Undefined):
+            return spread(of_two, a, b)
         has_float = any(isinstance(operand, float | np.floating) for operand in operands)
         return choose(single(a), single(b)) if has_float else choose(int(a), int(b))
 

@@ -84,7 +84,29 @@ class Tensor:
         down, across = axes or (-2, -1)
         steps = self.steps or (self.strides[down] if len(start) > 1 else shape[1], self.strides[across])
         first = sum(map(operator.mul, start, self.strides)) * self.dtype.size
-        return self.place(first, strided(shape, steps, self.dtype.bits), start, writing)
+        region = self.place(first, strided(shape, steps, self.dtype.bits), start, writing)
+        if len(start) > 1 and (
+            start[down] + shape[0] > self.shape[down] or start[across] + shape[1] > self.shape[across]
+        ):
+            self._check_wrap(region, start, (down, across), writing)
+        return region
+
+    def _check_wrap(self, region: Region, start: Sequence[int], axes: tuple[int, int], writing: bool) -> None:
+        """Warn of a tail that leaves its axis but not the tensor. Walking several axes as one is deliberate."""
+        if self.steps or self.dtype.bits < 8 or region.address + region.pattern.reach > self.argument.stop:
+            return
+        for axis, length, other in zip(axes, region.shape, region.shape[::-1], strict=True):
+            size, first = self.shape[axis], start[axis]
+            flattens = first == 0 and (size == 1 or (other == 1 and length % max(size, 1) == 0))
+            if first < size < first + length and not flattens:
+                access = f"{'writing' if writing else 'reading'} {list(region.shape)} elements at {list(start)}"
+                message = (
+                    f"{access} runs {first + length - size} past the end of axis {axis % len(start)} of {self},"
+                    " and so into the elements that follow.\n"
+                    f"  Fix: pl.set_validshape on the tile before this copy, with {size - first} in place of {length}."
+                )
+                warn("out-of-bounds", message)
+                return
 
     def place(self, first: int, pattern: Pattern, offsets: Sequence[int], writing: bool) -> Region:
         """`pattern`, `first` bytes into the tensor. The kernel's `offsets` are for messages."""
@@ -100,7 +122,9 @@ class Tensor:
             distance = f"starts {before} B before" if before > 0 else f"ends {past} B past"
             fate = "are dropped" if writing else "read as poison"
             access = f"{'writing' if writing else 'reading'} {list(pattern.shape)} elements at {list(offsets)}"
-            warn("out-of-bounds", f"{access} {distance} {argument.description}; bytes outside its allocation {fate}")
+            message = f"{access} {distance} {argument.description}; bytes outside its allocation {fate}"
+            tail = ".\n  Fix: for a tail, pl.set_validshape on the tile before this copy."
+            warn("out-of-bounds", message + tail * (0 < past < pattern.reach and pattern.shape != (1, 1)))
         return self.region_type(self.buffer, address, self.dtype, pattern)
 
     def __getitem__(self, index: Any) -> int | float:

@@ -11,7 +11,7 @@ from hwmodel.findings import Fault, SyntaxFault
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.memory import Buffer, Region, Space, pattern
 from hwmodel.layout import FRACTAL_ROWS, Format, Layout, ceil_div, matrix_layout, round_up
-from hwmodel.pypto.context import current, expect, integer, integers
+from hwmodel.pypto.context import current, expect, integer, integers, warn
 from hwmodel.pypto.elements import read_scalar, write_scalar
 
 Shape = tuple[int, int]
@@ -139,6 +139,7 @@ class Tile:
         self.valid_shape = type.valid_shape
         self.buffer = buffer
         self.address = address
+        self.bounds = range(address, address + type.size)  # the bytes declared for it, or for the tile that it views
         self.mutex_ids = mutex_ids
         self.group: TileGroup | None = None
         self.written_span: Shape | None = None  # in L0, how the last writer laid it out
@@ -164,12 +165,22 @@ class Tile:
     def region_as(self, layout: Layout, shape: Shape, origin: Shape = (0, 0), dtype: DType | None = None) -> Region:
         """A window of the tile's bytes, taken as another matrix."""
         dtype = dtype or self.dtype
-        return Region(self.buffer, self.address, dtype, pattern(layout, origin, shape, dtype.bits))
+        region = Region(self.buffer, self.address, dtype, pattern(layout, origin, shape, dtype.bits))
+        # set_validshape has warned of a valid shape that is too large, and spare lines lie past the shape by design.
+        fits = self.valid_shape[0] <= self.shape[0] and self.valid_shape[1] <= self.shape[1]
+        if fits and self.type.compact != _ROW_PLUS_ONE:
+            self.check_holds(region)
+        return region
+
+    def check_holds(self, region: Region) -> None:
+        """Warn of an access that stays inside the buffer but not inside the tile."""
+        if region.pattern.size and (past := region.address + region.pattern.reach - self.bounds.stop) > 0:
+            warn("out-of-bounds", f"an access to {list(region.shape)} elements ends {past} B past {self}")
 
     def alias(self, type: TileType, offset: int = 0) -> "Tile":
         """Another tile `offset` bytes into this one, under the same locks."""
         alias = Tile(type, self.buffer, self.address + offset, self.mutex_ids)
-        alias.group = self.group
+        alias.group, alias.bounds = self.group, self.bounds
         return alias
 
     def __add__(self, elements: int) -> "Pointer":

@@ -82,7 +82,7 @@ class Program:
     @cached_property
     def plan(self) -> tuple[list[Batch], np.ndarray]:
         """The batches, and a table with a row for every value, in which each batch's results are adjacent."""
-        table = np.empty((self._value_count, REGISTER_BYTES), np.uint8)
+        table = np.zeros((self._value_count, REGISTER_BYTES), np.uint8)
         table[: len(self.constants)] = np.concatenate(list(self.constants.values()))
         row_of = self._row_of = {value: row for row, value in enumerate(self.constants)}
         planned = []
@@ -107,6 +107,10 @@ class Program:
             else None
             for batch in planned
         ]
+
+    def latest(self, value: int) -> np.ndarray:
+        """What a value was in the latest replay. Before the first, all but the constants are zero."""
+        return self.constants[value] if value in self.constants else self.plan[1][[self._row_of[value]]]
 
     def replay(self, ub: np.ndarray, ar: int = 0) -> Replay:
         planned, table = self.plan
@@ -198,7 +202,7 @@ def _places(
 class VectorCall(Instruction):
     """A whole vector function, as one instruction of the VECTOR pipe."""
 
-    __slots__ = ("program", "ub", "_special", "_masked_bytes")
+    __slots__ = ("program", "ub", "_special", "_masked_bytes", "_indexed_bytes")
 
     def __init__(self, name: str, program: Program, ub: Buffer, special: SpecialRegisters) -> None:
         super().__init__(name, Pipe.VECTOR, VectorWork(program.code), Flow.MIXES, unchanged, (), ())
@@ -206,13 +210,14 @@ class VectorCall(Instruction):
         self.ub = ub
         self._special = special
         self._masked_bytes: list[np.ndarray] = []
+        self._indexed_bytes: dict[bool, list[Extent]] = {}
 
     def execute(self) -> None:
         indexed, self._masked_bytes, self._special.ar = self.program.replay(self.ub.data, self._special.ar)
         self.work = VectorWork(self.program.code, indexed)
 
     def bytes_read(self) -> list[Extent]:
-        return [Extent(self.ub, 0, self.program.read_spans), *self._indexed_bytes(writes=False)]
+        return [Extent(self.ub, 0, self.program.read_spans), *self.indexed_bytes(writes=False)]
 
     def bytes_written(self) -> list[Extent]:
         """Until it has been executed, a store whose mask depends on data counts in full."""
@@ -220,14 +225,17 @@ class VectorCall(Instruction):
         if self._masked_bytes:
             addresses = np.concatenate(self._masked_bytes)
             spans = [self.program.always_written_spans, merge_spans(addresses, addresses + 1)]
-        return [*(Extent(self.ub, 0, each) for each in spans), *self._indexed_bytes(writes=True)]
+        return [*(Extent(self.ub, 0, each) for each in spans), *self.indexed_bytes(writes=True)]
 
-    def _indexed_bytes(self, writes: bool) -> list[Extent]:
+    def indexed_bytes(self, writes: bool) -> list[Extent]:
         """These are known only once it has been executed."""
         assert isinstance(self.work, VectorWork)
-        accesses = [access for access in self.work.indexed.values() if access.writes == writes]
-        if not accesses:
+        if not self.work.indexed:
             return []
-        starts = [access.addresses[access.active] for access in accesses]
-        stops = [start + access.width for start, access in zip(starts, accesses, strict=True)]
-        return [Extent(self.ub, 0, merge_spans(np.concatenate(starts), np.concatenate(stops)))]
+        if writes not in self._indexed_bytes:
+            accesses = [access for access in self.work.indexed.values() if access.writes == writes]
+            starts = [access.addresses[access.active] for access in accesses]
+            stops = [start + access.width for start, access in zip(starts, accesses, strict=True)]
+            spans = [merge_spans(np.concatenate(starts), np.concatenate(stops))] if accesses else []
+            self._indexed_bytes[writes] = [Extent(self.ub, 0, each) for each in spans]
+        return self._indexed_bytes[writes]

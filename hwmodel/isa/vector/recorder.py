@@ -36,6 +36,7 @@ class Node(NamedTuple):
     line: str
     address: int
     position: int  # in the machine code, of the first instruction emitted after it
+    tile: range  # of an access: the bytes of the tile that it names
 
 
 class Recorder:
@@ -44,6 +45,7 @@ class Recorder:
     def __init__(self, ub: Buffer) -> None:
         self.ub = ub
         self.line = ""  # of the operation being recorded; the front end keeps it current
+        self.tile = range(ub.size)  # likewise: the bytes of the tile that it names
         self.nodes: list[Node] = []
         self.code: list[MicroOp] = []
         self.constants = {UNDEFINED: np.full((1, REGISTER_BYTES), POISON, np.uint8)}
@@ -107,7 +109,7 @@ class Recorder:
 
     def add(self, step: Step, inputs: tuple[int, ...], result_count: int, address: int = 0) -> tuple[int, ...]:
         results = self._new_values(result_count)
-        self.nodes.append(Node(step, inputs, results, self.line, address, len(self.code)))
+        self.nodes.append(Node(step, inputs, results, self.line, address, len(self.code), self.tile))
         return results
 
     def _new_values(self, count: int) -> tuple[int, ...]:

@@ -8,9 +8,11 @@ from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
 from hwmodel.isa.memory import check_aligned
 from hwmodel.layout import Format
+from hwmodel.machine.observer import TileLabel
 from hwmodel.machine.sync import check_mutex_id
 from hwmodel.pypto.auto_ids import MutexIds
 from hwmodel.pypto.context import current, expect, integer, kernel_line, stream, warn
+from hwmodel.pypto.naming import assigned_name
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import Tile, TileGroup, TileType, pair, tile_in
 from hwmodel.trace.record import TileUse
@@ -55,7 +57,9 @@ def make_tile_group(
         addrs = [integer("a group's address", addrs) + slot * step for slot in range(len(slots))]
     if len(addrs) != len(slots):
         raise Fault(f"a group of {len(slots)} tiles is given {len(addrs)} addresses")
-    tiles = [_place(type, address, type.size, ids) for address, ids in zip(addrs, slots, strict=True)]
+    tiles = [
+        _place(type, addrs[slot], type.size, ids, f"[{slot}]" * (len(slots) > 1)) for slot, ids in enumerate(slots)
+    ]
     known = current().parts.of(MutexIds)
     for tile, ids in zip(tiles, slots, strict=True):
         if mutex_ids == "auto":
@@ -82,19 +86,22 @@ def _slot_ids(given: object) -> tuple[int, ...]:
     return ids
 
 
-def _place(type: TileType, address: object, size: int, mutex_ids: tuple[int, ...]) -> Tile:
+def _place(type: TileType, address: object, size: int, mutex_ids: tuple[int, ...], slot: str = "") -> Tile:
     context, start, space = current(), integer("a tile's address", address, 0), type.space
+    tiles = context.launch.machine.tiles
     limits, end = context.core.shared.chip.buffers[space.key], start + size
     check_aligned(f"a tile in {space}", start, limits.alignment)
     where = f"a {list(type.shape)} {type.dtype} tile takes bytes {start} to {end} of {space}"
     if end > limits.size:
-        raise Fault(
-            f"{where}, which holds only {limits.size} B.{buffer_map(space, context.launch.machine.tiles)}", "capacity"
-        )
+        fix = f"Fix: free {end - limits.size} B, with smaller tiles, fewer buffers, or one address for several tiles."
+        raise Fault(f"{where}, which holds only {limits.size} B.{buffer_map(space, tiles)}\n  {fix}", "capacity")
     if end > limits.size - limits.reserved:
         warn("capacity", f"{where}, but the compiler keeps those from {limits.size - limits.reserved} on for itself")
-    context.launch.machine.tiles[TileUse(space.value, start, size, kernel_line())] = None
-    return Tile(type, context.core.buffer(space), start, mutex_ids)
+    if (use := TileUse(space.value, start, size, kernel_line())) not in tiles:
+        tiles[use] = TileLabel((name := assigned_name()) and name + slot, mutex_ids)
+    tile = Tile(type, context.core.buffer(space), start, mutex_ids)
+    tile.bounds = range(start, end)
+    return tile
 
 
 @PL.export
