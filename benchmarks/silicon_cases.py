@@ -15,12 +15,25 @@ from silicon_compute import NoKernel
 from silicon_workloads import kernel_for
 
 import hwmodel
-from hwmodel.calibration.fit import FREE, may_matter
+from hwmodel.calibration.fit import may_matter
 from hwmodel.chip import Chip, load_chip
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.usage import pipe_usage
 from hwmodel.yamlfile import read_yaml, validate
 
+# The figures that are fitted to the cases, and what each falls back to if they say nothing of it: the vendor's nominal
+# rate, or next to no cost. The cases cannot tell launch_overhead from launch_per_core, or l2.bandwidth from
+# l2.contention, so the first of each pair is worked out apart.
+GUESSES = {
+    "launch_per_core": 0,
+    "gm.bandwidth": 1600,
+    "gm.latency": 0,
+    "gm.row_overhead": 0,
+    "gm.write_cost": 1,
+    "l2.contention": 0,
+    "l1.nd_to_nz_rate": 100,
+    "paths.gm_to_ub.issue": 10,
+}
 _PIPE_TIME = re.compile(r"(ai[cv]_(?:vec|scalar|mte[123]|mac|fixpipe))_time_us")
 _PROFILER_NAMES = {"VECTOR": "vec", "CUBE": "mac", "FIXP": "fixpipe"}
 _TOLD_APART = 1.05  # the least ratio of two measured times whose order is scored
@@ -64,7 +77,7 @@ class Result(NamedTuple):
     span: int
     blocks: int
     pipes: dict[str, float]  # mean busy cycles, under the profiler's names
-    figures: frozenset[str]  # the free ones that may matter
+    figures: frozenset[str]  # those of GUESSES that may matter
 
     def time_us(self, chip: Chip) -> float:
         return (self.span + chip.overhead(self.blocks)) / chip.clock
@@ -92,7 +105,7 @@ def run_case(case: Case, chip: Chip, share: float = 1) -> Result:
     for usage in pipe_usage(record):
         side = "aic" if core_id(usage.core).kind == "cube" else "aiv"
         busy[f"{side}_{_PROFILER_NAMES.get(usage.pipe, usage.pipe.lower())}"].append(usage.busy_cycles)
-    figures = frozenset(key for key in FREE if may_matter(record, key))
+    figures = frozenset(key for key in GUESSES if may_matter(record, key))
     return Result(record.span, record.block_dim, {pipe: fmean(each) for pipe, each in busy.items()}, figures)
 
 

@@ -4,20 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 
 from scoring import Score
-from silicon_cases import Case, run_case, run_cases, score
+from silicon_cases import GUESSES, Case, run_case, run_cases, score
 from silicon_compute import NoKernel
 from silicon_workloads import kernel_for
 
-from hwmodel.calibration.fit import FREE, LinearModel, Measurement, Values
+from hwmodel.calibration.fit import LinearModel, Measurement, Values
 from hwmodel.chip import Chip, load_chip
 
-# No scored case is a short run on few cores, which alone tells launch_overhead from launch_per_core.
-KEYS = [key for key in FREE if key != "launch_overhead"]
-# What is known without the cases: the vendor's nominal rates, and otherwise no cost.
-GUESSES = {
-    **{"gm.bandwidth": 1600, "l2.bandwidth": 5200, "l1.nd_to_nz_rate": 100, "gm.write_cost": 1},
-    **{"launch_per_core": 0, "gm.latency": 0, "gm.row_overhead": 0, "l2.contention": 0, "paths.gm_to_ub.issue": 4},
-}
 _MOST_TILES = 150_000  # a case with more is scaled up from a run of as many
 _SHORT_CYCLES, _SHORT_TILES = 30_000, 12  # the least of a shortened run
 
@@ -38,7 +31,7 @@ class Fit:
                     self._families.append(case.family)
             except NoKernel as reason:
                 print(f"no kernel for {case.id}: {reason}")
-        self._model = LinearModel(chip, measurements, KEYS)
+        self._model = LinearModel(chip, measurements, list(GUESSES))
 
     def values(self, without: str | None = None) -> Values:
         return self._model.solve(GUESSES, [row for row, family in enumerate(self._families) if family != without])
