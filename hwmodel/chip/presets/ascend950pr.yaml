@@ -10,6 +10,7 @@
 #   div_int64_*    03_basic_api/02_reg_vector_compute/trait
 #   matmul8192     05_best_practices/01_matrix_compute/matmul_basic_api_high_performance
 #   matmul_lib_*   05_best_practices/01_matrix_compute/matmul_high_performance
+# benchmarks/cases/silicon.yaml locates the others.
 format: 1
 extends: _vector-3510
 
@@ -19,7 +20,7 @@ launch_overhead:
   value: 1386
   unit: cycles
   basis: "fitted: task duration less core time, 0.84 us in the median of 36 published multi-core runs"
-launch_per_core: {value: 220, unit: cycles, basis: "fitted: softmax2048_*"}
+launch_per_core: {value: 223, unit: cycles, basis: &fit "fitted: the silicon cases of docs/accuracy.md"}
 
 buffers:
   unit: B
@@ -53,20 +54,20 @@ simt:
   warp_access: {value: 4, unit: cycles, basis: assumed}
 
 gm:
-  bandwidth: {value: 1640, unit: GB/s, basis: "fitted: copy_ub_64x1024"}
-  latency: {value: 145, unit: cycles, basis: "fitted: add_1core"}
-  row_overhead: {value: 14, unit: B, basis: "fitted: copy_ub_64x64"}
-  write_cost: {value: 1.27, unit: reads, basis: "fitted: horner12_double_*"}
+  bandwidth: {value: 1637, unit: GB/s, basis: *fit}
+  latency: {value: 138, unit: cycles, basis: *fit}
+  row_overhead: {value: 5.301, unit: B, basis: *fit}
+  write_cost: {value: 1.159, unit: reads, basis: *fit}
   write_buffer: {value: 2MiB, unit: B, basis: "fitted: the MTE3 times of horner12_single_*"}
 
 l2:
   size: {value: 128MiB, unit: B, basis: "documented: pypto 950PR_958x.ini"}
   sector: {value: 128, unit: B, basis: "documented: asc-devkit, the smaller of its two L2 line sizes"}
   bandwidth: {value: 5400, unit: GB/s, basis: "fitted: copy_ub_4pass_quarters"}
-  contention: {value: 0.8, unit: cycles a cycle, basis: "fitted: copy_ub_4pass_quarters"}
+  contention: {value: 0.8167, unit: cycles a cycle, basis: *fit}
 
 l1:
-  nd_to_nz_rate: {value: 86, unit: B/cycle, basis: "fitted: copy_l1_4pass_quarters"}
+  nd_to_nz_rate: {value: 83.73, unit: B/cycle, basis: *fit}
   bank: {value: 256KiB, unit: B, basis: "documented: asc-devkit, L1 bank conflicts"}
   conflict: {value: 1.5, unit: reads, basis: "fitted: the MTE1 time of matmul8192"}
 
@@ -75,7 +76,7 @@ paths:
   gm_to_ub:
     rate: {value: 128, unit: B/cycle, basis: "fitted: div_int64_single_reg"}
     latency: {value: 505, unit: cycles, basis: "fitted: div_int64_single_reg"}
-    issue: {value: 39, unit: cycles, basis: "fitted: copy_ub_1x64"}
+    issue: {value: 39, unit: cycles, basis: *fit}
     row: &free_rows {value: 0, unit: cycles, basis: assumed}
   gm_to_l1:
     rate: {value: 100, unit: B/cycle, basis: "documented: pypto 950PR_958x.ini, l2_rate"}
