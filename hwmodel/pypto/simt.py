@@ -28,9 +28,6 @@ SIMT = Namespace("pl.simt")
 _MAX_THREADS = 2048
 _SCALAR_NAMES = ("simt", "min", "max", "const", "constexpr", "astype")
 
-# Only a SIMT function's parameters are annotated as pl.Tile[[rows, cols], dtype], and those are checked like tensors.
-Tile.__class_getitem__ = TensorType.__class_getitem__  # type: ignore[attr-defined]
-
 
 class Dim3(NamedTuple):
     x: int

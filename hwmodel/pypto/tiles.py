@@ -11,6 +11,7 @@ from hwmodel.findings import Fault, SyntaxFault
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.memory import Buffer, Region, Space, pattern
 from hwmodel.layout import FRACTAL_ROWS, Format, Layout, ceil_div, matrix_layout, round_up
+from hwmodel.pypto.annotations import TensorType
 from hwmodel.pypto.context import current, expect, integer, integers, warn
 from hwmodel.pypto.elements import read_scalar, write_scalar
 
@@ -130,6 +131,9 @@ class TileType:
 
 class Tile:
     """`tile + n` points n elements into it, `tile[i, j]` is one scalar, and `tile[a:b, c:d]` is a view."""
+
+    # Only a SIMT function's parameters are annotated as pl.Tile[[rows, cols], dtype]; those are checked like tensors.
+    __class_getitem__ = TensorType.__class_getitem__
 
     def __init__(self, type: TileType, buffer: Buffer, address: int, mutex_ids: Iterable[int] = ()) -> None:
         self.type = type
