@@ -153,5 +153,5 @@ def roofline(record: Record, ax: Axes | None) -> Axes:
     ax.set_ylabel("operations per cycle", size=9)
     ax.tick_params(labelsize=8)
     ax.spines[["right", "top"]].set_visible(False)
-    set_title(ax, record, f"roofline of the whole chip, whose GM moves {bandwidth:,.0f} B a cycle")
+    set_title(ax, record, "roofline of the whole chip" + (f", whose GM moves {gm.peak:,.0f} B a cycle" if gm else ""))
     return ax

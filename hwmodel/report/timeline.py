@@ -63,7 +63,7 @@ class Timeline:
         right_labels: dict[float, str] = {}
         top, dense, lane_of = 0.0, False, np.full(len(self._record.events), np.nan)
         for core in self._cores:
-            pipes = self._lanes[core]
+            pipes = {pipe: self._lanes[core][pipe] for pipe in PIPE_COLOURS if pipe in self._lanes[core]}
             runs = np.array([(run.start, run.end) for run in self._record.blocks if run.core == core]).reshape(-1, 2)
             middle = top + (len(pipes) - 1) / 2
             bars(ax, *union(*runs.T), middle, len(pipes), RUNNING_COLOUR)

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, to_rgb
 from matplotlib.patches import Patch, Rectangle
-from matplotlib.ticker import NullLocator, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from hwmodel.report.style import PIPE_COLOURS, RUNNING_COLOUR, VERBATIM, WAIT_COLOUR, Size
 from hwmodel.report.words import counted
@@ -20,6 +20,7 @@ from hwmodel.yamlfile import suggest
 _GRID_BARS = 24
 _GRID_BARS_BESIDE_STRATEGIES = 3
 _LABELLED_SIDE = 20  # a heat map with more rows or columns has no room for figures in its cells
+_COLUMN_LETTERS = 9
 _BEST_COLOUR = "#D55E00"
 
 AxisNames = str | Sequence[str] | None
@@ -109,7 +110,7 @@ class HeatMap:
         image = ax.imshow(values, cmap="viridis_r", norm=norm, aspect="auto", interpolation="nearest")
         ax.set_facecolor(RUNNING_COLOUR)
         if passed.size:
-            ticks = np.geomspace(low, high, 5 if high > low else 1)
+            ticks = _round_ticks(low, high)
             bar = ax.figure.colorbar(image, ax=ax, label=measure.unit, ticks=ticks, format=f"{{x:{measure.format}}}")
             bar.ax.yaxis.set_minor_locator(NullLocator())
             line, column = np.argwhere(values == low)[0]
@@ -122,7 +123,7 @@ class HeatMap:
                 text = f"{value:{measure.format}}" if ok else row["status"]
                 ax.text(column, line, text, ha="center", va="center", fontsize=8.5, color="white" if dark else "black")
         for axis, names, keys, joint in (
-            (ax.xaxis, self._x, self._columns, "\n"),
+            (ax.xaxis, self._x, self._columns, ", " if _fit_a_line(self._columns) else "\n"),
             (ax.yaxis, self._y, self._lines, ", "),
         ):
             places = range(0, len(keys), math.ceil(len(keys) / _LABELLED_SIDE))
@@ -130,7 +131,8 @@ class HeatMap:
             axis.set_ticks(places, labels, fontsize=9, **VERBATIM)
             axis.set_label_text(", ".join(map(short, names)), **VERBATIM)
         others = [short(name) for name in self._table.axes if name not in self._x + self._y]
-        title = measure.title + f"\nthe best over {', '.join(others)}" * bool(others)
+        title = measure.title + ", the fastest framed" * bool(passed.size)
+        title += f"\nthe best over {', '.join(others)}" * bool(others)
         ax.set_title(title, loc="left", fontsize=11, **VERBATIM)
         return ax
 
@@ -142,6 +144,17 @@ class HeatMap:
             if row.get("strategy") is None and line in lines and column in columns:
                 cells.setdefault((lines[line], columns[column]), row)
         return cells
+
+
+def _round_ticks(low: float, high: float) -> list[float]:
+    """For a logarithmic colour bar. Over a narrow range, even steps serve."""
+    in_a_decade = (1, 2, 3, 5, 7) if high < 30 * low else (1, 3)
+    locator = LogLocator(subs=in_a_decade) if high > 3 * low else MaxNLocator(5, steps=[1, 2, 5, 10])
+    return [tick for tick in locator.tick_values(low, high) if low <= tick <= high] or [low]
+
+
+def _fit_a_line(columns: list[tuple[str, ...]]) -> bool:
+    return all(len(", ".join(values)) <= _COLUMN_LETTERS for values in columns)
 
 
 def _named(table: Table, given: AxisNames) -> list[str]:

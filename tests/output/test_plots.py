@@ -10,6 +10,7 @@ from handmade import VEC0, VEC1, record, row, small_add
 from matplotlib.figure import Figure
 from matplotlib.quiver import Quiver
 
+from hwmodel import pl
 from hwmodel.findings import Finding
 from hwmodel.launch import Launch
 from hwmodel.trace.record import TileUse
@@ -92,6 +93,20 @@ def test_the_rooflines_point(ax):
     roof, _, point = small_add().plot_roofline(ax).lines
     assert point.get_xydata().tolist() == [[48 / 12288, 48 / 2000]]
     assert roof.get_ydata()[-1] == pytest.approx(64 * 48 / 90)
+
+
+@pytest.mark.parametrize(("copies", "text"), [(1, "no arithmetic"), (0, "no traffic to GM")])
+def test_a_roofline_with_no_point_says_why(ax, copies, text):
+    @pl.jit
+    def kernel(x: pl.Tensor[[1, 64], pl.DT_FP32]):
+        with pl.section_vector():
+            tile = pl.make_tile(pl.TileType([1, 64], pl.DT_FP32), addr=0)
+            if copies:
+                pl.load(tile, x, [0, 0])
+            else:
+                pl.expands(tile, 0.0)
+
+    assert kernel[None, 1](np.ones((1, 64), np.float32)).plot_roofline(ax).texts[0].get_text().startswith(text)
 
 
 def test_a_notebook_shows_the_summary_as_text_and_the_timeline():
