@@ -1,5 +1,6 @@
 """Shows that a long launch is getting somewhere."""
 
+import sys
 import time
 from typing import Any
 
@@ -25,7 +26,7 @@ class LaunchProgress:
             self._bar = tqdm(desc=self._kernel, total=self._blocks, leave=False, bar_format=layout, mininterval=0)
         self._bar.n = blocks_done
         self._bar.set_postfix_str(f"cycle {cycle:,}, {instructions:,} events")
-        on_terminal = getattr(self._bar.fp, "isatty", bool)()
+        on_terminal = sys.stderr.isatty()
         self._next_update = time.monotonic() + (0.25 if on_terminal else 5.0)
 
     def close(self) -> None:

@@ -43,7 +43,7 @@ UNCOMPUTED = _Uncomputed()
 class Accesses:
     """What the threads of one call have touched: the (address, size) of elements, by buffer."""
 
-    overrun: Callable[[str], None]
+    overrun: Callable[[str], object]
     is_missing: Callable[[Extent], bool] | None  # given in a timing-only launch, whose threads store nothing
     count: int = 0
     read: dict[Buffer, set[tuple[int, int]]] = field(default_factory=dict)

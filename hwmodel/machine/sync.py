@@ -72,10 +72,10 @@ class Stream:
             self.sync(pipe, Task("barrier", line, drains=True, detail="barrier"))
 
     def barrier_all(self, line: str) -> None:
-        drained = [Signal(pipe) for pipe in self.core.pipes if pipe is not Pipe.SCALAR]
-        for signal in drained:
-            self.core.issue(signal.pipe, Task("barrier", line, raises=(signal,), detail="barrier"), 0)
-        waits = [(signal, "barrier") for signal in drained]
+        drained = {pipe: Signal(pipe) for pipe in self.core.pipes if pipe is not Pipe.SCALAR}
+        for pipe, signal in drained.items():
+            self.core.issue(pipe, Task("barrier", line, raises=(signal,), detail="barrier"), 0)
+        waits = [(signal, "barrier") for signal in drained.values()]
         self.sync(Pipe.SCALAR, Task("barrier", line, waits=waits, drains=True, detail="barrier"))
 
     def sync(self, pipe: Pipe, task: Task) -> None:

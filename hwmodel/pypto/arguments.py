@@ -14,7 +14,7 @@ from hwmodel.pypto.annotations import Dimension, Direction, PointerType, TensorT
 from hwmodel.pypto.tensors import NULL, Argument, GmPointer, Tensor
 from hwmodel.pypto.tiling import scalar_argument, tiling_data
 
-Warn = Callable[[str], None]
+Warn = Callable[[str], object]
 _PYTHON_SCALARS = {int: dtypes.INT64, float: dtypes.FP32, bool: dtypes.BOOL}
 # torch can do little with these types and the 4-bit ones, so the vendor's launcher takes any tensor for them.
 _UNCHECKED = (dtypes.UINT16, dtypes.UINT32, dtypes.FP8E4M3FN, dtypes.FP8E5M2, dtypes.FP8E8M0)

@@ -8,7 +8,7 @@ constants; any other is always run.
 import ast
 import dataclasses
 import hashlib
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from types import ModuleType
 from typing import Any
@@ -50,7 +50,7 @@ class Repeats:
     """Of one kernel. A first launch costs nothing extra, and the second shows whether a third can be spared."""
 
     def __init__(self) -> None:
-        self._description: Hashable = None
+        self._description: object = None
         self._idle: tuple[bytes, Record] | None = None  # bytes that the launch leaves alone, and its record
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -82,7 +82,7 @@ def _digest(storages: list[np.ndarray]) -> bytes:
 
 def _describe(
     source: Source, linker: Linker, inputs: Mapping[str, Any], settings: Settings
-) -> tuple[Hashable, list[np.ndarray]]:
+) -> tuple[object, list[np.ndarray]]:
     """Equal for launches that can differ only in the bytes of the storages. None if that cannot be told."""
     if settings.warm_l2:
         return None, []
@@ -108,7 +108,7 @@ class _Walk:
         self._linker = linker
         self._seen: dict[int, object] = {}
 
-    def function(self, source: Source) -> Hashable:
+    def function(self, source: Source) -> object:
         function, body = source.function, [node for statement in source.tree.body for node in ast.walk(statement)]
         names, own = source.names(), set(local_names(source.tree))
         for node in body:
@@ -122,7 +122,7 @@ class _Walk:
         reached = {name: value for name, value in names.items() if name in used}
         return function.__code__, self.value([reached, function.__defaults__, function.__kwdefaults__])
 
-    def value(self, value: Any) -> Hashable:
+    def value(self, value: Any) -> object:
         if value is None or isinstance(value, int | float | str | range | np.number | np.bool_ | Enum | DType):
             return type(value), repr(value)
         if id(value) in self._seen:

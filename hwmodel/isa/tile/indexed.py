@@ -19,7 +19,7 @@ MATCH_DTYPES = (INT16, UINT16, FP16, INT32, UINT32, FP32)
 _INDEXED = ("vgather2", "vgatherb", "vscatter")
 _LEAST_LANE_BITS = 16  # as wide as the narrowest index
 
-Warn = Callable[[str], None]
+Warn = Callable[[str], object]
 
 
 class _Steered(Instruction):
