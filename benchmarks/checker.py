@@ -6,7 +6,6 @@ All figures are ratios of CPU times or of allocated bytes from one run. The exit
 import argparse
 import gc
 import importlib
-import statistics
 import sys
 import time
 import tracemalloc
@@ -22,9 +21,9 @@ from hwmodel.machine.chip import Machine
 
 # The sizes, and the one that is multiplied.
 EXAMPLES = {
-    "matmul": ({"m": 1024, "n": 1024, "k": 1024}, "m"),
-    "gelu": ({"n": 1 << 22}, "n"),
-    "attention": ({"queries": 4096, "keys": 512}, "queries"),
+    "matmul": ({"m": 512, "n": 1024, "k": 1024}, "m"),
+    "gelu": ({"n": 1 << 21}, "n"),
+    "attention": ({"queries": 4096, "keys": 256}, "queries"),
 }
 SCALE = 10
 MOST_ADDED = 0.5
@@ -64,14 +63,14 @@ def measure(run: Callable[[], Any], meter: Callable[[list[float]], Any], check: 
 def cost(run: Callable[[], Any], repeats: int) -> tuple[float, float, float]:
     """What checking adds to the time, and the time and the memory of a checked launch."""
     pairs = [(measure(run, cpu_seconds, True), measure(run, cpu_seconds, False)) for _ in range(repeats)]
-    added = statistics.median(checked / plain - 1 for checked, plain in pairs)
-    return added, statistics.median(checked for checked, _ in pairs), measure(run, peak_bytes, True)
+    checked, plain = map(min, zip(*pairs, strict=True))  # other programs can only add time
+    return checked / plain - 1, checked, measure(run, peak_bytes, True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=EXAMPLES, action="append", help="may be repeated")
-    parser.add_argument("--repeats", type=int, default=3, help="of each timing (default: %(default)s)")
+    parser.add_argument("--repeats", type=int, default=5, help="of each timing (default: %(default)s)")
     args = parser.parse_args()
     if args.repeats < 1:
         parser.error("--repeats must be at least 1")

@@ -1,68 +1,66 @@
-"""Every access so far, and the earlier ones that a new one conflicts with."""
+"""Every access so far, linked to those that it conflicts with.
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+A kernel comes back to the same tiles again and again, so the search is made only the first time.
+"""
+
+from collections import defaultdict
+
+import numpy as np
 
 from hwmodel.check.history import Access, History, Use
-from hwmodel.check.shapes import Shape, Shapes
-from hwmodel.isa.memory import Buffer, Extent, Space
+from hwmodel.check.shapes import Shapes
+from hwmodel.isa.memory import Extent, Space
 
-_MOST_SHAPES = 256  # of accesses to one on-chip buffer that are remembered
+_MOST_SHAPES = 256  # of one use of one on-chip buffer: gathers touch other bytes every time
+_KEPT_SHORTCUTS = 1024
 _CONFLICTS = {
     Use.READ: (Use.WRITE, Use.ATOMIC),
     Use.WRITE: (Use.READ, Use.WRITE, Use.ATOMIC),
     Use.ATOMIC: (Use.READ, Use.WRITE),
 }
-Judge = Callable[[Access], bool]  # whether a conflict with this earlier access is a race
-
-
-class Race(NamedTuple):
-    buffer: Buffer
-    earlier: Access
-    later: Access
-
-
-class _Histories(dict[Use, History]):
-    """Of one buffer. Most tensors are only ever read, so their reads are just listed until something writes."""
-
-    def __init__(self, space: Space) -> None:
-        self.most_shapes = None if space is Space.GM else _MOST_SHAPES
-        self.listed: list[tuple[int, Shape, int, int, str]] | None = [] if space is Space.GM else None
-
-    def __missing__(self, use: Use) -> History:
-        self[use] = History(use, self.most_shapes)
-        return self[use]
 
 
 class Accesses:
-    """An on-chip buffer's accesses are dropped with the buffer, when its block ends."""
+    """Those to one buffer. Most tensors are only ever read, so their reads are just listed until something writes."""
 
-    def __init__(self) -> None:
-        self._shapes = Shapes()
-        self._buffers: WeakKeyDictionary[Buffer, _Histories] = WeakKeyDictionary()
+    def __init__(self, space: Space, shapes: Shapes) -> None:
+        self._on_chip = space is not Space.GM
+        self._shapes = shapes
+        self._histories: dict[Use, History] = defaultdict(History)
+        self._listed: list[tuple[int, np.ndarray, int, int, str]] | None = None if self._on_chip else []
+        # Holding the spans keeps their id from being reused.
+        self._shortcuts: dict[tuple[int, int, Use, int], tuple[Access, np.ndarray]] = {}
 
-    def add(self, extent: Extent, use: Use, agent: int, row: int, line: str, judge: Judge) -> list[Race]:
-        """Note an access of at least one byte. `judge` hears of each earlier one that conflicts with it."""
-        buffer, address, spans = extent
-        histories = self._buffers.get(buffer)
-        if histories is None:
-            histories = self._buffers[buffer] = _Histories(buffer.space)
-        first, shape, _ = self._shapes.of(spans)
-        start = address + first
-        if histories.listed is not None:
+    def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access | None:
+        """The agent's earlier such access, which the caller updates, or else a new one. None if it is only listed."""
+        _, address, spans = extent
+        if known := self._shortcuts.get(key := (address, id(spans), use, agent)):
+            return known[0]
+        if self._listed is not None:
             if use is Use.READ:
-                histories.listed.append((start, shape, agent, row, line))
-                return []
-            for read in histories.listed:
-                histories[Use.READ].add(*read)
-            histories.listed = None
-        racing: dict[str, Access] = {}  # one for each line
-        for other in _CONFLICTS[use]:
-            if other in histories:
-                for earlier in histories[other].overlapping(start, shape):
-                    if earlier.row != row and judge(earlier) and earlier.line not in racing:
-                        racing[earlier.line] = replace(earlier)  # the new access may be about to update it
-        later = histories[use].add(start, shape, agent, row, line)
-        return [Race(buffer, earlier, later) for earlier in racing.values()] if racing else []
+                self._listed.append((address, spans, agent, row, line))
+                return None
+            for read in self._listed:
+                access = self._find_or_add(Use.READ, *read)
+                access.row, access.line = read[-2:]
+            self._listed = None
+        access = self._find_or_add(use, address, spans, agent, row, line)
+        if self._on_chip:
+            if len(self._shortcuts) == _KEPT_SHORTCUTS:
+                self._shortcuts.clear()
+            self._shortcuts[key] = access, spans
+        return access
+
+    def _find_or_add(self, use: Use, address: int, spans: np.ndarray, agent: int, row: int, line: str) -> Access:
+        (first, shape, _), history = self._shapes.of(spans), self._histories[use]
+        if access := history.find(start := address + first, shape, agent):
+            return access
+        if self._on_chip and len(history.grids) == _MOST_SHAPES:
+            history.forget_staler_half()
+            self._shortcuts.clear()
+        history.add(access := Access(use, start, shape, agent, row, row, line))
+        for other_use in _CONFLICTS[use]:
+            if other_use in self._histories:
+                for other in self._histories[other_use].overlapping(start, shape):
+                    access.conflicts[other] = other.conflicts[access] = None
+        return access

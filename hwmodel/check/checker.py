@@ -1,12 +1,15 @@
 """The checker: it follows every pipe's tasks, and hands them to the checks."""
 
+from dataclasses import replace
+
 from hwmodel.check.accesses import Accesses
 from hwmodel.check.advice import Lock, Needs
 from hwmodel.check.cache import ScalarCache, ScalarCaches
 from hwmodel.check.flags import Flags
 from hwmodel.check.history import Access, Use
 from hwmodel.check.order import Order
-from hwmodel.check.races import Races
+from hwmodel.check.races import Race, Races
+from hwmodel.check.shapes import Shapes
 from hwmodel.check.undefined import UndefinedData
 from hwmodel.check.vector_calls import VectorCalls
 from hwmodel.isa.instruction import CubeWork, Instruction, Pipe
@@ -27,7 +30,7 @@ _NEVER = 1 << 62
 class Checker(Observer):
     def __init__(self, machine: Machine) -> None:
         self.shared = shared = machine.shared
-        self.accesses = Accesses()
+        self.shapes = Shapes()
         self.flags = Flags(shared)
         self.races = Races(shared, machine.tiles, self.flags)
         self.caches = ScalarCaches(shared)
@@ -63,6 +66,7 @@ class _PipeChecker(PipeObserver):
         # This pipe's own rows before this one are done when its next task starts, without any synchronisation.
         self._overtaken_from = _NEVER if pipe in (Pipe.SCALAR, Pipe.VECTOR) else 0
         self._clock_before = self._order.clock  # without what the present task has waited for
+        self._extents: tuple[list[Extent], list[Extent]] | None = None  # that it reads and writes, if already known
         self._unproven_locks: list[tuple[Lock, int]] = []  # of the present task, with the agent that held each
 
     def execute(self, instruction: Instruction, line: str) -> None:
@@ -73,9 +77,15 @@ class _PipeChecker(PipeObserver):
             try:
                 instruction.execute()
             finally:  # an undefined index may be why it failed
-                checker.undefined.follow_call(instruction, *checker.vector_calls.extents(instruction), line)
+                self._extents = checker.vector_calls.extents(instruction)
+                checker.undefined.follow_call(instruction, *self._extents, line)
+        elif instruction.reads or instruction.writes:
+            self._extents = instruction.bytes_read(), instruction.bytes_written()
+            checker.undefined.follow_regions(instruction, self._extents[0], line)
+            instruction.execute()
         else:
-            checker.undefined.execute(instruction, line)
+            instruction.execute()
+            checker.undefined.follow_extents(instruction, line)
 
     def started(self, task: Task, row: int) -> None:
         self._clock_before = self._order.clock
@@ -97,10 +107,11 @@ class _PipeChecker(PipeObserver):
         if instruction.unit_flag:
             checker.races.unit_flag_lines.add(task.line)
         if isinstance(instruction, VectorCall):
-            reads, writes = checker.vector_calls.extents(instruction)
+            reads, writes = self._extents or checker.vector_calls.extents(instruction)
             checker.vector_calls.check(instruction)
         else:
-            reads, writes = instruction.bytes_read(), instruction.bytes_written()
+            reads, writes = self._extents or (instruction.bytes_read(), instruction.bytes_written())
+        self._extents = None
         for extent in reads:
             if len(extent.spans) and not (instruction.atomic and extent.buffer.space is Space.GM):
                 self._access(extent, Use.READ, task, row)
@@ -112,16 +123,20 @@ class _PipeChecker(PipeObserver):
             self._overtaken_from = row if fractals < _SAFE_FRACTALS else row + 1
 
     def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
-        checker, order = self._checker, self._order
-        judge = self._races_across_pipes if extent.buffer.space is Space.FIXPIPE else self._races_with
-        for race in checker.accesses.add(extent, use, order.agent, row, task.line, judge):
-            checker.races.report(race, order.clock)
-        if extent.buffer in checker.caches.written and use is not Use.WRITE:
+        checker, order, buffer = self._checker, self._order, extent.buffer
+        if buffer.accesses is None:
+            buffer.accesses = Accesses(buffer.space, checker.shapes)
+        access = buffer.accesses.of(extent, use, order.agent, row, task.line)
+        if access is None:
+            return
+        reported: tuple[str, ...] = ()
+        for earlier in access.conflicts:
+            if earlier.row != row and self._races_with(earlier) and earlier.line not in reported:
+                reported += (earlier.line,)
+                checker.races.report(Race(buffer, earlier, replace(access, row=row, line=task.line)), order.clock)
+        access.row, access.line = row, task.line
+        if buffer in checker.caches.written and use is not Use.WRITE:
             checker.caches.check_flushed(extent, order, f"{task.op} on {self._core}", task.line)
-
-    def _races_across_pipes(self, earlier: Access) -> bool:
-        """PyPTO's manual and tests move a scale tile and use it, both on FIXP, with no barrier in between."""
-        return earlier.agent != self._order.agent and self._races_with(earlier)
 
     def _races_with(self, earlier: Access) -> bool:
         """Whether a conflict of the present task with that access is a race. If not, note what ordered them."""

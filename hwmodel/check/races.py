@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.check.accesses import Race
 from hwmodel.check.flags import Flags
 from hwmodel.check.history import Access, Use
 from hwmodel.check.shapes import first_overlap
@@ -20,6 +19,12 @@ _VERBS = {Use.READ: "reads", Use.WRITE: "writes", Use.ATOMIC: "adds to"}
 _PRIMING = " The two are in different passes, so also set it once before the loop and wait for it once after."
 _OPEN_ID = "event_id=ID"  # until the launch has shown which are free
 _EQUAL_VALUES = " As it is, the result is right only if all write the same values."
+
+
+class Race(NamedTuple):
+    buffer: Buffer
+    earlier: Access
+    later: Access
 
 
 class _Side(NamedTuple):
@@ -47,6 +52,8 @@ class Races:
         buffer, earlier, later = race
         if earlier.agent != later.agent:
             self._against_others.update((access.line, buffer.space) for access in (earlier, later))
+        elif buffer.space is Space.FIXPIPE:
+            return  # PyPTO's manual and tests move a scale tile and use it, both on FIXP, with no barrier in between
         elif earlier.line == later.line and (later.line, buffer.space) in self._against_others:
             return  # the flags that the other race lacks would order this line's passes too
         if finding := self._findings.get(lines := frozenset((earlier.line, later.line))):

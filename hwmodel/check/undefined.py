@@ -29,16 +29,7 @@ class UndefinedData:
     def __init__(self, shared: Shared, tiles: Tiles) -> None:
         self._shared = shared
         self._tiles = tiles
-        self._shadows: WeakKeyDictionary[Buffer, Shadow] = WeakKeyDictionary()
         self._unwritten_registers: WeakKeyDictionary[Program, Origin | None] = WeakKeyDictionary()
-
-    def execute(self, instruction: Instruction, line: str) -> None:
-        if instruction.reads or instruction.writes:
-            self._follow_regions(instruction, line)
-            instruction.execute()
-        else:
-            instruction.execute()
-            self._follow_extents(instruction, line)
 
     def origin(self, extents: Iterable[Extent], line: str) -> Origin | None:
         """Where the undefined data in `extents`, read at `line`, came from; None if there is none."""
@@ -47,7 +38,7 @@ class UndefinedData:
             if buffer.space is Space.GM:
                 if len(spans) and (address + spans.item(0) < 0 or address + spans.item(-1) > buffer.size):
                     return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}", "stay inside it")
-            elif not (shadow := self._shadow(buffer)).is_defined(address, spans):
+            elif not (shadow := _shadow(buffer)).is_defined(address, spans):
                 start, stop = shadow.first_undefined(extent)
                 source = f"reads {place(buffer, start, stop, self._tiles)} before anything has written them"
                 return shadow.origin_of(start) or Origin(line, source, _WRITE_FIRST)
@@ -64,31 +55,29 @@ class UndefinedData:
         for key in [key for key, each in findings.items() if each.kind == "uninitialized" and races_at(each.lines[-1])]:
             del findings[key]
 
-    def _shadow(self, buffer: Buffer) -> Shadow:
-        return self._shadows.get(buffer) or self._shadows.setdefault(buffer, Shadow(buffer))
-
-    def _follow_regions(self, instruction: Instruction, line: str) -> None:
-        origin = self.origin(map(Region.extent, instruction.reads), line) if instruction.writes else None
+    def follow_regions(self, instruction: Instruction, reads: list[Extent], line: str) -> None:
+        """It is about to be executed."""
+        origin = self.origin(reads, line) if instruction.writes else None
         if origin is None:
             for region in instruction.writes:
                 if region.buffer.space is not Space.GM:
-                    self._shadow(region.buffer).define(region.address, region.pattern.spans)
+                    _shadow(region.buffer).define(region.address, region.pattern.spans)
         else:
             results = undefined_results(instruction, [self._marks(region) for region in instruction.reads])
             for region, marks in zip(instruction.writes, results, strict=True):
                 self._write(instruction.op, region, np.broadcast_to(marks, region.shape), line, origin)
         for region in instruction.scratch:
             what = _SCRATCH.get(instruction.pipe, "leaves its scratch tile undefined")
-            self._shadow(region.buffer).undefine(region.extent(), Origin(line, what, _WRITE_FIRST))
+            _shadow(region.buffer).undefine(region.extent(), Origin(line, what, _WRITE_FIRST))
 
     def _marks(self, region: Region) -> np.ndarray:
         if region.buffer.space is not Space.GM:
-            return self._shadow(region.buffer).of(region).read().copy()
+            return _shadow(region.buffer).of(region).read().copy()
         return as_marks(~_inside(region), region)
 
     def _write(self, op: str, region: Region, marks: np.ndarray, line: str, origin: Origin) -> None:
         if region.buffer.space is not Space.GM:
-            shadow = self._shadow(region.buffer)
+            shadow = _shadow(region.buffer)
             shadow.of(region).write(marks)
             shadow.changed(region.extent(), origin)
         elif (landed := (marks != 0) & _inside(region)).any():
@@ -100,7 +89,7 @@ class UndefinedData:
 
     def follow_call(self, call: VectorCall, reads: list[Extent], writes: list[Extent], line: str) -> None:
         """It has just been executed."""
-        program, shadow = call.program, self._shadow(call.ub)
+        program, shadow = call.program, _shadow(call.ub)
         origin = self.origin(reads, line) or self._unwritten_register(program)
         if origin is None:
             for extent in writes:
@@ -121,7 +110,7 @@ class UndefinedData:
             self._unwritten_registers[program] = next(readers, None)
         return self._unwritten_registers[program]
 
-    def _follow_extents(self, instruction: Instruction, line: str) -> None:
+    def follow_extents(self, instruction: Instruction, line: str) -> None:
         """Of an instruction that names only bytes, every output may depend on every input."""
         origin = self.origin(instruction.bytes_read(), line)
         for extent in instruction.bytes_written():
@@ -129,9 +118,15 @@ class UndefinedData:
                 if origin:
                     self.report(f"{instruction.op} writes undefined data to tensor {extent.buffer.name}", line, origin)
             elif origin:
-                self._shadow(extent.buffer).undefine(extent, origin)
+                _shadow(extent.buffer).undefine(extent, origin)
             else:
-                self._shadow(extent.buffer).define(extent.address, extent.spans)
+                _shadow(extent.buffer).define(extent.address, extent.spans)
+
+
+def _shadow(buffer: Buffer) -> Shadow:
+    if buffer.shadow is None:
+        buffer.shadow = Shadow(buffer)
+    return buffer.shadow
 
 
 def _inside(region: Region) -> np.ndarray:

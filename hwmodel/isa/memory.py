@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,8 @@ class Buffer:
         self.size = len(data)
         self.name = name
         self.base = base  # of its first byte within the space
+        self.shadow: Any = None  # the checker keeps these two here, so that they go when the buffer does
+        self.accesses: Any = None
 
 
 class Extent(NamedTuple):
