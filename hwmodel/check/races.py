@@ -60,7 +60,8 @@ class Races:
             finding.count += 1
             return
         message, first, second = self._describe(race, clock)
-        finding = self._findings[lines] = self._shared.warn("race", message, first.line, further_lines=[second.line])
+        finding = Finding("race", "warning", message, [first.line, second.line])
+        self._findings[lines] = self._shared.findings["race", first.line, second.line] = finding
         if _OPEN_ID in message:
             self._by_pipes[first.pipe, second.pipe].append(finding)
 

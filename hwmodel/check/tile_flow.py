@@ -33,9 +33,9 @@ def as_marks(undefined: np.ndarray, region: Region) -> np.ndarray:
 
 def _by_shape(flow: Flow, undefined: list[np.ndarray], shape: tuple[int, int]) -> np.ndarray | None:
     if flow is Flow.CONTRACTS:
-        undefined = [undefined[0].any(1, keepdims=True), undefined[1].any(0, keepdims=True), *undefined[2:]]
+        undefined = [_along(undefined[0], 1), _along(undefined[1], 0), *undefined[2:]]
     elif flow is Flow.REDUCES:
-        undefined = [each.any(tuple(axis for axis in (0, 1) if shape[axis] == 1), keepdims=True) for each in undefined]
+        undefined = [_along(each, *(axis for axis in (0, 1) if shape[axis] == 1)) for each in undefined]
     elif flow is not Flow.LANEWISE:
         return None
     result = np.zeros(shape, np.bool_)
@@ -45,6 +45,10 @@ def _by_shape(flow: Flow, undefined: list[np.ndarray], shape: tuple[int, int]) -
                 return None
             result |= each
     return result
+
+
+def _along(undefined: np.ndarray, *axes: int) -> np.ndarray:
+    return np.asarray(undefined.any(axes, keepdims=True))
 
 
 def _by_probing(instruction: Instruction, marks: list[np.ndarray]) -> list[np.ndarray]:

@@ -117,7 +117,7 @@ class _Scan:
             return False
         if self._first_store[ancestor] == node:
             return True
-        pending, seen = [node], set()
+        pending, seen = [node], {node}
         while pending:
             parents = {parent for parent in self._parents(pending.pop()) if parent >= ancestor} - seen
             if ancestor in parents:

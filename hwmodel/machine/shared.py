@@ -27,13 +27,12 @@ class Shared:
         self.notes: dict[str, None] = {}
         self.advice: list[SyncAdvice] = []
 
-    def warn(self, kind: Kind, message: str, line: str, rule: str = "", further_lines: Sequence[str] = ()) -> Finding:
+    def warn(self, kind: Kind, message: str, line: str, rule: str = "", further_lines: Sequence[str] = ()) -> None:
         """Breaches of one `rule` on the same lines make one finding, which has the first one's message."""
         key = (kind, line, " ".join([rule, *further_lines]))
         if key not in self.findings:
             self.findings[key] = Finding(kind, "warning", message, [line, *further_lines], count=0)
         self.findings[key].count += 1
-        return self.findings[key]
 
 
 class SkippedWrites:
