@@ -10,10 +10,10 @@ from hwmodel.calibration import command as calibrate
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, load_chip, parse_override
 from hwmodel.launch import OutputError, check_writable, load_all, write_run
 from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
-from hwmodel.program import Outcome, run_program
+from hwmodel.program import Outcome, discard_output, run_program
 from hwmodel.sweep import command as sweep
 
-FAILED, BAD_USAGE, INTERRUPTED = 1, 2, 130
+FAILED, BAD_USAGE, INTERRUPTED, OUTPUT_CLOSED = 1, 2, 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -21,7 +21,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
     options = _parser().parse_args(words[:cut], argparse.Namespace(program_arguments=words[cut + 1 :]))
     try:
-        return options.command(options)
+        status = options.command(options)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        discard_output()
+        return OUTPUT_CLOSED
     except (ConfigError, OutputError) as error:
         print(f"hwmodel: {error}", file=sys.stderr)
         return BAD_USAGE

@@ -40,8 +40,17 @@ def run_program(path: str, arguments: Sequence[str], options: Mapping[str, Any])
     return outcome, run.launches
 
 
+def discard_output() -> None:
+    """For when the reader has left, as `head` does."""
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+
+
 def _print_summary(launch: Launch) -> None:
-    print(launch.summary(), end="\n\n", flush=True)
+    try:
+        print(launch.summary(), end="\n\n", flush=True)
+    except BrokenPipeError:  # this is no fault of the program's, and its run may still have to be saved
+        discard_output()
 
 
 @contextmanager
@@ -67,7 +76,9 @@ def _report(error: BaseException, launches: list[Launch], timing_only: bool) -> 
         _say("the program stopped at a failed check, as expected: values are not computed under --timing-only")
         return Outcome.PASSED
     elif isinstance(error, KernelError):
-        _say(str(error))
+        in_summary = launches and all(finding in launches[-1].findings for finding in error.findings)
+        on_screen = in_summary and sys.stdout.isatty() and sys.stderr.isatty()
+        _say("the program stopped at the error above" if on_screen else str(error))
     else:
         report = traceback.TracebackException.from_exception(error)
         frames = [frame for frame in report.stack if not _is_ours(frame.filename)]

@@ -3,6 +3,7 @@
 import ast
 import itertools
 import linecache
+import re
 import traceback
 from collections.abc import Callable
 from enum import EnumType
@@ -17,6 +18,13 @@ from hwmodel.pypto.source import syntax_tree
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
+
+_OPERATOR_ON_DATA = re.compile(r"(?:\w+ operand type|'[<>]=?' not supported).*?'(Tile|Register|Tensor)'")
+_INSTEAD_OF_OPERATORS = {
+    "Tile": "call an operation with the result first, as in pl.mul(out, a, b)",
+    "Register": "call an operation, as in c = vf.mul(a, b, mask)",
+    "Tensor": "pl.load a part of it into a tile, and compute there",
+}
 
 
 def at_callers_line(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -47,6 +55,9 @@ def explained(error: Exception) -> KernelError | None:
     if isinstance(error, AttributeError) and isinstance(error.obj, EnumType) and _is_ours(error.obj):
         members = ", ".join(error.obj.__members__)
         return located(Fault(f"{error.obj.__name__}.{error.name} is not modelled: the members are {members}"), line)
+    if isinstance(error, TypeError) and (data := _OPERATOR_ON_DATA.match(str(error))):
+        advice = _INSTEAD_OF_OPERATORS[data[1]]
+        return located(ArgumentError(f"Python's operators do not compute on a {data[1].lower()}: {advice}"), line)
     call = call_at(step.tb_frame, step.tb_lasti) if isinstance(error, TypeError | AttributeError) else None
     if call is None or not _is_ours(_value_of(call.func, step.tb_frame)):
         return None

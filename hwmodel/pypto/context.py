@@ -14,6 +14,7 @@ import numpy as np
 
 from hwmodel.check.checker import Checker
 from hwmodel.check.scalars import Undefined
+from hwmodel.dtypes import DType
 from hwmodel.findings import Fault, Kind
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.vector.program import Program
@@ -122,7 +123,8 @@ def warn(kind: Kind, message: str, rule: str = "") -> None:
 
 def expect(what: str, value: object, kind: type[Expected]) -> Expected:
     if not isinstance(value, kind):
-        raise Fault(f"{what} must be a {kind.__name__}, but is {value!r}")
+        example = " such as pl.DT_FP32" if kind is DType else ""
+        raise Fault(f"{what} must be a {kind.__name__}{example}, but is {value!r}")
     return value
 
 

@@ -66,7 +66,9 @@ def saved_records(folder: Path) -> list[Path]:
     if RECORD in names:
         return [folder / RECORD]
     if SUMMARY not in names:
-        raise OutputError(f"{folder} holds no saved run: it has neither {RECORD} nor {SUMMARY}")
+        inside = sorted(path.parent for name in (RECORD, SUMMARY) for path in folder.glob(f"*/{name}"))
+        hint = f". Name a folder in it that has, such as {inside[0]}" if inside else ""
+        raise OutputError(f"{folder} holds no saved run: it has neither {RECORD} nor {SUMMARY}{hint}")
     with reading(folder / SUMMARY) as content:
         summary = json.loads(content)
         check_format(summary, folder / SUMMARY, SUMMARY_FORMAT)

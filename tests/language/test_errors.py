@@ -106,3 +106,13 @@ def test_the_parsers_errors_can_be_caught_by_name(module):
         with pytest.raises(expected) as caught:
             in_section("vector", body)
         assert isinstance(caught.value, hwmodel.KernelError) and not isinstance(caught.value, other)
+
+
+def test_an_operator_on_registers_points_to_the_operations():
+    @pl.vector_function
+    def square(tile):
+        x = vf.load_align(tile, 0)
+        x = x * x
+
+    with refused("invalid-argument", "do not compute on a register: .* vf.mul", at="x * x"):
+        on_tiles(square, np.ones(64, np.float32))

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -85,6 +86,12 @@ def test_a_file_saved_on_windows_runs(program):
         ("pl.fft(tile)", "copy(x, y)", 10, "pl.fft is not modelled"),
         ("pl.make_tile(tile.type, addr=8)", "copy(x, y)", 10, "at byte 8 (0x8), but must be aligned to 32 B"),
         ("pl.make_tile(tile.type, addr=262016)", "copy(x, y)", 10, "holds only 262144 B"),
+        ("tile = tile * tile", "copy(x, y)", 10, "do not compute on a tile: call an operation"),
+        ("tile = 1 / tile", "copy(x, y)", 10, "do not compute on a tile"),
+        ("tile = -tile", "copy(x, y)", 10, "do not compute on a tile"),
+        ("tile = tile > 0", "copy(x, y)", 10, "do not compute on a tile"),
+        ("y = x + x", "copy(x, y)", 10, "do not compute on a tensor: pl.load"),
+        ("pl.TileType([1, 8], np.float32)", "copy(x, y)", 10, "such as pl.DT_FP32"),
         ("pl.add(tile, tile, x)", "copy(x, y)", 10, "tensor x"),
         ("pl.system.sync_dst(pl.PipeType.V, pl.PipeType.MTE3, 0)", "copy(x, y)", 10, "MTE3 waits for flag"),
         ("pass", "copy(x.astype(np.float16), y)", 14, "float16, but its annotation says DT_FP32"),
@@ -110,6 +117,30 @@ def test_a_python_error_in_a_kernel_shows_only_the_users_frames(program, capsys)
         [f'  File "{path}"', f" line {number}"] for number in (14, 10)
     ]
     assert "NameError" in error
+
+
+def test_a_terminal_shows_an_error_once(program, capsys, monkeypatch):
+    for stream in (sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    for path in ({"statement": "pl.fft(tile)"}, {"host": "copy(x, y)\ncopy(x)"}):
+        assert main(["run", program(**path)]) == 1
+        assert "".join(capsys.readouterr()).count("error [invalid-argument]") == 1
+
+
+def test_a_reader_that_leaves_early_costs_no_traceback_and_no_saved_run(program, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    for arguments, status in [(["run", program(), "--out", tmp_path / "out"], 0), (["show", tmp_path / "out"], 141)]:
+        done = subprocess.run([sys.executable, "-m", "hwmodel", *arguments], stdout=writer, stderr=subprocess.PIPE)
+        assert (done.returncode, done.stderr) == (status, b"")
+    os.close(writer)
+
+
+def test_show_points_to_a_saved_run_one_folder_down(tmp_path, capsys):
+    (tmp_path / "best").mkdir()
+    (tmp_path / "best/summary.json").touch()
+    assert main(["show", str(tmp_path)]) == 2
+    assert f"such as {tmp_path / 'best'}" in capsys.readouterr().err
 
 
 def test_strict_fails_on_a_warning(program):
