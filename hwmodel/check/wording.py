@@ -53,4 +53,4 @@ def buffer_map(space: Space, tiles: Tiles) -> str:
     rows = [f"    {start:>7} to {stop:>7}  {owner}" for start, stop, owner in stretches]
     if len(rows) > _MOST_MAP_ROWS:
         rows[: 1 - _MOST_MAP_ROWS] = [f"    ({len(rows) - _MOST_MAP_ROWS + 1} more before these)"]
-    return "\n".join([f" {space} already holds:", *rows]) if rows else ""
+    return "\n".join(["", f"  {space} already holds:", *rows]) if rows else ""

@@ -78,7 +78,9 @@ def _raised_findings(error: BaseException | None) -> list[Finding]:
 
 
 def _finding_text(finding: Finding) -> str:
-    return _placed(f"{finding.kind}: {finding.message}", finding.lines)
+    """A deadlock needs its further lines; of the others they hold only a fix or a map."""
+    message = finding.message if finding.kind == "deadlock" else finding.message.partition("\n")[0]
+    return _placed(f"{finding.kind}: {message}", finding.lines)
 
 
 def _error_text(error: BaseException) -> str:

@@ -19,7 +19,7 @@ from hwmodel.findings import Finding
 from hwmodel.trace.lanes import lanes
 from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, SyncAdvice, TileUse
 
-FORMAT = 2
+FORMAT = 1
 _HEADER = "record.json"
 _TABLES = {"blocks": BlockRun, "tiles": TileUse, "advice": SyncAdvice}
 _COLUMNS = list(EVENT.fields or ())
@@ -45,10 +45,7 @@ def read_record(path: Path) -> Record:
     with reading(path) as content, zipfile.ZipFile(io.BytesIO(content)) as archive:
         header = json.loads(archive.read(_HEADER))
         check_format(header, path, FORMAT)
-        stored = _COLUMNS if header["format"] > 1 else _COLUMNS[:-2]
-        columns = [np.load(io.BytesIO(archive.read(f"{column}.npy")), allow_pickle=False) for column in stored]
-        if header["format"] == 1:
-            columns += _traffic_without_l2(dict(zip(stored, columns, strict=True)), header["names"])
+        columns = [np.load(io.BytesIO(archive.read(f"{column}.npy")), allow_pickle=False) for column in _COLUMNS]
         del header["format"], header["version"]
         parts = {
             "events": np.asarray(np.rec.fromarrays(columns, dtype=EVENT)).view(EVENT),
@@ -63,13 +60,6 @@ def read_record(path: Path) -> Record:
             raise ValueError("an event refers to one that is missing")
         lanes(record)  # every view starts here, and it checks the names of the cores
         return record
-
-
-def _traffic_without_l2(columns: dict[str, np.ndarray], names: list[str]) -> list[np.ndarray]:
-    """gm_read and gm_written for format 1, in which GM served every copy."""
-    loads = [number for number, name in enumerate(names) if name.startswith("GM->")]
-    stores = [number for number, name in enumerate(names) if name.endswith("->GM")]
-    return [np.isin(columns["detail"], paths) * columns["bytes"] for paths in (loads, stores)]
 
 
 def writer_version(path: Path) -> str:

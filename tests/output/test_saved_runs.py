@@ -86,7 +86,7 @@ def test_a_damaged_record_says_so_or_is_unharmed(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 3, "version": "9.0"}, r"format 3, from a newer hwmodel \(9.0\).*Upgrade"),
+        ({"format": 2, "version": "9.0"}, r"format 2, from a newer hwmodel \(9.0\).*Upgrade"),
         ({"format": "1"}, "damaged"),
         ({"names": [""]}, "damaged: an event refers to a name that is missing"),
         ({"chip": {}}, "damaged"),
