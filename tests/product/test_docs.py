@@ -1,0 +1,179 @@
+"""The README and docs/ are true: their snippets run, their quotes are current, and their links and flags exist.
+
+A `python` or `sh` block runs, and a `yaml` block is read. A command that cannot run here, or a synopsis, goes in a
+plain block, where its flags are checked against --help.
+"""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import textwrap
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from hwmodel.chip import load_chip
+from hwmodel.sweep.spec import read_sweep
+
+ROOT = Path(__file__).parents[2]
+PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+CODE = re.compile("`([^`]+)`")
+FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
+COMMAND = re.compile(r"hwmodel [a-z]+|pytest|python benchmarks/\w+\.py(?: [a-z]+(?= ))?")
+RUNS_OFFLINE = re.compile(r"(hwmodel|python|pytest|cp) |pip install \.$")
+
+# Their blocks are still fragments, or need a network.
+UNFINISHED = ["docs/checker.md", "docs/performance.md", "docs/timing.md"]
+
+
+class Block(NamedTuple):
+    language: str
+    text: str
+    line: int  # of the opening fence
+
+
+def text_of(page):
+    return (ROOT / page).read_text("utf-8")
+
+
+def blocks(page, *languages):
+    text = text_of(page)
+    found = [Block(*each.groups(), text.count("\n", 0, each.start()) + 1) for each in FENCE.finditer(text)]
+    return [block for block in found if not languages or block.language in languages]
+
+
+def prose(page):
+    return FENCE.sub("", text_of(page))
+
+
+def pages_with(*languages):
+    return [page for page in PAGES if blocks(page, *languages)]
+
+
+def furnish(folder):
+    """What the pages take from a checkout, and the files that they suppose the reader to have."""
+    for name in ("benchmarks", "configs", "examples"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "examples/first.py", folder / "kernel.py")
+    (folder / "configs/test_add.py").write_text("TILE = 128\n\ndef test_add(): ...\n")
+
+
+def execute(command, folder):
+    environment = {
+        **os.environ,
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        "PYTHONPATH": str(ROOT),
+        "MPLBACKEND": "agg",
+        # The README's `pip install .` downloads nothing, and leaves this environment alone.
+        "PIP_TARGET": str(folder / "installed"),
+        "PIP_NO_INDEX": "1",
+        "PIP_NO_DEPS": "1",
+        "PIP_NO_BUILD_ISOLATION": "0",  # pip reads this one backwards
+    }
+    done = subprocess.run(command, shell=True, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def as_script(page):
+    """The page's Python and its commands, in order and on their own lines. Line N's command prints to N.out."""
+    lines = ["import subprocess", *[""] * text_of(page).count("\n")]
+    for block in blocks(page, "python", "sh"):
+        for index, line in enumerate(block.text.splitlines(), block.line):
+            if block.language == "sh":
+                assert RUNS_OFFLINE.match(line), f"{page}:{index + 1} cannot run here, so it belongs in a plain block"
+                line = f"subprocess.run({line!r}, shell=True, check=True, stdout=open('{index + 1}.out', 'w'))"
+            lines[index] = line
+    return "\n".join(lines)
+
+
+def follow(page, folder):
+    furnish(folder)
+    script = as_script(page)
+    (folder / "page.py").write_text(script, "utf-8")
+    execute("hwmodel run page.py" if "import pypto_pro" in script else "python page.py", folder)
+
+
+@pytest.mark.parametrize("page", [page for page in pages_with("python", "sh") if page != "README.md"])
+def test_a_page_runs(page, tmp_path, request):
+    request.applymarker(pytest.mark.xfail(page in UNFINISHED, reason="not yet runnable"))
+    follow(page, tmp_path)
+
+
+def test_the_readme_runs_and_quotes_what_it_prints(tmp_path):
+    shutil.copytree(ROOT / "hwmodel", tmp_path / "hwmodel")
+    for name in ("README.md", "pyproject.toml", "setup.cfg"):
+        shutil.copy(ROOT / name, tmp_path)
+    follow("README.md", tmp_path)
+
+    readme, maker = text_of("README.md"), runpy.run_path(str(ROOT / "docs/make_readme.py"))
+
+    def printed_by(command):
+        number = next(number for number, line in enumerate(readme.splitlines(), 1) if line.startswith(command))
+        return (tmp_path / f"{number}.out").read_text()
+
+    quotes = maker["blocks"](printed_by("hwmodel run"), printed_by("hwmodel sweep"))
+    assert re.findall("<!-- (.*) -->", readme) == list(quotes)
+    assert readme == maker["filled"](readme, quotes), "run python docs/make_readme.py"
+
+
+@pytest.mark.parametrize("page", pages_with("yaml"))
+def test_yaml_is_accepted_by_its_reader(page, tmp_path):
+    furnish(tmp_path)
+    path = tmp_path / "configs/snippet.yaml"
+    for block in blocks(page, "yaml"):
+        is_table_row = page == "docs/vector-timing.md"
+        text = f"vector:\n  instructions:\n{textwrap.indent(block.text, '    ')}" if is_table_row else block.text
+        path.write_text(text, "utf-8")
+        (read_sweep if "program:" in text else load_chip)(path)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_block_escapes_under_another_language(page):
+    """tests/check/test_reporting.py runs the checker's `diff` blocks."""
+    assert {block.language for block in blocks(page)} <= {"", "text", "diff", "python", "sh", "yaml"}
+    assert "```" not in prose(page)
+
+
+def anchors(page):
+    headings = re.findall("(?m)^#+ (.*)", prose(page))
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_paths_and_make_targets_exist(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", CODE.sub("", prose(page))):
+        path = (ROOT / page).parent / target if target else ROOT / page
+        assert path.exists() and (not anchor or anchor in anchors(path)), f"{target}#{anchor}"
+    for path in re.findall(r"(?<![\w/])(?:benchmarks|configs|docs|examples|tests)/[\w/-]+\.\w+", text_of(page)):
+        assert (ROOT / path).exists()
+    for target in re.findall(r"`make (\w+)`", prose(page)):
+        assert f"\n{target}:" in text_of("Makefile")
+
+
+def usages(page):
+    """The lines of plain and `sh` blocks, each with its indented continuations, and the spans of code in the prose."""
+    lines = [line for block in blocks(page, "", "sh") for line in re.split(r"\n(?! )", block.text)]
+    return [" ".join(usage.split()) for usage in [*lines, *CODE.findall(prose(page))]]
+
+
+@cache
+def flags_of(command):
+    return set(FLAG.findall(execute(f"{command} --help", ROOT)))
+
+
+def test_every_flag_exists():
+    """One test, so that each command is asked once. A flag on its own must belong to some command."""
+    everywhere = [(page, usage) for page in PAGES for usage in usages(page)]
+    called = [(page, usage, found[0]) for page, usage in everywhere if (found := COMMAND.match(usage))]
+    for page, usage, command in called:
+        assert set(FLAG.findall(usage)) <= flags_of(command), f"{page}: {usage}"
+    known = set().union(*(flags_of(command) for _, _, command in called))
+    assert "--strict" in known
+    assert [(page, usage) for page, usage in everywhere if (flag := FLAG.match(usage)) and flag[0] not in known] == []
