@@ -28,8 +28,8 @@ FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 COMMAND = re.compile(r"hwmodel [a-z]+|pytest|python benchmarks/\w+\.py(?: [a-z]+(?= ))?")
 RUNS_OFFLINE = re.compile(r"(hwmodel|python|pytest|cp) |pip install \.$")
 
-# Their blocks are still fragments, or need a network.
-UNFINISHED = ["docs/checker.md", "docs/performance.md", "docs/timing.md"]
+# Their blocks are still fragments, or need a network or many minutes.
+UNFINISHED = ["docs/accuracy.md", "docs/checker.md", "docs/performance.md", "docs/timing.md"]
 
 
 class Block(NamedTuple):
@@ -46,6 +46,10 @@ def blocks(page, *languages):
     text = text_of(page)
     found = [Block(*each.groups(), text.count("\n", 0, each.start()) + 1) for each in FENCE.finditer(text)]
     return [block for block in found if not languages or block.language in languages]
+
+
+def numbered(block):
+    return enumerate(block.text.splitlines(), block.line + 1)
 
 
 def prose(page):
@@ -85,11 +89,11 @@ def as_script(page):
     """The page's Python and its commands, in order and on their own lines. Line N's command prints to N.out."""
     lines = ["import subprocess", *[""] * text_of(page).count("\n")]
     for block in blocks(page, "python", "sh"):
-        for index, line in enumerate(block.text.splitlines(), block.line):
+        for number, line in numbered(block):
             if block.language == "sh":
-                assert RUNS_OFFLINE.match(line), f"{page}:{index + 1} cannot run here, so it belongs in a plain block"
-                line = f"subprocess.run({line!r}, shell=True, check=True, stdout=open('{index + 1}.out', 'w'))"
-            lines[index] = line
+                assert RUNS_OFFLINE.match(line), f"{page}:{number} cannot run here, so it belongs in a plain block"
+                line = f"subprocess.run({line!r}, shell=True, check=True, stdout=open('{number}.out', 'w'))"
+            lines[number - 1] = line
     return "\n".join(lines)
 
 
@@ -101,8 +105,9 @@ def follow(page, folder):
 
 
 @pytest.mark.parametrize("page", [page for page in pages_with("python", "sh") if page != "README.md"])
-def test_a_page_runs(page, tmp_path, request):
-    request.applymarker(pytest.mark.xfail(page in UNFINISHED, reason="not yet runnable"))
+def test_a_page_runs(page, tmp_path):
+    if page in UNFINISHED:
+        pytest.xfail("not yet runnable")
     follow(page, tmp_path)
 
 
@@ -115,7 +120,8 @@ def test_the_readme_runs_and_quotes_what_it_prints(tmp_path):
     readme, maker = text_of("README.md"), runpy.run_path(str(ROOT / "docs/make_readme.py"))
 
     def printed_by(command):
-        number = next(number for number, line in enumerate(readme.splitlines(), 1) if line.startswith(command))
+        lines = [each for block in blocks("README.md", "sh") for each in numbered(block)]
+        number = next(number for number, line in lines if line.startswith(command))
         return (tmp_path / f"{number}.out").read_text()
 
     quotes = maker["blocks"](printed_by("hwmodel run"), printed_by("hwmodel sweep"))
