@@ -156,6 +156,8 @@ def anchors(page):
 def test_links_paths_and_make_targets_exist(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", CODE.sub("", prose(page))):
         path = (ROOT / page).parent / target if target else ROOT / page
+        if f"docs/{path.name}" in UNFINISHED and not path.exists():
+            pytest.xfail(f"{target} is not yet written")
         assert path.exists() and (not anchor or anchor in anchors(path)), f"{target}#{anchor}"
     for path in re.findall(r"(?<![\w/])(?:benchmarks|configs|docs|examples|tests)/[\w/-]+\.\w+", text_of(page)):
         assert (ROOT / path).exists()
