@@ -108,6 +108,18 @@ def test_a_hit_waits_for_data_that_are_still_on_their_way():
     assert (ends(launch), traffic(launch)) == ([4 + 512 + 500] * 2, (1, 0))
 
 
+def test_what_l2_serves_alone_delays_a_later_miss():
+    @pl.jit
+    def kernel(x: Bytes):
+        with pl.section_vector():
+            buffer = pl.make_tile(pl.TileType([1, TILE], pl.DT_UINT8), addr=0)
+            pl.store(x, buffer, [0, 0])
+            pl.load(buffer, x, [1, 0])
+
+    with hwmodel.simulate(chip(gm__bandwidth=32, l2__bandwidth=128, l2__contention=0.5)):
+        assert ends(kernel(tiles(2))) == [4 + 128 + 100, 4 + 128 // 2 + 512 + 500]
+
+
 def test_a_store_waits_for_gm_only_once_the_write_buffer_is_full():
     with hwmodel.simulate(chip(gm__bandwidth=64, gm__write_cost=2, gm__write_buffer=2 * TILE)):
         assert ends(write(tiles(3), True)) == [4 + 128 + 100, 4 + 2 * 512 - 512 + 100, 4 + 3 * 512 - 512 + 100]
