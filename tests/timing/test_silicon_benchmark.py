@@ -13,9 +13,26 @@ from hwmodel.chip import load_chip
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 CASES = BENCHMARKS / "cases" / "silicon.yaml"
-# Today's error in percent, rounded up. Lower a figure when the model improves.
+# Today's error in percent, rounded up to a half. Lower a figure when the model improves.
 ERRORS = {
-    "softmax2048_one_vf": 15,
+    "copy_ub_64x1024": 1.5,
+    "copy_ub_unaligned": 1.0,
+    "copy_ub_4pass_quarters": 8.0,
+    "copy_l1_64x256": 1.0,
+    "copy_l1_4pass_quarters": 0.5,
+    "copy_l1_rotated_order": 6.0,
+    "add_64core_42k": 2.0,
+    "add_64core_bypass": 4.5,
+    "softmax2048_even_odd": 6.5,
+    "softmax2048_two_rows": 3.0,
+    "softmax2048_two_rows_prefetch": 2.5,
+    "softmax2048_big_tile": 2.0,
+    "softmax2048_one_vf_recompute": 3.0,
+    "softmax2048_one_vf": 3.5,
+    "nd2nz_stride144": 9.0,
+    "horner12_double_21760": 2.5,
+    "matmul_bf16_single_buffer": 6.5,
+    "matmul_bf16_l1_banks": 2.5,
 }
 
 
