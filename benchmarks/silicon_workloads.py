@@ -107,6 +107,7 @@ def _streaming(workload: Workload) -> Streaming:
         tile = tuple(workload["tile"])
     if not isinstance(ub, dict):
         raise NoKernel("it gives no addresses in UB")
+    ub = dict(sorted(ub.items(), key=lambda buffer: buffer[1]))  # the inputs, the output, then any scratch
     pitch = _numbers(r"UB pitch (\d+) B", workload["store"]) if "ND to NZ" in workload["op"] else None
     return Streaming(
         [_tiles(area, tile) for area in _areas(workload, shape, tile, workload["cores"]["aiv"])],
