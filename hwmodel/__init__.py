@@ -6,7 +6,7 @@ The names in `__all__` are the public interface. Every other module is private.
 from hwmodel import asc, pl, vf
 from hwmodel._version import VERSION as __version__
 from hwmodel.api import install, simulate
-from hwmodel.chip import ConfigError
+from hwmodel.chip import ConfigError, load_chip
 from hwmodel.findings import Finding, KernelError
 from hwmodel.launch import Launch, OutputError, load
 from hwmodel.session import Run
@@ -23,6 +23,7 @@ __all__ = [
     "asc",
     "install",
     "load",
+    "load_chip",
     "pl",
     "run_sweep",
     "simulate",

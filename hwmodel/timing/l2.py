@@ -16,7 +16,7 @@ class Sectors(NamedTuple):
     """The sectors of one copy. `labels` has one entry for each sector of the allocation, and names its group."""
 
     labels: np.ndarray
-    index: slice | np.ndarray
+    places: slice | np.ndarray
     number: int
 
 
@@ -98,7 +98,7 @@ class L2Cache:
                 if not old.sectors:
                     del groups[label]
         self._last_label += 1
-        groups[self._last_label], sectors.labels[sectors.index] = new, self._last_label
+        groups[self._last_label], sectors.labels[sectors.places] = new, self._last_label
         self._free -= sectors.number - hits
         return new, hits
 
@@ -122,7 +122,7 @@ def _offsets(pattern: Pattern, phase: int, sector: int) -> tuple[np.ndarray, int
 
 
 def _tally(sectors: Sectors) -> Iterable[tuple[int, int]]:
-    labels = sectors.labels[sectors.index]
+    labels = sectors.labels[sectors.places]
     raw = labels.tobytes()
     if raw and raw == raw[: labels.itemsize] * sectors.number:  # as nearly always
         return ((labels.item(0), sectors.number),)

@@ -28,9 +28,6 @@ FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 COMMAND = re.compile(r"hwmodel [a-z]+|pytest|python benchmarks/\w+\.py(?: [a-z]+(?= ))?")
 RUNS_OFFLINE = re.compile(r"(hwmodel|python|pytest|cp) |pip install \.$")
 
-# Their blocks are still fragments, or need a network or many minutes.
-UNFINISHED = ["docs/accuracy.md", "docs/checker.md", "docs/performance.md", "docs/timing.md"]
-
 
 class Block(NamedTuple):
     language: str
@@ -106,8 +103,6 @@ def follow(page, folder):
 
 @pytest.mark.parametrize("page", [page for page in pages_with("python", "sh") if page != "README.md"])
 def test_a_page_runs(page, tmp_path):
-    if page in UNFINISHED:
-        pytest.xfail("not yet runnable")
     follow(page, tmp_path)
 
 
@@ -156,8 +151,6 @@ def anchors(page):
 def test_links_paths_and_make_targets_exist(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", CODE.sub("", prose(page))):
         path = (ROOT / page).parent / target if target else ROOT / page
-        if f"docs/{path.name}" in UNFINISHED and not path.exists():
-            pytest.xfail(f"{target} is not yet written")
         assert path.exists() and (not anchor or anchor in anchors(path)), f"{target}#{anchor}"
     for path in re.findall(r"(?<![\w/])(?:benchmarks|configs|docs|examples|tests)/[\w/-]+\.\w+", text_of(page)):
         assert (ROOT / path).exists()
