@@ -1,17 +1,17 @@
 """Benchmark loops launch one kernel on the same tensors again and again. Such repeats need not be simulated.
 
-The model is deterministic. So once a launch has left every byte of its tensors as it found them, the same launch on the
-same bytes does so too, and has the same record. That holds only for a kernel that reaches nothing but its arguments and
-constants; any other is always run.
+The model is deterministic, so the same launch on the same bytes writes the same bytes and has the same record. That holds
+only for a kernel that reaches nothing but its arguments and constants; any other is always run.
 """
 
 import ast
+import copy
 import dataclasses
 import hashlib
 from collections.abc import Callable, Mapping
 from enum import Enum
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,12 +46,18 @@ class _Impure(Exception):
     """The kernel may have an effect, or an input, that its description does not cover."""
 
 
+class _Outcome(NamedTuple):
+    before: list[bytes]  # a digest of each storage
+    after: dict[int, np.ndarray]  # the storages that changed, by position
+    record: Record
+
+
 class Repeats:
-    """Of one kernel. A first launch costs nothing extra, and the second shows whether a third can be spared."""
+    """Of one kernel. A first launch costs nothing extra; the second is remembered, so that a third can be spared."""
 
     def __init__(self) -> None:
         self._description: object = None
-        self._idle: tuple[bytes, Record] | None = None  # bytes that the launch leaves alone, and its record
+        self._last: _Outcome | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Repeats, ()
@@ -62,22 +68,27 @@ class Repeats:
         """`inputs` are the arguments, and whatever else was chosen for the launch."""
         description, storages = _describe(source, linker, inputs, settings)
         if description is None or description != self._description:
-            self._description, self._idle = description, None
+            self._description, self._last = description, None
             return run()
-        before = _digest(storages)
-        if self._idle and self._idle[0] == before:
-            return dataclasses.replace(self._idle[1], findings=list(map(dataclasses.replace, self._idle[1].findings)))
-        record = run()
-        unchanged = _digest(storages) == before and _describe(source, linker, inputs, settings)[0] == description
-        self._idle = (before, record) if unchanged else None
-        return record
+        before, last = list(map(_digest, storages)), self._last
+        if last and last.before == before:
+            for position, content in last.after.items():
+                storages[position][:] = content
+            return _private_copy(last.record)
+        self._last, record = None, run()
+        if _describe(source, linker, inputs, settings)[0] == description:  # or it changed a list of the host's
+            changed = [position for position, storage in enumerate(storages) if _digest(storage) != before[position]]
+            self._last = _Outcome(before, {position: storages[position].copy() for position in changed}, record)
+        return _private_copy(record)
 
 
-def _digest(storages: list[np.ndarray]) -> bytes:
-    digest = hashlib.sha256()
-    for storage in storages:
-        digest.update(storage.data)
-    return digest.digest()
+def _digest(storage: np.ndarray) -> bytes:
+    return hashlib.sha256(storage.data).digest()
+
+
+def _private_copy(record: Record) -> Record:
+    """Users get at the findings, and may change them."""
+    return dataclasses.replace(record, findings=copy.deepcopy(record.findings))
 
 
 def _describe(

@@ -38,10 +38,12 @@ def rows():
     return np.zeros((1, 8), np.int32), np.zeros((1, 8), np.int32)
 
 
-def test_a_benchmark_loop_is_simulated_twice_and_reports_every_launch(simulated):
+@pytest.mark.parametrize("clears", [False, True])
+def test_a_benchmark_loop_is_simulated_twice_and_reports_every_launch(simulated, clears):
     kernel, (x, y) = adder(), rows()
     with hwmodel.simulate() as run:
         for _ in range(6):
+            y *= not clears
             kernel(x, y, 0)
     assert (len(simulated), len(run.launches), y[0, 0]) == (2, 6, 1)
     pd.testing.assert_frame_equal(run.launches[0].events, run.launches[-1].events)
