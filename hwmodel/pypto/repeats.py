@@ -1,7 +1,7 @@
 """Benchmark loops launch one kernel on the same tensors again and again. Such repeats need not be simulated.
 
-The model is deterministic, so the same launch on the same bytes writes the same bytes and has the same record. That holds
-only for a kernel that reaches nothing but its arguments and constants; any other is always run.
+The model is deterministic, so the same launch on the same bytes writes the same bytes and has the same record. That
+holds only for a kernel that reaches nothing but its arguments and constants; any other is always run.
 """
 
 import ast
