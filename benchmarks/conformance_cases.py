@@ -46,7 +46,10 @@ def manual_programs(checkout: Path, root: Path) -> Iterator[Case]:
 
 def _run_program(path: Path) -> None:
     sys.argv = [str(path)]
-    runpy.run_path(str(path), run_name="__main__")
+    names = runpy.run_path(str(path), run_name="__main__")
+    if "__main__" not in path.read_text("utf-8"):  # it is written for pytest
+        for test in [value for name, value in names.items() if name.startswith("test_") and callable(value)]:
+            test()
 
 
 def with_test_cases(checkout: Path, root: Path, use: Callable[[list[Case]], None]) -> None:

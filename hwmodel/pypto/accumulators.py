@@ -15,6 +15,7 @@ from hwmodel.isa.memory import Region, Space
 from hwmodel.layout import ceil_div
 from hwmodel.pypto.context import expect, integer, issue, warn
 from hwmodel.pypto.registry import PL
+from hwmodel.pypto.scalars import NarrowFloat
 from hwmodel.pypto.tensors import Tensor
 from hwmodel.pypto.tiles import Shape, Tile
 
@@ -118,6 +119,9 @@ def _scale(scale: object) -> int | Tile:
         raise TypeFault("Unsupported closure variable type: dict (a scale is a number or a Scaling tile)")
     if not isinstance(scale, int | float | np.integer | np.floating):
         raise SyntaxFault(f"scale must be a number or a Scaling tile, but is {scale!r}")
+    if isinstance(scale, NarrowFloat):
+        given = scale.dtype.name.lower()
+        raise SyntaxFault(f"scale runtime scalar dtype {given} is not supported: pass it as DT_FP32")
     if isinstance(scale, int | np.integer) and abs(int(scale)) >= _LEAST_BIT_PATTERN:
         return int(scale) & _WORD_MASK
     if not abs(scale) <= FP32.highest:

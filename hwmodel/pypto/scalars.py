@@ -17,6 +17,12 @@ SCALAR_DTYPES = (BOOL, *NUMBERS)
 Scalar = bool | int | float
 
 
+class NarrowFloat(float):
+    """An fp16 or bf16 argument. It computes as any float does, but some operands must not have its type."""
+
+    dtype: DType
+
+
 def is_scalar(value: object) -> bool:
     return isinstance(value, int | float | np.integer | np.floating | np.bool_)
 
