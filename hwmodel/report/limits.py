@@ -94,7 +94,9 @@ class _Diagnosis:
         )
 
     def gm(self) -> Limit | None:
-        if self._gm_cycles < _SATURATED * self._record.span:
+        """GM is saturated itself, or it is what a saturated pipe spends its time waiting for."""
+        top, full = max(self._loads, key=lambda load: load.most_held), _SATURATED * self._record.span
+        if self._gm_cycles < full and not (top.most_held >= full and top.gm_cycles >= _SATURATED * top.most_held):
             return None
         least = self._least(*(load.least for load in self._loads if not load.gm_cycles))
         return Limit(

@@ -51,7 +51,8 @@ def test_the_manuals_recipe_passes_until_the_double_buffering_goes(capsys):
         lines = [shlex.split(line) for line in script.splitlines()]
         return [commands[name](words) for name, *words in lines]
 
-    source = (ROOT / "examples/gelu.py").read_text().replace("n=1 << 22", "n=1 << 21")
+    # On the whole chip GM would be the limit with either number of buffers.
+    source = (ROOT / "examples/gelu.py").read_text().replace("n=1 << 22", "n=1 << 19").replace("cores=64", "cores=8")
     Path("kernel.py").write_text(source)
     assert statuses(once) == statuses(every_change) == [0, 0]
     Path("kernel.py").write_text(source.replace("buffers=2", "buffers=1"))

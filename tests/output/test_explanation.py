@@ -142,7 +142,7 @@ def gelu_launch(n, tile, buffers, cores):
         ((1 << 18, 8192, 2, 1), ["cores", "pipe"]),
         ((1 << 18, 8192, 1, 1), ["cores", "overlap"]),
         ((1 << 17, 128, 1, 64), ["latency"]),
-        ((1 << 17, 128, 2, 64), ["latency"]),  # although MTE2 is nearly always busy
+        ((1 << 18, 128, 2, 64), ["latency"]),  # although MTE2 is nearly always busy
         ((1 << 12, 64, 2, 64), ["launch-overhead"]),
     ],
     ids=str,
