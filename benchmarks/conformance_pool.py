@@ -93,9 +93,8 @@ def _child(case: Case, root: Path, sender: Connection) -> None:
     torch.manual_seed(0)
     watch, result = _Watch(root), Result(*case[:3], "passed")
     pytest.raises = watch.raises  # type: ignore[assignment]
-    settings = session.current()
     try:
-        with session.using(dataclasses.replace(settings, listeners=(*settings.listeners, watch.launched))):
+        with session.listening(watch.launched):
             case.run()
     except pytest.skip.Exception as skip:
         result.outcome, result.cause = "skipped", str(skip)

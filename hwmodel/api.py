@@ -46,9 +46,8 @@ def simulate(
         check=outer.check if check is None else check,
         max_steps=_limit("max_steps", max_steps, outer.max_steps),
         max_events=_limit("max_events", max_events, outer.max_events),
-        listeners=(*outer.listeners, run.launches.append),
     )
-    with session.using(settings), aliases.installed(MODULES, _chip):
+    with session.using(settings), session.listening(run.launches.append), aliases.installed(MODULES, _chip):
         yield run
 
 

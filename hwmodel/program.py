@@ -6,7 +6,6 @@ import sys
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from enum import Enum, auto
 from typing import Any
 
@@ -28,8 +27,7 @@ def run_program(path: str, arguments: Sequence[str], options: Mapping[str, Any])
     """`options` are those of `simulate`. Print a summary after each launch, and the reason if the program fails."""
     if not os.path.isfile(path):
         raise ConfigError(f"{path}: there is no such program file")
-    printing = replace(session.current(), listeners=(_print_summary,))
-    with session.using(printing), simulate(**options) as run, _as_main(path, arguments):
+    with session.listening(_print_summary), simulate(**options) as run, _as_main(path, arguments):
         try:
             runpy.run_path(path, run_name="__main__")
             outcome = Outcome.PASSED

@@ -8,7 +8,6 @@ import pytest
 from hwmodel import session
 from hwmodel.api import install
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, load_chip
-from hwmodel.host.clock import CLOCK
 from hwmodel.launch import Launch
 
 _SECTION = "hwmodel findings"
@@ -37,8 +36,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     findings, stack = _Findings(options.hwmodel_strict), ExitStack()
     early_config.pluginmanager.register(findings)
     early_config.add_cleanup(stack.close)
-    stack.enter_context(session.using(session.Settings(chip, listeners=(findings.launched,))))
-    stack.enter_context(CLOCK.running())
+    stack.enter_context(session.using(session.Settings(chip)))
+    stack.enter_context(session.listening(findings.launched))
     early_config.addinivalue_line("markers", "soc: the chips that a test is meant for")
     install()
 

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 
 from hwmodel.chip import load_chip
 from hwmodel.launch import Launch
-from hwmodel.machine.settings import MachineSettings
+from hwmodel.machine.settings import MachineSettings as Settings
+from hwmodel.trace.record import Record
+
+Listener = Callable[[Launch], None]
 
 
 @dataclass
@@ -16,11 +19,7 @@ class Run:
     launches: list[Launch] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Settings(MachineSettings):
-    listeners: tuple[Callable[[Launch], None], ...] = ()
-
-
+listeners: list[Listener] = []  # told of every launch when it has ended, also of one that failed
 _stack: list[Settings] = []
 
 
@@ -35,3 +34,19 @@ def using(settings: Settings) -> Iterator[None]:
         yield
     finally:
         _stack.pop()
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    listeners.append(listener)
+    try:
+        yield
+    finally:
+        listeners.remove(listener)
+
+
+def announce(record: Record) -> Launch:
+    launch = Launch(record)
+    for listener in listeners:
+        listener(launch)
+    return launch

@@ -10,7 +10,6 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from hwmodel.host.clock import CLOCK
 from hwmodel.host.patching import set_attribute, set_item
 
 if TYPE_CHECKING:
@@ -45,8 +44,7 @@ def installed(modules: Mapping[str, ModuleType], chip: "Callable[[], Chip]") -> 
     _requests.append(request)
     try:
         _refresh()
-        with CLOCK.running():
-            yield
+        yield
     finally:
         _requests.remove(request)
         _refresh()

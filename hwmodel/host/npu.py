@@ -139,7 +139,7 @@ class Event(_Finished):
     _time_us: float | None = field(default=None, init=False)
 
     def record(self, stream: "Stream | None" = None) -> None:
-        self._time_us = CLOCK.now_us()
+        self._time_us = CLOCK.now_us
 
     def wait(self, stream: "Stream | None" = None) -> None:
         pass

@@ -10,6 +10,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, NoReturn, Self
 
+from hwmodel import session
 from hwmodel.findings import Fault, UnknownName
 from hwmodel.host import npu
 from hwmodel.host.clock import CLOCK
@@ -139,19 +140,18 @@ class profile:
         self.stop()
 
     def start(self) -> None:
-        if self._launched not in CLOCK.observers:
-            CLOCK.now_us()
-            CLOCK.observers.append(self._launched)
+        if self._launched not in session.listeners:
+            session.listeners.append(self._launched)
             self._switch_to(self._schedule(self.step_num))
 
     def step(self) -> None:
-        if self._launched in CLOCK.observers:
+        if self._launched in session.listeners:
             self.step_num += 1
             self._switch_to(self._schedule(self.step_num))
 
     def stop(self) -> None:
-        if self._launched in CLOCK.observers:
-            CLOCK.observers.remove(self._launched)
+        if self._launched in session.listeners:
+            session.listeners.remove(self._launched)
             self._switch_to(ProfilerAction.NONE)
 
     def export_chrome_trace(self, output_path: str) -> None:
@@ -169,6 +169,7 @@ class profile:
         if action in _RECORDING:
             self._rows = []
 
-    def _launched(self, launch: Launch, start_us: float) -> None:
+    def _launched(self, launch: Launch) -> None:
         if self._action in _RECORDING and all(finding.severity != "error" for finding in launch.findings):
+            start_us = CLOCK.now_us - launch.time_us
             self._rows.append(kernel_row(launch, self.step_num, npu.current_device(), start_us))

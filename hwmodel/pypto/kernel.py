@@ -76,7 +76,7 @@ class Kernel:
         settings, linker = session.current(), Linker({"vf": vf, RUNTIME: runtime, **configuration.constants})
         inputs = {**given.arguments, "[brackets]": configuration}
         run = partial(self._simulate, configuration, given, linker, settings)
-        return _announce(self._repeats.launch(self._source, linker, inputs, settings, run), settings)
+        return session.announce(self._repeats.launch(self._source, linker, inputs, settings, run))
 
     def _simulate(
         self, configuration: Configuration, given: inspect.BoundArguments, linker: Linker, settings: session.Settings
@@ -106,7 +106,7 @@ class Kernel:
             progress.close()
         record = machine.record(self._name)
         record.findings += error.findings
-        _announce(record, settings)
+        session.announce(record)
         raise error
 
     def _constant_shapes(self, given: inspect.BoundArguments) -> dict[str, tuple[int | None, ...]]:
@@ -121,13 +121,6 @@ class Kernel:
         for name, value in given.arguments.items():
             warn = partial(machine.shared.warn, "invalid-argument", line=line, rule=name)
             given.arguments[name] = bind(name, self._annotations.get(name), value, gm, warn)
-
-
-def _announce(record: Record, settings: session.Settings) -> Launch:
-    launch = Launch(record)
-    for listener in settings.listeners:
-        listener(launch)
-    return launch
 
 
 def _with_shape(*sizes: int | None) -> SimpleNamespace:
