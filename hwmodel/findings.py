@@ -2,6 +2,7 @@
 
 import linecache
 import os
+import sys
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -26,6 +27,16 @@ class Finding:
         return "\n".join(
             [f"{self.severity} [{self.kind}]{repeats}: {self.message}", *map(_quote, dict.fromkeys(self.lines))]
         )
+
+
+def file_name(path: str) -> str:
+    """What the user calls the file that code came from: a notebook's cell is `In[3]`, not a temporary file."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    cell = shell and hasattr(shell.compile, "format_code_name") and shell.compile.format_code_name(path)  # IPython 8
+    if not cell or path not in linecache.cache:
+        return path
+    linecache.cache[cell[1]] = linecache.cache[path]  # so that its lines can be quoted
+    return cell[1]
 
 
 def source_text(line: str) -> str:

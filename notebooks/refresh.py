@@ -16,16 +16,14 @@ from traitlets.config import Config
 FOLDER = Path(__file__).resolve().parent
 NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
 
-# Jupyter gives each cell the name of a temporary file, which would appear wherever hwmodel cites a line.
-NAME_CELLS = "get_ipython().compile.get_code_name = lambda raw, code, number: f'In[{number}]'"
 PNG = re.compile(r"iVBORw0KGgo[\w+/=]+")  # in base64, alone or inside HTML
 
 
-def execute(notebook: NotebookNode, *options: str) -> NotebookNode:
+def execute(notebook: NotebookNode) -> NotebookNode:
     """Run every cell in a new kernel, in place. A cell that fails raises CellExecutionError."""
     with tempfile.TemporaryDirectory() as sockets:  # not TCP ports, for which parallel tests would race
         config = Config(KernelManager={"transport": "ipc", "ip": f"{sockets}/kernel"})
-        client = NotebookClient(notebook, config=config, timeout=1200, record_timing=False, extra_arguments=[*options])
+        client = NotebookClient(notebook, config=config, timeout=1200, record_timing=False)
         client.execute(cwd=FOLDER)
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -54,7 +52,7 @@ def with_palette(picture: re.Match[str]) -> str:
 
 
 def refresh(path: Path) -> None:
-    notebook = execute(nbformat.read(path, as_version=4), f"--IPKernelApp.exec_lines={NAME_CELLS}")
+    notebook = execute(nbformat.read(path, as_version=4))
     notebook.metadata.language_info = {"name": "python"}
     path.write_text(PNG.sub(with_palette, nbformat.writes(notebook)) + "\n", encoding="utf-8")
 

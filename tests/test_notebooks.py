@@ -63,3 +63,25 @@ def test_editing_a_function_of_another_cell_changes_a_sweep(tmp_path):
     (before, before_here), (after, after_here) = reports
     assert before and (before, after) == (before_here, after_here)
     assert all(old < new for old, new in zip(before, after, strict=True))
+
+
+def test_lines_are_named_by_their_cell():
+    kernel = """\
+@pl.jit
+def racy(x: pl.Tensor[[1, 8], pl.DT_INT32]):
+    with pl.section_vector():
+        tile = pl.make_tile(pl.TileType([1, 8], pl.DT_INT32), addr=0)
+        pl.load(tile, x, [0, 0])
+        pl.add(tile, tile, 1)"""
+    setup = "import numpy as np, hwmodel\nfrom hwmodel import pl\nx = np.zeros((1, 8), np.int32)"
+    show = "launch = racy(x)\nprint(launch.findings[0], *launch.events.line, sep='\\n')"
+    refused = "try:\n    racy(x.T)\nexcept hwmodel.KernelError as error:\n    print(error.findings[0].lines)"
+    sweep = "print(hwmodel.run_sweep({'program': lambda n: racy(x), 'grid': {'n': [1]}}, jobs=1).reason[0])"
+    sources = [setup, kernel, show, kernel, show, refused, sweep]
+    done = refresh["execute"](new_notebook(cells=[new_code_cell(source) for source in sources]))
+
+    first, again, error, reason = (output.text for output in outputs(done))
+    assert "In[2]:5: pl.load(tile, x, [0, 0])" in first and ".py" not in first
+    assert again == first.replace("In[2]", "In[4]")
+    assert error.strip() == "['In[6]:2', 'In[4]:2']"
+    assert reason.startswith("In[4]:5, In[4]:6: race")

@@ -11,7 +11,7 @@ from functools import wraps
 from types import FrameType, TracebackType
 from typing import Any, ParamSpec, TypeVar
 
-from hwmodel.findings import ArgumentError, Fault, KernelError, located
+from hwmodel.findings import ArgumentError, Fault, KernelError, file_name, located
 from hwmodel.pypto.context import kernel_line
 from hwmodel.pypto.linker import is_library
 from hwmodel.pypto.source import syntax_tree
@@ -49,7 +49,7 @@ def explained(error: Exception) -> KernelError | None:
     if not steps or isinstance(error, KernelError):
         return None
     step = steps[-1]
-    line = f"{step.tb_frame.f_code.co_filename}:{step.tb_lineno}"
+    line = f"{file_name(step.tb_frame.f_code.co_filename)}:{step.tb_lineno}"
     if isinstance(error, Fault):
         return located(error, line)
     if isinstance(error, AttributeError) and isinstance(error.obj, EnumType) and _is_ours(error.obj):

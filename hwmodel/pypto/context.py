@@ -15,7 +15,7 @@ import numpy as np
 from hwmodel.check.checker import Checker
 from hwmodel.check.scalars import Undefined
 from hwmodel.dtypes import DType
-from hwmodel.findings import Fault, Kind
+from hwmodel.findings import Fault, Kind, file_name
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.recorder import Recorder
@@ -101,7 +101,7 @@ def kernel_line() -> str:
     if known is None:
         if len(_lines) > _KEPT_LINES:
             _lines.clear()
-        known = _lines[key] = f"{code.co_filename}:{frame.f_lineno}", code
+        known = _lines[key] = f"{file_name(code.co_filename)}:{frame.f_lineno}", code
     return known[0]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from hwmodel import session, vf
 from hwmodel.check.checker import Checker
-from hwmodel.findings import ArgumentError, Fault, KernelError, SyntaxFault, located
+from hwmodel.findings import ArgumentError, Fault, KernelError, SyntaxFault, file_name, located
 from hwmodel.launch import Launch
 from hwmodel.machine.chip import KernelKind, Machine
 from hwmodel.machine.gm import AddressSpace
@@ -142,7 +142,7 @@ def _run_body(function: FunctionType, given: inspect.BoundArguments, state: Laun
     if result is not None:
         code = function.__code__
         fault = SyntaxFault(f"the kernel {code.co_name} returns {result!r}, but results can only be stored to GM")
-        raise located(fault, f"{code.co_filename}:{code.co_firstlineno}")
+        raise located(fault, f"{file_name(code.co_filename)}:{code.co_firstlineno}")
 
 
 def _one_blas_thread() -> AbstractContextManager[Any]:

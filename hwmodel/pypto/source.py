@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from hwmodel.findings import Fault
+from hwmodel.findings import Fault, file_name
 
 FOLDED_FUNCTIONS = ("constexpr", "min", "max", "abs", "len", "int", "float", "round")
 
@@ -26,12 +26,12 @@ class Source:
 
     @property
     def line(self) -> str:
-        return f"{self.path}:{self.tree.lineno}"
+        return f"{file_name(self.path)}:{self.tree.lineno}"
 
     @cached_property
     def tree(self) -> ast.FunctionDef:
         code = self.function.__code__
-        tree = _definitions(self.text).get((code.co_name, code.co_firstlineno))
+        tree = _definitions(self.text, file_name(self.path)).get((code.co_name, code.co_firstlineno))
         if tree is None:
             raise Fault(
                 f"the source of {code.co_name} cannot be read from {self.path}: define it in a file or a notebook cell"
@@ -59,16 +59,17 @@ def _used(code: CodeType) -> Iterator[str]:
 
 
 @lru_cache(maxsize=32)
-def syntax_tree(text: str) -> ast.Module:
-    return ast.parse(text)
+def syntax_tree(text: str, name: str = "") -> ast.Module:
+    """A cell that is run again has a new name, so it gets a new tree, and new code whose lines have that name."""
+    return ast.parse(text, name)
 
 
 @lru_cache(maxsize=32)
-def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
+def _definitions(text: str, name: str) -> dict[tuple[str, int], ast.FunctionDef]:
     """By name and first line, which is that of the first decorator."""
     return {
         (node.name, min([node.lineno, *(part.lineno for part in node.decorator_list)])): node
-        for node in ast.walk(syntax_tree(text))
+        for node in ast.walk(syntax_tree(text, name))
         if isinstance(node, ast.FunctionDef)
     }
 

@@ -15,6 +15,7 @@ from typing import Any
 import cloudpickle
 
 from hwmodel import asc, pl, vf
+from hwmodel.findings import file_name
 from hwmodel.sweep.sources import Sources, digest, is_installed
 
 _CACHED_FUNCTION = type(functools.cache(int))
@@ -26,7 +27,7 @@ class Parcel:
     """A pickle with the source of the functions in it, since a kernel is compiled from its source."""
 
     payload: bytes
-    paths: list[str]  # the payload holds numbers for these, because a cell's path changes with each session
+    paths: list[str]  # the payload holds numbers for these, because a cell's name changes with each session
     sources: Sources
 
     @classmethod
@@ -34,7 +35,7 @@ class Parcel:
         payload = io.BytesIO()
         packer = _Packer(payload)
         packer.dump(value)
-        return cls(payload.getvalue(), packer.paths, packer.sources)
+        return cls(payload.getvalue(), list(map(file_name, packer.paths)), packer.sources)
 
     @functools.cached_property
     def digest(self) -> str:
@@ -100,7 +101,7 @@ class _Packer(cloudpickle.Pickler):
             return
         self.paths.append(path)
         if text := "".join(linecache.getlines(path, function.__globals__)):
-            self.sources.texts.setdefault(path, text)
+            self.sources.texts.setdefault(file_name(path), text)
             self.sources.add_imports(text, Path.cwd())
 
 
