@@ -14,13 +14,18 @@ Severity = Literal["error", "warning"]
 
 @dataclass
 class Finding:
-    """One fault of a kernel. `lines` holds `path:line` strings, and `count` says how often it happened."""
+    """One fault of a kernel. `lines` holds `path:line` strings, and `count` says how often it happened.
+
+    `events` has the rows of `launch.events` that are at fault in its first 1,000 occurrences. It is empty for a
+    fault outside any instruction, such as a tile that is too large, and for an error.
+    """
 
     kind: Kind
     severity: Severity
     message: str
     lines: list[str] = field(default_factory=list)
     count: int = 1
+    events: list[int] = field(default_factory=list, repr=False, compare=False)
 
     def __str__(self) -> str:
         repeats = f" ({self.count} times)" if self.count > 1 else ""

@@ -53,7 +53,8 @@ class ScalarCaches:
                     f" but what {written.core} wrote there may still be in its scalar cache.\n"
                     f"  Fix: pl.system.dcci({extent.buffer.name}) after {short(written.line)}, before signalling."
                 )
-                self.shared.warn("race", message, written.line, "not flushed", [line])
+                finding = self.shared.warn("race", message, written.line, "not flushed", [line])
+                self.shared.culprits.rows(finding, written.row)
                 return
 
 
@@ -76,7 +77,8 @@ class ScalarCache:
                 f" that line since {short(fetcher)}, and does not see what {short(writer.line)} wrote afterwards.\n"
                 f"  Fix: pl.system.dcci({buffer.name}) before {short(line)}, after the wait."
             )
-            self._caches.shared.warn("race", message, writer.line, "stale line", [line])
+            finding = self._caches.shared.warn("race", message, writer.line, "stale line", [line])
+            self._caches.shared.culprits.rows(finding, writer.row, row)
 
     def write(self, element: Extent, row: int, line: str) -> None:
         buffer, (start, stop) = element.buffer, (element.address + element.spans[0]).tolist()
@@ -96,7 +98,8 @@ class ScalarCache:
                 " Each writes the whole line back, so one's values are lost.\n"
                 f"  Fix: keep the cores' elements {LINE_BYTES} B apart, or write them with pl.store from a tile."
             )
-            self._caches.shared.warn("race", message, written.line, "cache line", [line])
+            finding = self._caches.shared.warn("race", message, written.line, "cache line", [line])
+            self._caches.shared.culprits.rows(finding, written.row, row)
         if not written or written.writer is not self._order or written.flushed_at is not None:
             written = lines[number] = _Written(self._order, self._core, line, row)
         written.spans.add((start, stop))

@@ -50,7 +50,8 @@ class Flags:
                     f" it is set {times(channel.sets)} and awaited {times(channel.waits)}.\n"
                     f"  Fix: {left} more wait{'s' * (left > 1)} at the end, or no set after the last use."
                 )
-                self._shared.warn("unpaired-flag", message, channel.set_line, "left raised")
+                finding = self._shared.warn("unpaired-flag", message, channel.set_line, "left raised")
+                self._shared.culprits.rows(finding, *set_rows[channel.sets - 1 :])
 
     def _note(self, channel: Channel, side: int, row: int) -> None:
         rows = self._channels.get(channel) or self._channels.setdefault(channel, (array("I"), array("I")))
@@ -85,4 +86,4 @@ class Flags:
             "  Fix: another event_id for the second set, or a flag back that it waits for."
         )
         further = [earlier.line] * (earlier.line != event.line)
-        self._shared.warn("unpaired-flag", message, event.line, "set twice", further)
+        self._shared.culprits.rows(self._shared.warn("unpaired-flag", message, event.line, "set twice", further), row)

@@ -58,9 +58,10 @@ class Races:
             return  # the flags that the other race lacks would order this line's passes too
         if finding := self._findings.get(lines := frozenset((earlier.line, later.line))):
             finding.count += 1
+            self._shared.culprits.rows(finding, earlier.row, later.row)
             return
         message, first, second = self._describe(race, clock)
-        finding = Finding("race", "warning", message, [first.line, second.line])
+        finding = Finding("race", "warning", message, [first.line, second.line], events=[earlier.row, later.row])
         self._findings[lines] = self._shared.findings["race", first.line, second.line] = finding
         if _OPEN_ID in message:
             self._by_pipes[first.pipe, second.pipe].append(finding)

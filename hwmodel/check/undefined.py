@@ -44,10 +44,13 @@ class UndefinedData:
                 return shadow.origin_of(start) or Origin(line, source, _WRITE_FIRST)
         return None
 
-    def report(self, what: str, line: str, origin: Origin) -> None:
+    def report(self, what: str, line: str, origin: Origin, is_scalar: bool = False) -> None:
+        """Unless it `is_scalar`, the fault is that of the instruction being executed, which gets the next row."""
         culprit = "This line" if origin.line == line else f"That comes from {short(origin.line)}, which"
         message = f"{what}. {culprit} {origin.source}.\n  Fix: {origin.fix}."
-        self._shared.warn("uninitialized", message, line, "", [origin.line] * (origin.line != line))
+        finding = self._shared.warn("uninitialized", message, line, "", [origin.line] * (origin.line != line))
+        if not is_scalar:
+            self._shared.culprits.rows(finding, self._shared.log.count)
 
     def withdraw(self, races_at: Callable[[str], bool]) -> None:
         """A read that overtook its write is one fault, and is reported as a race."""

@@ -60,7 +60,7 @@ class VectorCalls:
             if scattered or any(first_overlap(extent.spans, program.written_spans) for extent in gathered):
                 races = [self._race(hazard, call) for hazard in hazards(program, indexed)]
         for warning in (*warnings, *races):
-            self._shared.warn(*warning)
+            self._shared.culprits.rows(self._shared.warn(*warning), self._shared.log.count - 1)
 
     def _facts_of(self, call: VectorCall) -> _Facts:
         facts = self._facts.get(program := call.program)

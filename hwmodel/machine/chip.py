@@ -26,8 +26,8 @@ Progress = Callable[[int, int, int], None]  # blocks done, instructions started,
 _Seat = tuple[int, list[tuple[bool, int]]]  # an AI core's number, and (is_cube, sub_core) for each sub-core of a block
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _CUT_NOTE = (
-    "The trace is cut after {:,} of {:,} events (--max-events). Cycles, busy times and bytes are exact, but the"
-    " timeline, the critical path and the tables by line and by cause hold only up to the cut."
+    "The trace is cut after {:,} of {:,} events (--max-events). Cycles, busy times and bytes are exact. The"
+    " timeline and the tables by line and by cause hold only up to the cut, and there is no critical path."
 )
 
 
@@ -135,6 +135,7 @@ class Machine:
             cut_events=cut,
             notes=list(shared.notes),
         )
+        shared.culprits.settle(record.findings, shared.log)
         record.notes += assumption_notes(record, chip)
         return record
 

@@ -10,6 +10,7 @@ from hwmodel.isa.memory import Buffer, Extent, Space
 from hwmodel.machine.clock import Clock
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.timing.costs import Costs
+from hwmodel.trace.culprits import Culprits
 from hwmodel.trace.log import EventLog
 from hwmodel.trace.record import SyncAdvice
 
@@ -26,13 +27,15 @@ class Shared:
         self.findings: dict[tuple[Kind, str, str], Finding] = {}
         self.notes: dict[str, None] = {}
         self.advice: list[SyncAdvice] = []
+        self.culprits = Culprits()
 
-    def warn(self, kind: Kind, message: str, line: str, rule: str = "", further_lines: Sequence[str] = ()) -> None:
+    def warn(self, kind: Kind, message: str, line: str, rule: str = "", further_lines: Sequence[str] = ()) -> Finding:
         """Breaches of one `rule` on the same lines make one finding, which has the first one's message."""
         key = (kind, line, " ".join([rule, *further_lines]))
         if key not in self.findings:
             self.findings[key] = Finding(kind, "warning", message, [line, *further_lines], count=0)
         self.findings[key].count += 1
+        return self.findings[key]
 
 
 class SkippedWrites:

@@ -118,7 +118,8 @@ def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> None:
 
 
 def warn(kind: Kind, message: str, rule: str = "") -> None:
-    current().core.shared.warn(kind, message, kernel_line(), rule)
+    core = current().core
+    core.shared.culprits.next_issued(core.shared.warn(kind, message, kernel_line(), rule), core.name, core.time)
 
 
 def expect(what: str, value: object, kind: type[Expected]) -> Expected:

@@ -21,7 +21,8 @@ def read_scalar(op: str, element: Region, operand: object = None) -> int | float
     origin = checker.undefined.origin([element.extent()], kernel_line()) if checker else None
     if checker is None or origin is None or checker.shared.skipped:
         return value
-    return undefined(value, lambda use: checker.undefined.report(f"an undefined scalar {use}", kernel_line(), origin))
+    report = checker.undefined.report
+    return undefined(value, lambda use: report(f"an undefined scalar {use}", kernel_line(), origin, is_scalar=True))
 
 
 def write_scalar(op: str, element: Region, value: object, operand: object = None) -> None:

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from hwmodel.trace.critical_path import CriticalPath
 from hwmodel.trace.intervals import spread
-from hwmodel.trace.lanes import groups, handovers, rows_where
+from hwmodel.trace.lanes import groups, handovers
 from hwmodel.trace.record import Record
 
 MAX_ARROWS = 300
@@ -70,14 +70,14 @@ class Canvas(NamedTuple):
         return [Line2D([], [], color=ARROW_COLOUR, linewidth=0.8, marker=">", markersize=4, label="set to wait")]
 
     def findings(self) -> list[Artist]:
-        """A mark at every event of a finding's lines, since the record does not say which of them were at fault."""
+        """A mark at each event that is at fault, or one for several that would overlap."""
         record, start = self.record, self.record.events["start"]
-        lines: dict[str, set[str]] = {}
+        by_kind: dict[str, list[int]] = {}
         for finding in record.findings:
-            lines.setdefault(finding.kind, set()).update(finding.lines)
+            by_kind.setdefault(finding.kind, []).extend(finding.events)
         handles: list[Artist] = []
-        for (kind, named), marker in zip(lines.items(), _MARKERS, strict=False):
-            marked = rows_where(record, "line", named.__contains__) & ~rows_where(record, "op", "issue".__eq__)
+        for (kind, faulty), marker in zip(by_kind.items(), _MARKERS, strict=False):
+            marked = np.isin(np.arange(len(start)), faulty)
             rows = np.flatnonzero(marked & np.isfinite(self.y) & (start >= self.left) & (start <= self.right))
             column = ((start[rows] - self.left) / (self.right - self.left) * _COLUMNS).astype(int)
             cells = column + (self.y[rows] * 10).astype(int) * (_COLUMNS + 1)

@@ -1,7 +1,6 @@
 """A launch in brief: as text for people, and as an entry of summary.json."""
 
 import textwrap
-from dataclasses import asdict
 from typing import Any
 
 from hwmodel.report.limits import Limit, find_limits
@@ -14,6 +13,7 @@ from hwmodel.trace.usage import PipeUsage, busiest, mean_ratios
 
 _BAR_WIDTH = 40
 _TEXT_WIDTH = 100
+_FINDING_KEYS = ("kind", "severity", "message", "lines", "count")
 
 
 def time_us(record: Record) -> float:
@@ -69,7 +69,7 @@ def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> dict[s
         "cycles": record.cycles,
         "time_us": time_us(record),
         "bottleneck": limit.pipe if limit else None,
-        "findings": [asdict(finding) for finding in record.findings],
+        "findings": [{key: getattr(finding, key) for key in _FINDING_KEYS} for finding in record.findings],
         "failed": failed(record),
         "blocks": record.block_dim,
         "chip": record.chip.name,

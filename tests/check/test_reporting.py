@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 
 import matplotlib.pyplot as plt
 import pytest
@@ -83,6 +84,25 @@ def test_the_timeline_marks_the_racing_copies():
     (marks,) = [line for line in axes.lines if line.get_label() == "race"]
     assert len(marks.get_xdata()) == 10
     plt.close(axes.figure)
+
+
+ONE_BAD_PASS = {
+    "race": ("pl.load(data, x, [row, 0])\nif row != 3: system.bar_all()\npl.store(y, data, [row, 0])", 2),
+    "out-of-bounds": ("pl.load(data, x, [row, 0])\nsystem.bar_all()\npl.store(y, data, [row, int(row == 3)])", 1),
+    "uninitialized": ("pl.expands(data, 1)\nsystem.bar_all()\npl.store(y, tile(256 * (row == 3)), [row, 0])", 1),
+}
+
+
+@pytest.mark.parametrize("kind", ONE_BAD_PASS)
+def test_a_finding_has_only_the_events_at_fault(kind):
+    body, count = ONE_BAD_PASS[kind]
+    text = f"data = tile(0)\nfor row in pl.range(6):\n{textwrap.indent(body, '    ')}\n    system.bar_all()\n"
+    run = launch(program(text))
+    (finding,) = run.findings
+    copies = run.events[run.events.op.isin(["load", "store"])]
+    fourth = copies[copies.groupby("op", observed=True).cumcount() == 3].index.tolist()
+    assert (finding.kind, finding.events) == (kind, fourth[-count:])
+    assert launch(program(text), max_events=5).findings[0].events == []
 
 
 def test_a_sweep_calls_it_a_hazard(racy_file):

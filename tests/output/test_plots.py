@@ -62,8 +62,9 @@ def test_arrows_join_sets_to_waits_until_they_are_too_many(ax):
     ]
 
 
-def test_findings_are_marked_at_the_events_of_their_lines(ax):
-    findings = [Finding("race", "warning", "", ["k.py:4", "k.py:7"]), Finding("misaligned", "warning", "", ["k.py:99"])]
+def test_findings_are_marked_at_their_events(ax):
+    rows = small_add().events.query("line in ['k.py:4', 'k.py:7'] and op != 'issue'").index.tolist()
+    findings = [Finding("race", "warning", "", events=rows), Finding("misaligned", "warning", "", ["k.py:5"])]
     (marks,) = small_add(findings=findings).plot(ax, critical_path=False).lines
     assert marks.get_xydata().round().tolist() == [[50, 1], [610, 2]] and legend(ax)[-1] == "race"
 

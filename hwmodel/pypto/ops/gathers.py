@@ -1,7 +1,5 @@
 """Gathers and scatters on Vec tiles. An index counts from the start of the whole tile, across its rows."""
 
-from functools import partial
-
 import numpy as np
 
 from hwmodel.findings import Fault
@@ -22,7 +20,8 @@ _RELATIONS = {0: np.equal, 4: np.greater}  # by cmp_mode
 
 def _warn_later() -> indexed.Warn:
     """A stray index shows only when the instruction runs, by which time the kernel has moved on."""
-    return partial(current().core.shared.warn, "out-of-bounds", line=kernel_line())
+    shared, line = current().core.shared, kernel_line()
+    return lambda message: shared.culprits.rows(shared.warn("out-of-bounds", message, line), shared.log.count)
 
 
 def _table(op: str, src: Tile, result: Region, most_bits: int) -> Region:
