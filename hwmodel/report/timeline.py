@@ -41,6 +41,7 @@ _MAX_BARS = 400  # in a lane; more would be thinner than pixels, so the lane sho
 _COLUMNS = 100  # of such a lane
 _MAX_TICKS = 150  # marks between a lane's instructions
 _LABEL_POINTS = 7
+_CUT_CAPTION = "the trace is cut: the last bars of a lane only add up what followed"
 _MARGINS = 1.7  # inches above and below the lanes
 
 
@@ -53,6 +54,8 @@ class Timeline:
         self._path = critical_path(record)
         self._lanes = lanes(record)
         self._cores, self._caption = _choose_cores(record, self._path, list(self._lanes), cores)
+        if record.cut_events:
+            self._caption = "; ".join(filter(None, [self._caption, _CUT_CAPTION]))
         self._left, self._right = (0, max(record.span, 1)) if window is None else _checked(window)
         count = sum(len(self._lanes[core]) for core in self._cores)
         self._labelled = count <= _LABELLED_LANES
@@ -163,7 +166,8 @@ def _choose_cores(record: Record, path: CriticalPath, used: list[str], wanted: C
     if wanted == "all" or (wanted is None and len(used) <= _FEW_CORES):
         return used, ""
     if wanted is None:
-        last = record.names[record.events["core"][path.chain[-1]]] if len(path.chain) else used[-1]
+        latest = max(record.blocks, key=lambda run: run.end).core if record.blocks else used[-1]
+        last = record.names[record.events["core"][path.chain[-1]]] if len(path.chain) else latest
         chosen = [core for core in used if core_id(core).ai_core in (core_id(used[0]).ai_core, core_id(last).ai_core)]
         which = f": the first AI core, and the one that finishes last ({last})"
     else:

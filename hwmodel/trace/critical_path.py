@@ -12,7 +12,10 @@ SYNC = "SYNC"  # stands for a pipe while a flag or a mutex is on its way from on
 
 
 class CriticalPath(NamedTuple):
-    """Steps in order of time, which cover the span exactly. A step is a row's work, or the hand-over before it."""
+    """Steps in order of time, which cover the span exactly. A step is a row's work, or the hand-over before it.
+
+    A cut trace has no steps.
+    """
 
     rows: np.ndarray
     start: np.ndarray
@@ -38,7 +41,7 @@ def critical_path(record: Record) -> CriticalPath:
 
 def _chain(record: Record) -> np.ndarray:
     events = record.events
-    if not len(events):
+    if record.cut_events or not len(events):  # the path is traced back from the end, which a cut trace lacks
         return np.zeros(0, int)
     blocks = np.ascontiguousarray(events["block"])
     latest = np.full(max([int(blocks.max()), *(run.block for run in record.blocks)]) + 1, -1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from hwmodel.trace.intervals import holder, totals, union
 from hwmodel.trace.lanes import lanes
+from hwmodel.trace.log import CUT
 from hwmodel.trace.record import BlockRun, Record
 
 # The causes that are not a row's `waited_for`.
@@ -51,7 +52,7 @@ def idle_time(record: Record) -> list[Idle]:
                 keys[at >= 0] = np.broadcast_to(key, len(starts))[at[at >= 0]]
             found = totals(keys[keys >= 0], np.diff(edges)[keys >= 0])
             for key in sorted(filter(found.get, found), key=lambda key: -found[key]):
-                idle.append(Idle(core, pipe, names[key >> 16], names[key & 0xFFFF], found[key]))
+                idle.append(Idle(core, pipe, names[key >> 16] or CUT, names[key & 0xFFFF], found[key]))
     return idle
 
 

@@ -21,6 +21,7 @@ def test_a_cut_trace_keeps_exact_totals_and_says_so(name, kept):
     assert cut.events.op[:kept].tolist() == whole.events.op[:kept].tolist()
     assert set(cut.events.op[kept:]) == {"cut"}
     assert f"The trace is cut after {kept} of {len(whole.events)} events" in cut.explain()
+    assert cut.critical_path.empty and cut.critical_path_shares == {} and "" not in set(cut.idle.cause)
 
 
 def test_a_cut_trace_can_be_saved_and_a_race_past_the_cut_names_its_lines(tmp_path):
