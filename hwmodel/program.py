@@ -75,8 +75,7 @@ def _report(error: BaseException, launches: list[Launch], timing_only: bool) -> 
         return Outcome.PASSED
     elif isinstance(error, KernelError):
         in_summary = launches and all(finding in launches[-1].findings for finding in error.findings)
-        on_screen = in_summary and sys.stdout.isatty() and sys.stderr.isatty()
-        _say("the program stopped at the error above" if on_screen else str(error))
+        _say("the program stopped at the error above" if in_summary and _one_reader() else str(error))
     else:
         report = traceback.TracebackException.from_exception(error)
         frames = [frame for frame in report.stack if not _is_ours(frame.filename)]
@@ -86,6 +85,14 @@ def _report(error: BaseException, launches: list[Launch], timing_only: bool) -> 
             report.stack = traceback.StackSummary.from_list(frames)
             print(*report.format(), sep="", end="", file=sys.stderr)
     return Outcome.FAILED
+
+
+def _one_reader() -> bool:
+    """Whether stdout and stderr lead to one terminal, pipe or file."""
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except (OSError, ValueError):  # closed, or replaced by something that is no file
+        return False
 
 
 def _is_ours(path: str) -> bool:

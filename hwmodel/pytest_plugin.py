@@ -9,6 +9,7 @@ from hwmodel import session
 from hwmodel.api import install
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, load_chip
 from hwmodel.launch import Launch
+from hwmodel.report.words import finding_text
 
 _SECTION = "hwmodel findings"
 _SHOWN = 10  # findings, unless pytest is verbose
@@ -51,7 +52,8 @@ class _Findings:
         self._tests: dict[str, dict[str, None]] = {}  # by finding
 
     def launched(self, launch: Launch) -> None:
-        self._pending.update({str(finding): None for finding in launch.findings if finding.severity == "warning"})
+        warnings = (finding for finding in launch.findings if finding.severity == "warning")
+        self._pending.update(dict.fromkeys(map(finding_text, warnings)))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:

@@ -1,10 +1,9 @@
 """A launch in brief: as text for people, and as an entry of summary.json."""
 
-import textwrap
 from typing import Any
 
 from hwmodel.report.limits import Limit, find_limits
-from hwmodel.report.words import counted
+from hwmodel.report.words import counted, finding_text, wrapped
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
 from hwmodel.trace.lanes import core_id
@@ -12,7 +11,6 @@ from hwmodel.trace.record import Record
 from hwmodel.trace.usage import PipeUsage, busiest, mean_ratios
 
 _BAR_WIDTH = 40
-_TEXT_WIDTH = 100
 _FINDING_KEYS = ("kind", "severity", "message", "lines", "count")
 
 
@@ -26,10 +24,6 @@ def failed(record: Record) -> bool:
 
 def limits(record: Record, path: CriticalPath) -> list[Limit]:
     return [] if failed(record) or record.cut_events else find_limits(record, path)
-
-
-def wrapped(sentence: str) -> list[str]:
-    return textwrap.wrap(sentence, _TEXT_WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
 
 
 def headline(record: Record) -> str:
@@ -53,8 +47,8 @@ def summary_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> 
         lines.append(f"busy time on {counted(len(cores), f'{kind} core')}:")
         lines += [f"  {pipe:<6} {_bar(ratio)} {ratio:6.1%}" for pipe, ratio in ratios.items()]
     lines += [line for found in limits(record, path) for line in wrapped(found.message)]
-    lines += [f"note: {note}" for note in record.notes]
-    return "\n".join([headline(record), *(f"  {line}" for line in lines), *map(str, record.findings)])
+    lines += [line for note in record.notes for line in wrapped(f"note: {note}")]
+    return "\n".join([headline(record), *(f"  {line}" for line in lines), *map(finding_text, record.findings)])
 
 
 def _bar(ratio: float) -> str:

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 
@@ -119,12 +120,21 @@ def test_a_python_error_in_a_kernel_shows_only_the_users_frames(program, capsys)
     assert "NameError" in error
 
 
-def test_a_terminal_shows_an_error_once(program, capsys, monkeypatch):
-    for stream in (sys.stdout, sys.stderr):
-        monkeypatch.setattr(stream, "isatty", lambda: True)
-    for path in ({"statement": "pl.fft(tile)"}, {"host": "copy(x, y)\ncopy(x)"}):
-        assert main(["run", program(**path)]) == 1
-        assert "".join(capsys.readouterr()).count("error [invalid-argument]") == 1
+@pytest.mark.parametrize("fault", [{"statement": "pl.fft(tile)"}, {"host": "copy(x, y)\ncopy(x)"}])
+def test_a_log_of_both_streams_shows_an_error_once(program, tmp_path, fault):
+    with (tmp_path / "log").open("w") as log, redirect_stdout(log), redirect_stderr(log):
+        assert main(["run", program(**fault)]) == 1
+    assert (tmp_path / "log").read_text().count("error [invalid-argument]") == 1
+
+
+def test_a_summary_wraps_a_finding_but_not_its_source(program, capsys):
+    statement = f"pl.load(tile, x, [0, 0])  # {'a long remark ' * 10}".strip()
+    path = program("print(copy(x, y).findings[0].message, file=sys.stderr)", statement)
+    assert main(["run", path]) == 0
+    printed, message = capsys.readouterr()
+    assert max(map(len, message.splitlines())) > 120 and " ".join(message.split()) in " ".join(printed.split())
+    assert [line for line in printed.splitlines() if len(line) > 102 and path not in line] == []
+    assert f"  {path}:10: {statement}\n" in printed
 
 
 def test_a_reader_that_leaves_early_costs_no_traceback_and_no_saved_run(program, tmp_path):
