@@ -1,6 +1,7 @@
 """The hwmodel command."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 
@@ -11,15 +12,21 @@ from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, l
 from hwmodel.launch import OutputError, check_writable, load_all, write_run
 from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
 from hwmodel.program import Outcome, discard_output, run_program
+from hwmodel.report.words import printable
 from hwmodel.sweep import command as sweep
 
 FAILED, BAD_USAGE, INTERRUPTED, OUTPUT_CLOSED = 1, 2, 130, 141
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
+_PASSING_ON = ". Those of the program go after --"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
-    options = _parser().parse_args(words[:cut], argparse.Namespace(program_arguments=words[cut + 1 :]))
+    parser = _parser()
+    options, unknown = parser.parse_known_args(words[:cut], argparse.Namespace(program_arguments=words[cut + 1 :]))
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{_PASSING_ON * (options.command is _run)}")
     try:
         status = options.command(options)
         sys.stdout.flush()
@@ -68,7 +75,7 @@ def _parser() -> argparse.ArgumentParser:
         ("--max-steps", MAX_STEPS, "stop a launch as endless after N instructions and loop passes"),
         ("--max-events", MAX_EVENTS, "keep only the totals of a launch's events past the first N"),
     ]:
-        run.add_argument(flag, type=float, default=default, metavar="N", help=f"{purpose} (default: {default:,})")
+        run.add_argument(flag, type=_count, default=default, metavar="N", help=f"{purpose} (default: {default:,})")
 
     for name, module, purpose in [
         ("sweep", sweep, "try the tilings that a YAML file lists, and rank them"),
@@ -89,6 +96,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _count(text: str) -> int:
+    try:
+        return int(float(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text))
+    except (ValueError, OverflowError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 5000000, 5,000,000 or 5e6") from None
+
+
 def _run(options: argparse.Namespace) -> int:
     chip = load_chip(options.chip, dict(map(parse_override, options.set)))
     if options.out is not None:
@@ -97,7 +111,7 @@ def _run(options: argparse.Namespace) -> int:
     outcome, launches = run_program(options.program, options.program_arguments, {"chip": chip, **settings})
     if options.out is not None:
         write_run(options.out, launches, chip.name)
-        print(f"Saved to {options.out}")
+        print(printable(f"Saved to {options.out}"))
     if outcome is Outcome.INTERRUPTED:
         raise KeyboardInterrupt
     findings = sum(len(launch.findings) for launch in launches)
@@ -113,5 +127,5 @@ def _show(options: argparse.Namespace) -> int:
 
 
 def _chips(options: argparse.Namespace) -> int:
-    print(list_chips() if options.chip is None else describe_chip(options.chip))
+    print(printable(list_chips() if options.chip is None else describe_chip(options.chip)))
     return 0

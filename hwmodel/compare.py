@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hwmodel.report.comparison import Entry, beside_measured, change, check_entry, side_by_side
-from hwmodel.report.files import PIPE_CSV, RECORD, SUMMARY, SUMMARY_FORMAT, saved_records
+from hwmodel.report.files import PIPE_CSV, RECORD, SUMMARY, SUMMARY_FORMAT, no_saved_run, saved_records
 from hwmodel.report.folder import replace_picture
 from hwmodel.report.measured import read_measured
 from hwmodel.report.summary import failed, headline, summary_entry
@@ -85,7 +85,7 @@ def _read_run(path: Path) -> _Run:
         entry = summary_entry(record, pipe_usage(record), ".")
         return _Run(file.parent, writer_version(file), record.chip.name, [entry])
     if path.is_dir() and not (path / SUMMARY).exists():
-        raise OutputError(f"{path} holds no saved run: it has neither {RECORD} nor {SUMMARY}")
+        raise no_saved_run(path)
     file = path / SUMMARY if path.is_dir() else path
     with reading(file) as content:
         summary = json.loads(content)

@@ -58,7 +58,12 @@ def write_run_folder(folder: Path, records: Sequence[Record], chip_name: str) ->
 
 
 def saved_records(folder: Path) -> list[Path]:
-    """The record files of a launch's folder or an `--out` folder, in the order of the launches."""
+    """The record files of a launch's folder or an `--out` folder, in the order of the launches.
+
+    The record.npz or summary.json of a folder stands for that folder.
+    """
+    if folder.name in (RECORD, SUMMARY) and folder.is_file():
+        folder = folder.parent
     try:
         names = {path.name for path in folder.iterdir()}
     except OSError as error:
@@ -66,10 +71,14 @@ def saved_records(folder: Path) -> list[Path]:
     if RECORD in names:
         return [folder / RECORD]
     if SUMMARY not in names:
-        inside = sorted(path.parent for name in (RECORD, SUMMARY) for path in folder.glob(f"*/{name}"))
-        hint = f". Name a folder in it that has, such as {inside[0]}" if inside else ""
-        raise OutputError(f"{folder} holds no saved run: it has neither {RECORD} nor {SUMMARY}{hint}")
+        raise no_saved_run(folder)
     with reading(folder / SUMMARY) as content:
         summary = json.loads(content)
         check_format(summary, folder / SUMMARY, SUMMARY_FORMAT)
         return [folder / launch["dir"] / RECORD for launch in summary["launches"]]
+
+
+def no_saved_run(folder: Path) -> OutputError:
+    inside = sorted(path.parent for name in (RECORD, SUMMARY) for path in folder.glob(f"*/{name}"))
+    hint = f". Name a folder in it that has, such as {inside[0]}" if inside else ""
+    return OutputError(f"{folder} holds no saved run: it has neither {RECORD} nor {SUMMARY}{hint}")

@@ -69,7 +69,7 @@ def test_a_huge_vector_function_is_stopped_while_it_is_recorded():
         on_tiles(body, np.zeros(8, np.int32))
 
 
-@pytest.mark.parametrize("value", ["0", "nan", "1e12"])
+@pytest.mark.parametrize("value", ["0", "1e12"])
 def test_a_limit_out_of_range_is_refused(value, capsys):
     assert main(["run", __file__, "--max-steps", value]) == 2
     assert "max_steps" in capsys.readouterr().err

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import signal
@@ -48,8 +49,9 @@ def test_run_prints_a_summary_and_show_repeats_it(program, tmp_path, capsys):
         path.name for path in (out / launch["dir"]).iterdir()
     }
     assert hwmodel.load(out).cycles == launch["cycles"]
-    assert main(["show", str(out)]) == 0
-    assert printed.splitlines()[0] in capsys.readouterr().out
+    for saved in (out, out / "summary.json", out / launch["dir"] / "record.npz"):
+        assert main(["show", str(saved)]) == 0
+        assert printed.splitlines()[0] in capsys.readouterr().out
     assert "pypto_pro" not in sys.modules
 
 
@@ -182,6 +184,29 @@ def test_a_bad_chip_is_refused_before_the_program_runs(program, capsys, argument
     assert main(["run", program("print('ran')"), *arguments]) == 2
     printed = capsys.readouterr()
     assert message in printed.err and "ran" not in printed.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["--rows", "3"], "go after --"), (["--max-steps", "nan"], "not a number"), (["--max-events", "1,5"], "5e6")],
+)
+def test_a_bad_command_line_says_what_to_write(program, capsys, arguments, message):
+    with pytest.raises(SystemExit, match="2"):
+        main(["run", program(), *arguments])
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("limit", ["1,000", "1000", "1e3"])
+def test_a_limit_may_be_written_as_the_help_writes_it(program, capsys, limit):
+    assert main(["run", program(statement="for _ in pl.range(2000): pass"), "--max-steps", limit]) == 1
+    assert "has taken 1,000 instructions" in capsys.readouterr().err
+
+
+def test_a_chips_name_needs_no_more_than_an_ascii_terminal(tmp_path):
+    (tmp_path / "chip.yaml").write_text("name: 昇腾\n", "utf-8")
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "ascii")) as terminal:
+        assert main(["chips", str(tmp_path / "chip.yaml")]) == 0
+    assert terminal.buffer.getvalue().startswith(rb"\u6607\u817e")
 
 
 def test_missing_inputs(tmp_path, capsys):
