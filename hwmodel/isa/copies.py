@@ -61,6 +61,12 @@ def _with_rim(pad: np.ndarray | None, axis: int, codes: np.ndarray) -> tuple[np.
     return codes, (codes[:, :1] if axis else codes[:1]) if pad is None else pad
 
 
+def fill_l1(op: str, destination: Region, codes: np.ndarray) -> Instruction:
+    """MTE2 writes a constant. It is timed as a copy from L1 to itself."""
+    work = CopyWork(destination, destination)
+    return Instruction(op, Pipe.MTE2, work, Flow.LANEWISE, lambda: codes, (), (destination,), on_codes=True)
+
+
 def add_atomically(store: Instruction) -> None:
     """Make a store add to GM. What it would have written is rounded first, as it leaves the core."""
     (destination,) = store.writes

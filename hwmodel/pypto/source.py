@@ -26,7 +26,10 @@ class Source:
 
     @property
     def line(self) -> str:
-        return f"{file_name(self.path)}:{self.tree.lineno}"
+        return self.line_of(self.tree)
+
+    def line_of(self, node: ast.stmt | ast.expr) -> str:
+        return f"{file_name(self.path)}:{node.lineno}"
 
     @cached_property
     def tree(self) -> ast.FunctionDef:

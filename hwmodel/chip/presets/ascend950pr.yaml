@@ -107,6 +107,9 @@ paths:
   l1_to_l0a_mx: *on_chip
   l1_to_l0b_mx: *on_chip
   l1_to_fixpipe: *on_chip
+  l1_to_l1:  # filling a Mat tile with a constant
+    <<: *on_chip
+    rate: {value: 256, unit: B/cycle, basis: "assumed: as l1_to_l0a"}
   l1_to_ub: &between_l1_and_ub
     <<: *on_chip
     rate: {value: 128, unit: B/cycle, basis: "documented: asc-devkit, architecture 3510"}

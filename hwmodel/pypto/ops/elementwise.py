@@ -8,10 +8,11 @@ from hwmodel.isa.tile.elementwise import INDEX_DTYPES, count_up, elementwise, fi
 from hwmodel.isa.tile.formulas import Formula
 from hwmodel.isa.tile.reductions import Reduction
 from hwmodel.pypto.context import integer, issue
+from hwmodel.pypto.ops.l1_fills import fill_mat, is_mat
 from hwmodel.pypto.ops.operands import Operand, axis_of, operand_of, operands_of, result_of, row_of, scratch_of
 from hwmodel.pypto.ops.reductions import issue_reduction
 from hwmodel.pypto.registry import PL
-from hwmodel.pypto.tiles import MemorySpace, Tile, tile_in
+from hwmodel.pypto.tiles import Tile, tile_in
 
 
 def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand, *tmp: Tile) -> None:
@@ -122,11 +123,12 @@ def axpy(out: Tile, src: Tile, alpha: float) -> None:
     issue(scale_and_add("axpy", result, operand_of("axpy", src, result.shape), alpha), [out, src])
 
 
-@PL.instruction("VECTOR", "vbr", NUMBERS)
+@PL.instruction("VECTOR, MTE2", "vbr paths.l1_to_l1", NUMBERS)
 def expands(out: Tile, scalar: int | float) -> None:
     """Fill the tile with a scalar."""
-    if isinstance(out, Tile) and out.type.target_memory is MemorySpace.Mat:
-        raise Fault("expands on a Mat tile is not modelled: fill a Vec tile and move it there")
+    if is_mat(out):
+        fill_mat(out, scalar)
+        return
     result = result_of("expands", out)
     check_dtype("the result of expands", result.dtype, NUMBERS)
     issue(fill("expands", result, scalar), [out])

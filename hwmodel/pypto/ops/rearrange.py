@@ -8,9 +8,10 @@ from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile import rearrange
 from hwmodel.isa.tile.formulas import UP_TO_32_BITS
 from hwmodel.pypto.context import expect, integer, issue
+from hwmodel.pypto.ops.l1_fills import is_mat, pad_mat
 from hwmodel.pypto.ops.operands import check_apart, operand_of, result_of, rims_of
 from hwmodel.pypto.registry import PL
-from hwmodel.pypto.tiles import MemorySpace, Tile, TilePad
+from hwmodel.pypto.tiles import Tile, TilePad
 
 # By pattern_mode, from 1.
 _COLUMNS = (slice(0, None, 2), slice(1, None, 2), *(slice(first, None, 4) for first in range(4)), slice(None))
@@ -52,15 +53,19 @@ def gathermask(out: Tile, src: Tile, *, pattern_mode: int) -> None:
     issue(rearrange.take_columns("gathermask", result, source, columns), [out, src])
 
 
-@PL.instruction("VECTOR", "vstus")
+@PL.instruction("VECTOR, MTE2", "vstus paths.l1_to_l1")
 def fillpad(out: Tile, src: Tile, *, mode: FillPadMode = FillPadMode.NORMAL) -> None:
     """Copy the valid part of `src`, and give the rest of the valid rows of `out`, in their full width, its pad."""
-    if isinstance(out, Tile) and out.type.target_memory is MemorySpace.Mat:
-        raise Fault("fillpad on a Mat tile is not modelled: pad a Vec tile and move it there")
+    expect("the mode of fillpad", mode, FillPadMode)
+    if is_mat(out):
+        if mode is FillPadMode.EXPAND:
+            raise Fault("fillpad in the mode EXPAND is for Vec tiles: the manual rules it out in Mat")
+        pad_mat(out, src)
+        return
     source = operand_of("fillpad", src)
     result = result_of("fillpad", out, source.shape)
     _check_width("fillpad", result, source, 32)
-    _check_fillpad(expect("the mode of fillpad", mode, FillPadMode), out, src)
+    _check_fillpad(mode, out, src)
     rims = rims_of(out, source.shape, (max(out.valid_shape[0], source.shape[0]), out.shape[1]))
     copy = None if out.address == src.address else (result, source)
     issue(rearrange.pad("fillpad", rims, out.type.pad_codes(), copy), [out, src])
@@ -86,7 +91,7 @@ def fillpad_expand(out: Tile, src: Tile) -> None:
     fillpad(out, src, mode=FillPadMode.EXPAND)
 
 
-@PL.instruction("VECTOR", "vstus")
+@PL.instruction("VECTOR, MTE2", "vstus paths.l1_to_l1")
 def fillpad_inplace(out: Tile, src: Tile) -> None:
     """The older spelling of the mode INPLACE."""
     fillpad(out, src, mode=FillPadMode.INPLACE)

@@ -98,7 +98,7 @@ class Survey:
         return result
 
     def _line(self, node: ast.stmt | ast.expr) -> str:
-        return f"{self._callers[-1].path}:{node.lineno}"
+        return self._callers[-1].line_of(node)
 
     def _block(self, statements: list[ast.stmt]) -> bool:
         """Walk them, and say whether they are certain to return."""
@@ -300,6 +300,8 @@ def _pipe_of(op: str, operands: list[Any], line: str) -> Pipe:
     if pipes in tuple(Pipe):
         return Pipe(pipes)
     destination, source = ({each.space for each in declarations_in(value)} for value in [*operands, None][:2])
+    if Pipe.MTE2 in pipes:  # a fill
+        return Pipe.MTE2 if Space.L1 in destination else Pipe.VECTOR
     if Space.L0C in source or Space.FIXPIPE in destination:
         return Pipe.FIXP
     if not source or None in source | destination:
