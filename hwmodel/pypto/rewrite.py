@@ -7,6 +7,7 @@ from functools import lru_cache
 from types import CodeType
 
 from hwmodel.pypto.source import local_names, parameter_names, runs_on_the_chip, section_of
+from hwmodel.pypto.stuck import unchanged_names
 
 RUNTIME = "__hwmodel__"  # the name under which rewritten code finds `runtime.py`
 _ARITHMETIC: dict[type, str] = {
@@ -22,7 +23,7 @@ _REGISTER_NAMESPACES = ("vf", "Vf")
 
 @lru_cache(maxsize=1024)
 def compiled(tree: ast.FunctionDef, path: str, constant_parameters: bool = False) -> CodeType:
-    function = _Rewriter(parameter_names(tree) if constant_parameters else []).visit(copy.deepcopy(tree))
+    function = _Rewriter(tree, parameter_names(tree) if constant_parameters else []).visit(copy.deepcopy(tree))
     module = compile(ast.fix_missing_locations(ast.Module([function], [])), path, "exec", dont_inherit=True)
     return next(code for code in module.co_consts if isinstance(code, CodeType) and code.co_name == tree.name)
 
@@ -35,7 +36,8 @@ def _call(helper: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
 class _Rewriter(ast.NodeTransformer):
     """Constant expressions keep Python's arithmetic, because the vendor's parser folds them in Python."""
 
-    def __init__(self, constant_parameters: list[str]) -> None:
+    def __init__(self, function: ast.FunctionDef, constant_parameters: list[str]) -> None:
+        self._function = function
         self._constant_parameters = constant_parameters
         self._variables: set[str] = set()  # the names whose values are known only at run time
         self._registers: set[str] = set()
@@ -77,7 +79,12 @@ class _Rewriter(ast.NodeTransformer):
         )
 
     def visit_While(self, node: ast.While) -> ast.AST:
+        names = unchanged_names(node, self._function)
         self.generic_visit(node)
+        if names:
+            check = _call("stuck", node.test)
+            check.keywords = [ast.keyword(name, ast.Name(name, ast.Load())) for name in names]
+            node.body.insert(0, ast.copy_location(ast.Expr(check), node.test))
         node.body.insert(0, ast.copy_location(ast.Expr(_call("while_pass", node.test)), node.test))
         return node
 

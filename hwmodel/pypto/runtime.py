@@ -7,6 +7,7 @@ from hwmodel.pypto.context import current
 from hwmodel.pypto.loops import counts, while_pass  # noqa: F401
 from hwmodel.pypto.registers import recording
 from hwmodel.pypto.scalars import add, divide, multiply, narrowed, quotient, remainder, subtract, truth  # noqa: F401
+from hwmodel.pypto.stuck import stuck  # noqa: F401
 from hwmodel.pypto.tensors import NULL, GmPointer, Tensor
 
 

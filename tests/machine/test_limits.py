@@ -47,6 +47,43 @@ def test_an_endless_while_stops_at_a_tenth_of_the_steps():
         in_section("vector", body, blocks=2)
 
 
+def test_a_forgotten_counter_is_reported_at_once():
+    @pl.jit
+    def kernel(x: pl.Tensor[[pl.DYNAMIC], pl.DT_INT32], step: pl.DT_INT32):
+        done = 0
+        while done + step <= x.shape[0]:
+            x[done] = 1
+
+    kernel(np.zeros(1, np.int32), 2)  # the loop is not entered
+    with refused("deadlock", r"nothing in it changes done \(which is 0\) or step \(which is 2\)", at="while"):
+        kernel(np.zeros(4, np.int32), 2)
+
+
+def test_a_loop_that_can_end_is_left_to_run():
+    def body():
+        count, pending, state = 0, [1, 2], pl.struct("State", left=2)
+
+        def advance():
+            nonlocal count
+            count += 1
+
+        while count < 2:
+            advance()
+        others(pending, state, 0)
+
+    def others(pending, state, zero):
+        while pending:
+            pending.pop()
+        while state.left > 0:
+            state.left -= 1
+        while zero < 1:
+            break
+        while zero < 1:
+            return
+
+    assert in_section("vector", body).findings == []
+
+
 def test_the_steps_of_all_cores_count_together():
     def body():
         for _ in pl.range(600):
