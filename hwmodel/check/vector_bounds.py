@@ -65,16 +65,14 @@ def overruns(program: Program) -> tuple[list[Overrun], np.ndarray]:
         np.clip(
             touched(program, node, {}), *((node.tile.start, node.tile.stop) if node.line in harmless else (0, None))
         )
-        for node in program.nodes
-        if isinstance(node.step, Load)
+        for node in program.loads
     ]
     spans = np.concatenate(loads)
     return found, merge_spans(*spans[spans[:, 0] < spans[:, 1]].T)
 
 
 def indexed_overruns(program: Program, indexed: Mapping[int, LaneAddresses]) -> list[Overrun]:
-    nodes = (node for node in program.nodes if isinstance(node.step, Indexed))
-    return [each[0] for each in _by_line(program, nodes, indexed).values()]
+    return [each[0] for each in _by_line(program, program.indexed, indexed).values()]
 
 
 def _by_line(program: Program, nodes: Iterable[Node], indexed: Mapping[int, LaneAddresses]) -> dict[str, list[Overrun]]:

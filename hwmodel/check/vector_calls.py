@@ -44,7 +44,7 @@ class VectorCalls:
 
     def extents(self, call: VectorCall) -> tuple[list[Extent], list[Extent]]:
         """The bytes that it reads and uses, and those that it writes."""
-        return [Extent(call.ub, 0, self._facts_of(call).read_spans), *call.bytes_read()[1:]], call.bytes_written()
+        return [Extent(call.ub, 0, self._facts_of(call).read_spans), *call.indexed_bytes(False)], call.bytes_written()
 
     def check(self, call: VectorCall) -> None:
         assert isinstance(call.work, VectorWork)
@@ -66,7 +66,7 @@ class VectorCalls:
         facts = self._facts.get(program := call.program)
         if facts is None:
             found, read_spans = overruns(program)
-            rooms = [node.tile for node in program.nodes if isinstance(node.step, Indexed)] or [range(0)]
+            rooms = [node.tile for node in program.indexed] or [range(0)]
             facts = self._facts[program] = _Facts(
                 read_spans,
                 range(max(room.start for room in rooms), min(room.stop for room in rooms)),

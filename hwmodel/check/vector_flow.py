@@ -5,14 +5,14 @@ or selected away come out clean.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 import numpy as np
 
 from hwmodel.check.shadow import PROBES, UNDEFINED
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.microcode import REGISTER_BYTES
-from hwmodel.isa.vector.program import Batch, Program
+from hwmodel.isa.vector.plan import Batch
+from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
 from hwmodel.isa.vector.recorder import Node
 from hwmodel.isa.vector.steps import Compute, Form, Indexed, Load, Store, View, widen
@@ -20,21 +20,21 @@ from hwmodel.isa.vector.steps import Compute, Form, Indexed, Load, Store, View, 
 
 def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
     """Update `ub`, the shadow of UB, and yield each gather or scatter whose active lanes have an undefined index."""
-    planned, values = program.plan
+    values = program.plan.table
     marks = np.zeros_like(values)
     marks[UNWRITTEN] = 1
-    for batch in planned:
+    for batch in program.plan.batches:
         step, inputs = batch.step, [marks[rows] for rows in batch.inputs]
         if isinstance(step, Compute):
             _follow(step, batch, values, marks)
         elif isinstance(step, Load):
-            marks[batch.results[0]] = step.run(ub, batch.addresses) != 0
+            step.window.pieces_of(marks[batch.results[0]])[...] = step.window.at_every_address(ub)[batch.addresses] != 0
         elif isinstance(step, Store) and not step.mask_width:
-            step.run(ub, batch.addresses, inputs[0] * UNDEFINED)
+            step.window.at_every_address(ub)[batch.addresses] = step.window.pieces_of(inputs[0]) * UNDEFINED
         elif isinstance(step, Store):
             offsets, doubtful = step.window.offsets(), step.active_bytes(inputs[1])
             written = step.active_bytes(values[batch.inputs[1]]) | doubtful
-            _scatter(ub, _bases(batch) + offsets, written, inputs[0][:, : len(offsets)] | doubtful)
+            _scatter(ub, batch.bases() + offsets, written, inputs[0][:, : len(offsets)] | doubtful)
         elif isinstance(step, Indexed):
             steered, in_range = _indexed(step, batch, values, marks, ub)
             yield from steered
@@ -44,9 +44,9 @@ def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
 
 def reaches_memory(program: Program, loaded: Mapping[int, np.ndarray]) -> bool:
     """Whether any store depends on the bytes marked in these values, which are results of loads."""
-    planned, values = program.plan
+    values = program.plan.table
     marks = np.zeros_like(values)
-    for batch in planned:
+    for batch in program.plan.batches:
         step = batch.step
         if isinstance(step, Compute):
             _follow(step, batch, values, marks)
@@ -62,7 +62,7 @@ def reaches_memory(program: Program, loaded: Mapping[int, np.ndarray]) -> bool:
                 return True
         elif isinstance(step, Indexed):
             _, active, doubtful = _locate(step, batch, values, marks)
-            if doubtful.any() or (step.writes and _scattered(step, batch, marks, active)[active].any()):
+            if doubtful.any() or (step.writes and step.moved(marks[batch.inputs[-1]], *active.shape)[active].any()):
                 return True
     return False
 
@@ -77,7 +77,7 @@ def _follow(step: Compute, batch: Batch, values: np.ndarray, marks: np.ndarray) 
 
 def _compute(step: Compute, values: list[np.ndarray], marks: list[np.ndarray]) -> list[np.ndarray]:
     count = len(step.takes)
-    results = _unmasked(replace(step, mask_width=0), values[:count], marks[:count])
+    results = _unmasked(step.unmasked, values[:count], marks[:count])
     if not step.mask_width:
         return results
     mask_marks = marks[count][:, :: step.mask_width].repeat(step.mask_width, 1)
@@ -117,19 +117,13 @@ def _locate(step: Indexed, batch: Batch, values: np.ndarray, marks: np.ndarray) 
     """Each lane's address, whether it is active, and whether marked data decides either."""
     steering = [(values[rows], marks[rows]) for rows in batch.inputs[: len(step.takes)]]
     offsets, active = step.locate(*map(View.read, step.takes, [value for value, _ in steering]), *step.options)
-    places = _bases(batch) + offsets
+    places = batch.bases() + offsets
     active, doubtful = np.broadcast_to(active, places.shape), np.zeros(places.shape, np.bool_)
     if any(mark.any() for _, mark in steering):
         flipped = [value ^ mark for value, mark in steering]
         other_offsets, other_active = step.locate(*map(View.read, step.takes, flipped), *step.options)
         doubtful |= (active != other_active) | (active & (offsets != other_offsets))
     return places, active, doubtful
-
-
-def _scattered(step: Indexed, batch: Batch, marks: np.ndarray, active: np.ndarray) -> np.ndarray:
-    """The marks of the bytes that each lane would write."""
-    data = np.broadcast_to(marks[batch.inputs[-1]], (len(active), REGISTER_BYTES))
-    return data.reshape(*active.shape, -1)[..., : step.width]
 
 
 def _indexed(
@@ -142,16 +136,12 @@ def _indexed(
         return steered, False
     byte_places, (count, lanes) = places[..., None] + np.arange(step.width), places.shape
     if step.writes:
-        _scatter(ub, byte_places, active[..., None], _scattered(step, batch, marks, active))
+        _scatter(ub, byte_places, active[..., None], step.moved(marks[batch.inputs[-1]], *active.shape))
     else:
         found = np.zeros(byte_places.shape, np.uint8)
         found[active] = ub[byte_places[active]] != 0
         marks[batch.results[0]] = widen(found, REGISTER_BYTES // lanes).reshape(count, -1)
     return steered, True
-
-
-def _bases(batch: Batch) -> np.ndarray:
-    return np.array([node.address for node in batch.nodes])[:, None]
 
 
 def _scatter(ub: np.ndarray, places: np.ndarray, written: np.ndarray, marks: np.ndarray) -> None:

@@ -90,19 +90,24 @@ def _divide(a: np.ndarray, b: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> 
     return (a - np.fmod(a, b)) // b  # towards zero
 
 
-def _has_no_float_zero(values: np.ndarray) -> bool:
-    return values.dtype.kind != "f" or not np.count_nonzero(values == 0)
+def _tied_at_zero(extreme: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray | None:
+    """Where two floats are both zeros, if anywhere."""
+    if extreme.dtype.kind == "f" and np.count_nonzero(tied := extreme == 0):
+        tied &= a == b
+        if np.count_nonzero(tied):
+            return tied
+    return None
 
 
 def _maximum(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """+0 is above -0, which NumPy leaves open."""
-    larger = np.maximum(a, b)
-    return larger if _has_no_float_zero(larger) else np.where((a == 0) & (b == 0), a + b, larger)
+    tied = _tied_at_zero(larger := np.maximum(a, b), a, b)
+    return larger if tied is None else np.where(tied, a + b, larger)
 
 
 def _minimum(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    smaller = np.minimum(a, b)
-    return smaller if _has_no_float_zero(smaller) else np.where((a == 0) & (b == 0), -(-a - b), smaller)
+    tied = _tied_at_zero(smaller := np.minimum(a, b), a, b)
+    return smaller if tied is None else np.where(tied, -(-a - b), smaller)
 
 
 def _fused(addend: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -52,7 +52,7 @@ class VectorFunction:
         shared = context.core.shared
         if shared.skipped:
             special.ar_skipped |= program.writes_ar
-            if program.has_indexed:
+            if program.indexed:
                 shared.notes[_UNTIMED_CONFLICTS] = None
         issue(VectorCall(body.__name__, program, context.core.buffer(Space.UB), special), _leaves(operands))
 

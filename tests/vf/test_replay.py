@@ -142,5 +142,5 @@ def test_batches_give_what_program_order_gives(seed):
 def test_the_random_programs_do_get_batched():
     ub = Buffer(Space.UB, np.empty(UB_BYTES, np.uint8), "UB")
     programs = [Program(random_program(np.random.default_rng(seed), ub)) for seed in range(100)]
-    merged = {type(batch.step) for program in programs for batch in program.plan[0] if len(batch.nodes) > 1}
+    merged = {type(batch.step) for program in programs for batch in program.plan.batches if len(batch.nodes) > 1}
     assert merged == {Compute, Load, Store, Indexed}

@@ -1,11 +1,14 @@
 """Groups a recording's nodes into batches that can each run as one NumPy call."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from operator import attrgetter, itemgetter
 
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.vector.recorder import Node
-from hwmodel.isa.vector.steps import Barrier, Indexed, Load, Step, Store, Window
+from hwmodel.isa.vector.steps import Barrier, Compute, Indexed, Load, Step, Store, Window
+
+Links = list[list[Node]]
 
 
 def batches(nodes: Sequence[Node]) -> list[list[Node]]:
@@ -14,14 +17,50 @@ def batches(nodes: Sequence[Node]) -> list[list[Node]]:
     memory = _MemoryOrder()
     groups: dict[tuple[int, Step], list[Node]] = defaultdict(list)
     for node in nodes:
-        if isinstance(node.step, Barrier):
+        step = node.step
+        if isinstance(step, Barrier):
             continue
-        depth = memory.place(node, 1 + max((value_depths[value] for value in node.inputs), default=0))
+        depth = 1 + max(map(value_depths.__getitem__, node.inputs)) if node.inputs else 1
+        if not isinstance(step, Compute):
+            depth = memory.place(node, depth)
         for value in node.results:
             value_depths[value] = depth
-        groups[depth, node.step].append(node)
+        groups[depth, step].append(node)
     # The nodes of one line tend to have evenly spaced operands, which slices can reach.
-    return [sorted(groups[key], key=lambda node: node.line) for key in sorted(groups, key=lambda key: key[0])]
+    return [sorted(groups[key], key=attrgetter("line")) for key in sorted(groups, key=itemgetter(0))]
+
+
+def chains(ordered: list[list[Node]]) -> list[tuple[Links, int]]:
+    """Moves each batch that only carries an accumulator on up behind the batch that it continues.
+
+    Each chain comes with the number of the carried operand. Its other operands are all ready when it starts.
+    """
+    found: list[tuple[Links, int]] = []
+    chain_of: dict[int, int] = defaultdict(lambda: -1)  # that gives each value
+    for nodes in ordered:
+        step, place = nodes[0].step, len(found)
+        if isinstance(step, Compute) and len(step.gives) == 1:
+            latest = max(map(chain_of.__getitem__, nodes[0].inputs))
+            carried = _carried(nodes, *found[latest]) if latest >= 0 else None
+            others = (value for node in nodes for number, value in enumerate(node.inputs) if number != carried)
+            if carried is not None and all(chain_of[value] < latest for value in others):
+                place = latest
+                found[place][0].append(nodes)
+                found[place] = found[place][0], carried
+        if place == len(found):
+            found.append(([nodes], 0))
+        chain_of.update({value: place for node in nodes for value in node.results})
+    return found
+
+
+def _carried(nodes: list[Node], links: Links, carried: int) -> int | None:
+    """Which operand of `nodes` is the result of the last link, node for node, if they can continue that chain."""
+    last = links[-1]
+    if len(nodes) == len(last) and nodes[0].step == last[0].step:
+        for number in [carried] if len(links) > 1 else range(len(nodes[0].inputs)):
+            if all(node.inputs[number] == before.results[0] for node, before in zip(nodes, last, strict=True)):
+                return number
+    return None
 
 
 class _MemoryOrder:
@@ -33,18 +72,19 @@ class _MemoryOrder:
         self._any_read = self._any_write = self._gather = self._scatter = 0
 
     def place(self, node: Node, depth: int) -> int:
-        step = node.step
+        step, read, written = node.step, self._read, self._written
         if isinstance(step, Load):
-            blocks = list(_blocks(node.address, step.window))
-            depth = max(depth, 1 + self._scatter, 1 + max(map(self._written.__getitem__, blocks)))
+            blocks = _blocks(node.address, step.window)
+            depth = max(depth, 1 + self._scatter, 1 + max(map(written.__getitem__, blocks)))
             for block in blocks:
-                self._read[block] = max(self._read[block], depth)
+                if read[block] < depth:
+                    read[block] = depth
             self._any_read = max(self._any_read, depth)
         elif isinstance(step, Store):
-            blocks = list(_blocks(node.address, step.window))
-            latest = max(*map(self._written.__getitem__, blocks), *map(self._read.__getitem__, blocks))
+            blocks = _blocks(node.address, step.window)
+            latest = max(*map(written.__getitem__, blocks), *map(read.__getitem__, blocks))
             depth = max(depth, 1 + max(latest, self._gather, self._scatter))
-            self._written.update(dict.fromkeys(blocks, depth))
+            written.update(dict.fromkeys(blocks, depth))
             self._any_write = max(self._any_write, depth)
         elif isinstance(step, Indexed) and step.writes:
             depth = self._scatter = self._any_write = max(depth, 1 + self._any_read, 1 + self._any_write)
@@ -54,7 +94,8 @@ class _MemoryOrder:
         return depth
 
 
-def _blocks(address: int, window: Window) -> Iterator[int]:
-    for piece in range(window.pieces):
-        start = address + piece * window.pitch
-        yield from range(start // BLOCK_BYTES, (start + window.size - 1) // BLOCK_BYTES + 1)
+def _blocks(address: int, window: Window) -> Sequence[int]:
+    if window.pieces == 1:
+        return range(address // BLOCK_BYTES, (address + window.size - 1) // BLOCK_BYTES + 1)
+    piece = Window(window.size)
+    return [block for number in range(window.pieces) for block in _blocks(address + number * window.pitch, piece)]

@@ -1,7 +1,8 @@
 """Records a vector function's body: steps that give its values, and machine instructions that give its time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from hwmodel.isa.microcode import REGISTER_BYTES, MicroOp
 from hwmodel.isa.vector.steps import Compute, Indexed, Load, Step, Store, Window, active_lanes
 
 UNDEFINED = 0  # the value of a register that was never written
+_NAME = attrgetter("name")
 
 
 @dataclass(slots=True, eq=False)
@@ -53,6 +55,7 @@ class Recorder:
         self.ar: int | None = None  # the value that AR holds, once the body has used it
         self.ar_at_entry: int | None = None  # a value that replay fills in, if the body reads what earlier calls left
         self._constant_values: dict[bytes, int] = {}
+        self._leading_bytes: dict[tuple[int, int], int | None] = {}
         self._register_count = 0
 
     def register(self, dtype: DType, is_mask: bool = False) -> Register:
@@ -63,8 +66,7 @@ class Recorder:
         self, name: str, dtype: str, results: Sequence[Register] = (), sources: Sequence[Register] = (), **details: Any
     ) -> None:
         """Add a machine instruction; `details` are further fields of MicroOp."""
-        names = [tuple(register.name for register in registers) for registers in (results, sources)]
-        self.code.append(MicroOp(name, dtype, names[0], names[1], **details))
+        self.code.append(MicroOp(name, dtype, tuple(map(_NAME, results)), tuple(map(_NAME, sources)), **details))
 
     def constant(self, codes: np.ndarray) -> int:
         """The value that repeats `codes` until the register is full."""
@@ -76,8 +78,8 @@ class Recorder:
 
     def compute(self, step: Compute, *inputs: int) -> tuple[int, ...]:
         if step.mask_width and self.leading_bytes(inputs[len(step.takes)], step.mask_width) == REGISTER_BYTES:
-            step, inputs = replace(step, mask_width=0, merging=False), inputs[: len(step.takes)]
-        if all(value != UNDEFINED and value in self.constants for value in inputs):
+            step, inputs = step.unmasked, inputs[: len(step.takes)]
+        if all(map(self.constants.__contains__, inputs)) and UNDEFINED not in inputs:
             with np.errstate(all="ignore"):
                 return tuple(map(self.constant, step.run([self.constants[value] for value in inputs])))
         return self.add(step, inputs, len(step.gives))
@@ -120,5 +122,7 @@ class Recorder:
         """How many bytes a mask enables, if it is known and enables only the lowest lanes."""
         if mask == UNDEFINED or mask not in self.constants:
             return None
-        lanes = active_lanes(self.constants[mask], width).tobytes().rstrip(b"\0")
-        return None if b"\0" in lanes else len(lanes) * width
+        if (mask, width) not in self._leading_bytes:
+            lanes = active_lanes(self.constants[mask], width).tobytes().rstrip(b"\0")
+            self._leading_bytes[mask, width] = None if b"\0" in lanes else len(lanes) * width
+        return self._leading_bytes[mask, width]

@@ -5,9 +5,9 @@ A mask has the same form, with one byte, 0 or 1, for each of its bits.
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ import numpy as np
 from hwmodel.dtypes import DType, unsigned
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.microcode import REGISTER_BYTES
+
+Action = Callable[[], object]
 
 
 class Form(Enum):
@@ -76,28 +78,48 @@ class Compute:
         rows = list(map(View.write, self.gives, results if type(results) is tuple else (results,)))
         return self.apply_mask(rows, inputs[len(self.takes) :]) if self.mask_width else rows
 
-    def bound(self, inputs: list[np.ndarray], results: list[np.ndarray]) -> Callable[[], object] | None:
-        """`run` from and into rows that stay where they are, if their views can be made once and for all."""
-        gives, *more = self.gives
-        if (
-            more
-            or self.mask_width
-            or gives.form is Form.MASK
-            or not all(view.is_direct for view in (gives, *self.takes))
-        ):
-            return None
-        function, out = self.function, gives.read(results[0])
-        operands = (*map(View.read, self.takes, inputs), *self.options)
-        if isinstance(function, np.ufunc) and all(view.dtype is gives.dtype for view in self.takes):
-            return partial(function, *operands, out)
-        if gives.form is Form.VALUES and not gives.dtype.is_float:
-            return None  # a float result would need the integer type's own rounding
-        return lambda: np.copyto(out, function(*operands), "unsafe")
+    def __hash__(self) -> int:
+        return hash(self.function)  # enough to tell most steps apart, and far quicker than all fields
+
+    @cached_property
+    def unmasked(self) -> "Compute":
+        return replace(self, mask_width=0, merging=False)
+
+    @cached_property
+    def is_direct(self) -> bool:
+        """Whether it works on views of the registers' own bytes, with no decoding and no mask."""
+        return not self.mask_width and all(view.is_direct for view in self.takes + self.gives)
+
+    def bound(self, inputs: list[np.ndarray], results: list[np.ndarray]) -> Action:
+        """`run` from and into rows that stay where they are."""
+        function, gives = self.function, self.gives
+        if self.is_direct:
+            operands = (*map(View.read, self.takes, inputs), *self.options)
+            outs = [
+                view.read(rows) if view.form is Form.VALUES else rows.view(view.dtype.code)
+                for view, rows in zip(gives, results, strict=True)
+            ]
+            alike = gives[0].form is not Form.MASK and all(view.dtype is gives[0].dtype for view in self.takes)
+            if isinstance(function, np.ufunc) and alike:
+                return partial(function, *operands, *outs)
+            # A float that becomes an integer needs that type's own rounding.
+            if all(view.dtype.is_float or view.form is not Form.VALUES for view in gives):
+                return partial(_assign, outs, function, operands)
+        return partial(_assign, results, lambda: tuple(self.run(inputs)), ())
 
     def apply_mask(self, rows: list[np.ndarray], extra: list[np.ndarray]) -> list[np.ndarray]:
         lane = unsigned(8 * self.mask_width).code
         active, otherwise = active_lanes(extra[0], self.mask_width), extra[1].view(lane) if self.merging else 0
         return [np.where(active, row.view(lane), otherwise).view(np.uint8) for row in rows]
+
+
+def _assign(outs: list[np.ndarray], function: Callable[..., Any], operands: tuple[Any, ...]) -> None:
+    results = function(*operands)
+    if type(results) is not tuple:
+        outs[0][...] = results
+        return
+    for out, result in zip(outs, results, strict=True):
+        out[...] = result
 
 
 class Window(NamedTuple):
@@ -117,16 +139,16 @@ class Window(NamedTuple):
     def at_every_address(self, ub: np.ndarray) -> np.ndarray:
         return np.ndarray((len(ub) - self.reach + 1, self.pieces, self.size), np.uint8, ub, 0, (1, self.pitch, 1))
 
+    def pieces_of(self, registers: np.ndarray) -> np.ndarray:
+        """A view of the bytes that it maps to."""
+        return registers[:, : self.size * self.pieces].reshape(-1, self.pieces, self.size)
+
 
 @dataclass(frozen=True)
 class Load:
     """Takes no input. The rest of the register is zero."""
 
     window: Window
-
-    def run(self, ub: np.ndarray, addresses: np.ndarray | slice) -> np.ndarray:
-        found = self.window.at_every_address(ub)[addresses]
-        return widen(found.reshape(len(found), -1), REGISTER_BYTES)
 
 
 @dataclass(frozen=True)
@@ -135,10 +157,6 @@ class Store:
 
     window: Window
     mask_width: int = 0
-
-    def run(self, ub: np.ndarray, addresses: np.ndarray | slice, data: np.ndarray) -> None:
-        size, count, _ = self.window
-        self.window.at_every_address(ub)[addresses] = data[:, : size * count].reshape(-1, count, size)
 
     def active_bytes(self, mask: np.ndarray) -> np.ndarray:
         return active_lanes(mask, self.mask_width).repeat(self.mask_width, 1)[
@@ -159,6 +177,11 @@ class Indexed:
     options: tuple[Hashable, ...] = ()
     alignment: int = 1
     writes: bool = False
+
+    def moved(self, data: np.ndarray, count: int, lanes: int) -> np.ndarray:
+        """The bytes that each lane of `count` scatters would write."""
+        shares = data.reshape(len(data), lanes, -1)[..., : self.width]
+        return shares if len(data) == count else shares.repeat(count, 0)
 
 
 @dataclass(frozen=True)
