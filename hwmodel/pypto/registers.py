@@ -38,8 +38,8 @@ def recorder(op: str) -> Recorder:
 
 def target(index: int = 0) -> Register | None:
     """The register that the current assignment's name already stands for."""
-    held = recording("a register").targets[index : index + 1]
-    return held[0] if held and isinstance(held[0], Register) else None
+    targets = recording("a register").targets
+    return held if index < len(targets) and isinstance(held := targets[index], Register) else None
 
 
 def destination(dtype: DType, is_mask: bool = False, index: int = 0) -> Register:
@@ -119,7 +119,7 @@ def option(what: str, value: object, default: Choice) -> Choice:
 
 
 def merges(op: str, mode: object) -> bool:
-    return option(f"the mode of {op}", mode, MergeMode.ZEROING) is MergeMode.MERGING
+    return mode is not None and option(f"the mode of {op}", mode, MergeMode.ZEROING) is MergeMode.MERGING
 
 
 def refuse_merging(op: str, mode: object) -> None:

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from hwmodel.dtypes import UINT8, UINT32
+from hwmodel.dtypes import FP16, FP32, INT16, INT32, UINT8, UINT32
+from hwmodel.isa import arithmetic
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.memory import Buffer, Space
-from hwmodel.isa.vector import gather, masks, special, transfers, unaligned
+from hwmodel.isa.vector import gather, lanewise, masks, replay, special, transfers, unaligned
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Recorder
 from hwmodel.isa.vector.steps import Compute, Indexed, Load, Store, View
@@ -79,6 +80,47 @@ def random_program(rng, ub):
     return code
 
 
+def random_accumulators(rng, ub, dtype):
+    """A loop that carries a few registers. Some are also stored, feed each other, or are under a partial mask."""
+    code = Recorder(ub)
+    totals, (a, b) = ([code.register(dtype) for _ in range(count)] for count in (rng.integers(1, 4), 2))
+    mask = code.register(dtype, is_mask=True)
+    masks.from_count(code, mask, dtype, int(rng.choice([128, 128, 128, 21])))
+    operations = [arithmetic.ADD, arithmetic.MAX, arithmetic.MIN, arithmetic.MUL_ADD_DST, arithmetic.SUB]
+    operation, total_is_first = operations[rng.integers(len(operations))], rng.random() < 0.5
+    term, stores, fills = rng.choice(["loaded"] * 3 + ["same", "scalar", "total"]), *(rng.random(2) < [0.2, 0.5])
+    places = iter((32 * rng.integers(UB_BYTES // 64, size=400)).tolist())
+    for total in totals:
+        lanewise.fill(code, total, -0.0, None) if fills else transfers.load(code, total, next(places))
+    transfers.load(code, a, next(places))
+    for _ in range(rng.integers(2, 14)):
+        for line, total in enumerate(totals):
+            code.line = str(line)
+            if term == "loaded":
+                transfers.load(code, a, next(places))
+            other = totals[line - 1] if term == "total" else a
+            sources = [total] if term == "scalar" else [total, other] if total_is_first else [other, total]
+            if operation is arithmetic.MUL_ADD_DST:
+                transfers.load(code, b, next(places), "brc", dtype.size)
+                sources.insert(1, b)
+            lanewise.lanewise(code, "op", operation, total, sources, mask, 3 if term == "scalar" else None)
+            if stores:  # perhaps over a later term
+                transfers.store(code, next(places), total, mask, dtype.size)
+    for line, total in enumerate(totals):
+        transfers.store(code, 256 * line, total, mask, dtype.size)
+    return code
+
+
+def numbers(rng, dtype, rare):
+    """Enough for UB. Their sizes differ so much that the order of a sum shows."""
+    count = UB_BYTES // dtype.size
+    values = rng.standard_normal(count) * 10 ** rng.uniform(-2, 2, count)
+    codes = dtype.encode(np.where(rng.random(count) < 0.9, rng.choice([0.0, -0.0], count), -1) if rare == 0 else values)
+    if rare == "nan":
+        codes[rng.random(count) < 0.1] = dtype.encode(np.float32("nan" if dtype.is_float else 0)) + 5
+    return codes.view(np.uint8)
+
+
 def run_in_order(code, ub, ar):
     """Returns AR, and the addresses read and written."""
     values = {**code.constants, code.ar_at_entry: np.full((1, 32), ar, np.int64).view(np.uint8)}
@@ -137,6 +179,29 @@ def test_batches_give_what_program_order_gives(seed):
             read,
             written,
         )
+
+
+@pytest.mark.parametrize("dtype", [FP32, FP16, INT32, INT16])
+@np.errstate(all="ignore")
+def test_carried_registers_end_as_they_do_pass_by_pass(dtype, monkeypatch):
+    outcomes = set()
+
+    def noted(function, fold):
+        return lambda *arrays: (outcomes.add((function, exact := fold(*arrays))), exact)[1]
+
+    monkeypatch.setattr(replay, "FOLDS", {key: noted(key[0], fold) for key, fold in replay.FOLDS.items()})
+    for seed in range(120 if dtype is FP32 else 40):
+        rng = np.random.default_rng(seed)
+        ub = Buffer(Space.UB, np.empty(UB_BYTES, np.uint8), "UB")
+        code = random_accumulators(rng, ub, dtype)
+        program = Program(code)
+        for rare in (None, 0, "nan") if dtype.is_float else (None,):
+            ub.data[:] = expected = numbers(rng, dtype, rare)
+            VectorCall("random", program, ub, special.SpecialRegisters()).execute()
+            run_in_order(code, expected, 0)
+            np.testing.assert_array_equal(ub.data, expected, f"seed {seed}")
+    if dtype is FP32:  # each fold was both taken and turned down
+        assert outcomes == {(function, exact) for function, _ in replay.FOLDS for exact in (False, True)}
 
 
 def test_the_random_programs_do_get_batched():

@@ -1,5 +1,6 @@
 """Casts between registers. The wider type sets the lanes, and a narrow value has one of 2 or 4 places in its lane."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,13 +29,12 @@ from hwmodel.dtypes import (
     pack,
     round_to_integer,
     unpack,
-    unsigned,
 )
 from hwmodel.findings import Fault
-from hwmodel.isa.arithmetic import BYTE_FLOATS, EXP_SUB, FLOATS, scalar_codes
+from hwmodel.isa.arithmetic import BYTE_FLOATS, EXP_SUB, FLOATS
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.vector.recorder import Recorder, Register
-from hwmodel.isa.vector.steps import Compute, Form, View
+from hwmodel.isa.vector.steps import Compute, Form, View, raw_lanes
 
 # From the PyPTO manual's page on vf.astype.
 TARGETS = {
@@ -57,6 +57,7 @@ TARGETS = {
     FP32: (INT16, INT32, INT64, FP8E4M3FN, FP8E5M2, HF8, FP16, BF16),
 }
 _ORDINARY_ROUNDINGS = (Rounding.RINT, Rounding.ROUND, Rounding.FLOOR, Rounding.CEIL, Rounding.TRUNC)
+_EXP_SUB = Compute(EXP_SUB.function, Flow.LANEWISE, (View(FP32),) * 2, (View(FP32),), mask_width=FP32.size)
 
 
 class Cast(NamedTuple):
@@ -76,6 +77,7 @@ class Cast(NamedTuple):
         return 4 if 4 in (self.source.bits, self.target.bits) else max(self.source.size, self.target.size)
 
 
+@cache
 def checked_cast(
     op: str, source: DType, target: DType, place: int, rounding: Rounding | None = None, saturate: bool | None = None
 ) -> Cast:
@@ -125,7 +127,7 @@ def multiply_and_cast(
     check_dtype(f"the result of {op}", result.dtype, [FP16])
     cast = checked_cast(op, FP32, FP16, place, Rounding.ROUND)
     step = Compute(np.multiply, Flow.LANEWISE, (View(FP32), View(FP32, Form.SCALAR)), (View(FP32),))
-    (product,) = recorder.compute(step, source.value, recorder.constant(scalar_codes(scalar, FP32)))
+    (product,) = recorder.compute(step, source.value, recorder.scalar(scalar, FP32))
     result.value = converted(recorder, cast, product, mask.value)
     recorder.emit("vmulscvt", "f32>f16", [result], [source, mask])
 
@@ -144,8 +146,7 @@ def exp_of_difference(
     if dtype is FP16:
         cast = Cast(FP16, FP32, place)
         inputs = [*(converted(recorder, cast, value) for value in inputs[:2]), _lane_mask(recorder, cast, mask)]
-    step = Compute(EXP_SUB.function, Flow.LANEWISE, (View(FP32),) * 2, (View(FP32),), mask_width=FP32.size)
-    (result.value,) = recorder.compute(step, *inputs)
+    (result.value,) = recorder.compute(_EXP_SUB, *inputs)
     recorder.emit(EXP_SUB.instruction, dtype.short, [result], [first, second, mask])
 
 
@@ -162,11 +163,14 @@ def round_to_whole(
 def converted(recorder: Recorder, cast: Cast, value: int, mask: int | None = None) -> int:
     if cast.source.bits < cast.target.bits:
         value = _picked(recorder, cast, value)
-    lanes = (View(unsigned(8 * cast.lane_bytes), Form.CODES),)
-    if mask is None:
-        return recorder.compute(Compute(_convert_lanes, Flow.LANEWISE, lanes, lanes, (cast,)), value)[0]
-    step = Compute(_convert_lanes, Flow.LANEWISE, lanes, lanes, (cast,), cast.lane_bytes)
-    return recorder.compute(step, value, mask)[0]
+    step = _conversion(cast)
+    return (recorder.compute(step.unmasked, value) if mask is None else recorder.compute(step, value, mask))[0]
+
+
+@cache
+def _conversion(cast: Cast) -> Compute:
+    lanes = (raw_lanes(cast.lane_bytes),)
+    return Compute(_convert_lanes, Flow.LANEWISE, lanes, lanes, (cast,), cast.lane_bytes)
 
 
 def _lane_mask(recorder: Recorder, cast: Cast, mask: Register) -> int:
@@ -175,7 +179,7 @@ def _lane_mask(recorder: Recorder, cast: Cast, mask: Register) -> int:
 
 def _picked(recorder: Recorder, cast: Cast, value: int) -> int:
     """A step of its own, so that undefined data in a lane's other places is seen to be dropped."""
-    lanes = (View(unsigned(8 * cast.lane_bytes), Form.CODES),)
+    lanes = (raw_lanes(cast.lane_bytes),)
     return recorder.compute(Compute(_pick, Flow.MOVES, lanes, lanes, (cast.place, 8 * cast.narrow_bytes)), value)[0]
 
 

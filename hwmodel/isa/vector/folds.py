@@ -22,7 +22,7 @@ def _sum(total: np.ndarray, start: np.ndarray, terms: np.ndarray) -> bool:
 
 def _extreme(pick: np.ufunc, total: np.ndarray, start: np.ndarray, terms: np.ndarray) -> bool:
     """Order matters only among NaNs and among zeros."""
-    pick(pick.reduce(terms), start, total)
+    pick(pick.reduce(terms), start, out=total)
     return total.dtype.kind != "f" or np.count_nonzero(np.abs(total) > 0) == total.size
 
 

@@ -1,6 +1,7 @@
 """Lane-wise arithmetic and comparison on registers, and the ways to fill one."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -29,24 +30,29 @@ def lanewise(
 ) -> None:
     """Inactive lanes become zero, unless `merging`. `scalar`, if given, is the last operand."""
     dtype = _common_type(op, [*sources, result], arithmetic.dtypes)
-    view = View(dtype, Form.CODES if arithmetic.on_codes else Form.VALUES)
-    takes, inputs = [view] * len(sources), [source.value for source in sources]
+    inputs = [source.value for source in sources]
     if scalar is not None:
-        takes.append(view if arithmetic.on_codes else View(dtype, Form.SCALAR))
-        inputs.append(recorder.constant(scalar_codes(scalar, dtype)))
-    options = arithmetic.options(dtype)
-    step = Compute(arithmetic.function, Flow.LANEWISE, tuple(takes), (view,), options, dtype.size, merging)
+        inputs.append(recorder.scalar(scalar, dtype))
+    step = _lanewise_step(arithmetic, dtype, len(sources), scalar is not None, merging)
     governors = [mask, result] if merging else [mask]
-    (result.value,) = recorder.compute(step, *inputs, *(register.value for register in governors))
+    (result.value,) = recorder.compute(step, *inputs, *[register.value for register in governors])
     name = arithmetic.instruction if scalar is None else arithmetic.with_scalar
     recorder.emit(name, dtype.short, [result], [*sources, *governors])
 
 
+@cache
+def _lanewise_step(arithmetic: Lanewise, dtype: DType, registers: int, has_scalar: bool, merging: bool) -> Compute:
+    view = View(dtype, Form.CODES if arithmetic.on_codes else Form.VALUES)
+    takes = (view,) * registers + (view if arithmetic.on_codes else View(dtype, Form.SCALAR),) * has_scalar
+    return Compute(arithmetic.function, Flow.LANEWISE, takes, (view,), arithmetic.options(dtype), dtype.size, merging)
+
+
 def _common_type(op: str, registers: Sequence[Register], allowed: Sequence[DType]) -> DType:
     dtype = registers[0].dtype
-    if dtype not in allowed or any(register.dtype is not dtype for register in registers):
+    if dtype not in allowed:
         check_dtype(f"the first operand of {op}", dtype, allowed)
-        for other in registers:
+    for other in registers:
+        if other.dtype is not dtype:
             check_dtype(f"a register of {op} on {dtype}", other.dtype, [dtype])
     return dtype
 
@@ -69,7 +75,7 @@ def compare(
     """`second` is a register or a scalar."""
     sources = [first, second] if isinstance(second, Register) else [first]
     dtype = _common_type(op, sources, NUMBERS)
-    other = second.value if isinstance(second, Register) else recorder.constant(scalar_codes(second, dtype))
+    other = second.value if isinstance(second, Register) else recorder.scalar(second, dtype)
     step = Compute(relation, Flow.LANEWISE, (View(dtype),) * 2, (View(dtype, Form.MASK),), mask_width=dtype.size)
     (result.value,) = recorder.compute(step, first.value, other, mask.value)
     recorder.emit("vcmp" if len(sources) == 2 else "vcmps", dtype.short, [result], [*sources, mask])
@@ -121,7 +127,7 @@ def move(recorder: Recorder, result: Register, source: Register, mask: Register 
 
 
 def fill(recorder: Recorder, result: Register, scalar: object, mask: Register | None, merging: bool = False) -> None:
-    value = recorder.constant(scalar_codes(scalar, result.dtype))
+    value = recorder.scalar(scalar, result.dtype)
     _write(recorder, "vdups" if mask else "vbr", result, value, [], mask, merging)
 
 

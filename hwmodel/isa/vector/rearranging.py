@@ -1,14 +1,15 @@
 """Fixed rearrangements of lanes. A mask is recorded as a byte for each bit, so the same moves serve for masks."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
-from hwmodel.dtypes import INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, unsigned
+from hwmodel.dtypes import INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.vector.conversions import Cast, converted
 from hwmodel.isa.vector.recorder import Recorder, Register
-from hwmodel.isa.vector.steps import Compute, Form, View
+from hwmodel.isa.vector.steps import Compute, Form, View, raw_lanes
 
 PACKED = {INT16: UINT8, UINT16: UINT8, INT32: UINT16, UINT32: UINT16, INT64: UINT32, UINT64: UINT32}
 UNPACKED = {INT8: INT16, UINT8: UINT16, INT16: INT32, UINT16: UINT32, INT32: INT64, UINT32: UINT64}
@@ -18,11 +19,17 @@ def interleave(
     recorder: Recorder, results: Sequence[Register], sources: Sequence[Register], width: int, undo: bool
 ) -> None:
     """Lanes of `width` bytes, of two registers or two masks."""
-    views = (View(unsigned(8 * width), Form.CODES),) * 2
-    step = Compute(_even_and_odd if undo else _alternating, Flow.MOVES, views, views)
+    step = shuffle(width, undo)
     results[0].value, results[1].value = recorder.compute(step, *(source.value for source in sources))
     name = ("p" if results[0].is_mask else "v") + ("dintlv" if undo else "intlv")
     recorder.emit(name, f"u{8 * width}", results, sources)
+
+
+@cache
+def shuffle(width: int, undo: bool) -> Compute:
+    """Two registers' lanes in turn, or with `undo` their even lanes and their odd ones."""
+    views = (raw_lanes(width),) * 2
+    return Compute(_even_and_odd if undo else _alternating, Flow.MOVES, views, views)
 
 
 def _alternating(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

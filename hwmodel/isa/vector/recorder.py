@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from hwmodel.dtypes import DType
+from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.memory import POISON, Buffer, check_inside
 from hwmodel.isa.microcode import REGISTER_BYTES, MicroOp
 from hwmodel.isa.vector.steps import Compute, Indexed, Load, Step, Store, Window, active_lanes
 
 UNDEFINED = 0  # the value of a register that was never written
 _NAME = attrgetter("name")
+_load, _store = lru_cache(1024)(Load), lru_cache(1024)(Store)  # a step is quickest compared with itself
 
 
 @dataclass(slots=True, eq=False)
@@ -55,6 +58,8 @@ class Recorder:
         self.ar: int | None = None  # the value that AR holds, once the body has used it
         self.ar_at_entry: int | None = None  # a value that replay fills in, if the body reads what earlier calls left
         self._constant_values: dict[bytes, int] = {}
+        self._scalar_values: dict[tuple[object, DType], int] = {}
+        self._folded: dict[tuple[Compute, tuple[int, ...]], tuple[int, ...]] = {}
         self._leading_bytes: dict[tuple[int, int], int | None] = {}
         self._register_count = 0
 
@@ -76,17 +81,28 @@ class Recorder:
             self.constants[value] = np.frombuffer(content, np.uint8)[None]
         return self._constant_values[content]
 
+    def scalar(self, scalar: object, dtype: DType) -> int:
+        """The value that has `scalar` in every lane."""
+        if type(scalar) not in (int, float) or not scalar:  # as keys, 0.0 and -0.0 are the same
+            return self.constant(scalar_codes(scalar, dtype))
+        if (scalar, dtype) not in self._scalar_values:
+            self._scalar_values[scalar, dtype] = self.constant(scalar_codes(scalar, dtype))
+        return self._scalar_values[scalar, dtype]
+
     def compute(self, step: Compute, *inputs: int) -> tuple[int, ...]:
         if step.mask_width and self.leading_bytes(inputs[len(step.takes)], step.mask_width) == REGISTER_BYTES:
             step, inputs = step.unmasked, inputs[: len(step.takes)]
-        if all(map(self.constants.__contains__, inputs)) and UNDEFINED not in inputs:
+        if UNDEFINED in inputs or not all(map(self.constants.__contains__, inputs)):
+            return self.add(step, inputs, len(step.gives))
+        if (step, inputs) not in self._folded:
             with np.errstate(all="ignore"):
-                return tuple(map(self.constant, step.run([self.constants[value] for value in inputs])))
-        return self.add(step, inputs, len(step.gives))
+                results = step.run([self.constants[value] for value in inputs])
+            self._folded[step, inputs] = tuple(map(self.constant, results))
+        return self._folded[step, inputs]
 
     def load(self, address: int, window: Window) -> int:
         check_inside(self.ub, address, address + window.reach)
-        return self.add(Load(window), (), 1, address)[0]
+        return self.add(_load(window), (), 1, address)[0]
 
     def store(self, address: int, window: Window, data: int, mask: int | None = None, mask_width: int = 1) -> None:
         length = window.size * window.pieces
@@ -96,10 +112,10 @@ class Recorder:
         if leading is not None and (leading >= length or leading < window.size or leading % window.size == 0):
             window = Window(min(window.size, leading), min(window.pieces, max(leading // window.size, 1)), window.pitch)
             check_inside(self.ub, address, address + window.reach)
-            self.add(Store(window), (data,), 0, address)
+            self.add(_store(window), (data,), 0, address)
         else:
             assert mask is not None
-            self.add(Store(window, mask_width), (data, mask), 0, address)
+            self.add(_store(window, mask_width), (data, mask), 0, address)
 
     def gather(self, step: Indexed, base: int, *inputs: int) -> int:
         return self.add(step, inputs, 1, base)[0]
@@ -115,8 +131,9 @@ class Recorder:
         return results
 
     def _new_values(self, count: int) -> tuple[int, ...]:
+        first = self.value_count
         self.value_count += count
-        return tuple(range(self.value_count - count, self.value_count))
+        return (first,) if count == 1 else tuple(range(first, first + count))
 
     def leading_bytes(self, mask: int, width: int) -> int | None:
         """How many bytes a mask enables, if it is known and enables only the lowest lanes."""

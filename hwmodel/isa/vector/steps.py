@@ -7,7 +7,7 @@ A mask has the same form, with one byte, 0 or 1, for each of its bits.
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,6 +50,12 @@ class View(NamedTuple):
         return self.form in (Form.CODES, Form.MASK) or (
             self.dtype.numpy == self.dtype.arithmetic and self.dtype.bits > 4
         )
+
+
+@cache
+def raw_lanes(size: int) -> View:
+    """The bits of lanes of `size` bytes."""
+    return View(unsigned(8 * size), Form.CODES)
 
 
 def active_lanes(mask: np.ndarray, width: int) -> np.ndarray:

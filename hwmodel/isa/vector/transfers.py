@@ -4,13 +4,14 @@ from functools import cache
 
 import numpy as np
 
-from hwmodel.dtypes import UINT8, unsigned
+from hwmodel.dtypes import UINT8
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.memory import check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES
 from hwmodel.isa.vector.masks import BITS
+from hwmodel.isa.vector.rearranging import shuffle
 from hwmodel.isa.vector.recorder import Recorder, Register
-from hwmodel.isa.vector.steps import Barrier, Compute, Form, Indexed, View, Window, widen
+from hwmodel.isa.vector.steps import Barrier, Compute, Form, Indexed, View, Window, raw_lanes, widen
 
 MASK_BYTES = REGISTER_BYTES // 8
 BLOCKS = REGISTER_BYTES // BLOCK_BYTES
@@ -77,7 +78,7 @@ def store(
         recorder.store(address, Window(lane_bytes), source.value)
     else:
         factor = {"pk": 2, "pk4": 4}[mode]
-        kept = _lanes(lane_bytes // factor)
+        kept = raw_lanes(lane_bytes // factor)
         step = Compute(_keep_every, Flow.MOVES, (kept,), (kept,), (factor,))
         (data,), (active,) = recorder.compute(step, source.value), recorder.compute(step, mask.value)
         recorder.store(address, Window(REGISTER_BYTES // factor), data, active, lane_bytes // factor)
@@ -89,8 +90,7 @@ def store_pair(
 ) -> None:
     """All 512 B are written: the instruction takes a mask, but does not heed it."""
     check_aligned(_STORED, address, BLOCK_BYTES)
-    views = (_lanes(lane_bytes),) * 2
-    low, high = recorder.compute(Compute(_alternate, Flow.MOVES, views, views), even.value, odd.value)
+    low, high = recorder.compute(shuffle(lane_bytes, undo=False), even.value, odd.value)
     recorder.store(address, Window(), low)
     recorder.store(address + REGISTER_BYTES, Window(), high)
     recorder.emit("vsts", even.dtype.short, [], [even, odd, mask], mode="intlv", address=address)
@@ -130,8 +130,7 @@ def _read(recorder: Recorder, address: int, size: int, what: str = _LOADED) -> i
 
 def _read_even_and_odd(recorder: Recorder, address: int, lane_bytes: int) -> tuple[int, ...]:
     halves = [_read(recorder, address + start, REGISTER_BYTES) for start in (0, REGISTER_BYTES)]
-    views = (_lanes(lane_bytes),) * 2
-    return recorder.compute(Compute(_even_and_odd, Flow.MOVES, views, views), *halves)
+    return recorder.compute(shuffle(lane_bytes, undo=True), *halves)
 
 
 @cache
@@ -145,16 +144,12 @@ def _spread(mode: str, lane_bytes: int) -> tuple[int, Compute]:
         "unpk": (REGISTER_BYTES // 2, _leading, 2),
         "unpk4": (REGISTER_BYTES // 4, _leading, 4),
     }[mode]
-    takes, gives = _lanes(lane_bytes), _lanes(lane_bytes * widening)
+    takes, gives = raw_lanes(lane_bytes), raw_lanes(lane_bytes * widening)
     return size, Compute(function, Flow.MOVES, (takes,), (gives,), (size // lane_bytes,))
 
 
 def _block_mask(recorder: Recorder, mask: Register) -> int:
     return recorder.compute(Compute(_whole_blocks, Flow.MIXES, (BITS,), (BITS,)), mask.value)[0]
-
-
-def _lanes(size: int) -> View:
-    return View(unsigned(8 * size), Form.CODES)
 
 
 def _leading(lanes: np.ndarray, count: int) -> np.ndarray:
@@ -171,16 +166,6 @@ def _repeat_all(lanes: np.ndarray, count: int) -> np.ndarray:
 
 def _keep_every(lanes: np.ndarray, step: int) -> np.ndarray:
     return widen(lanes[:, ::step], lanes.shape[1])
-
-
-def _even_and_odd(low: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    both = np.concatenate([low, high], 1)
-    return both[:, ::2], both[:, 1::2]
-
-
-def _alternate(even: np.ndarray, odd: np.ndarray) -> tuple[np.ndarray, ...]:
-    pairs = np.stack(np.broadcast_arrays(even, odd), 2)
-    return tuple(np.hsplit(pairs.reshape(len(pairs), -1), 2))
 
 
 def _test_bits(codes: np.ndarray, places: np.ndarray) -> np.ndarray:
