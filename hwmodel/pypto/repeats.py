@@ -47,7 +47,7 @@ class _Impure(Exception):
 
 
 class _Outcome(NamedTuple):
-    before: list[bytes]  # a digest of each storage
+    before: list[bytes]  # a digest of each storage that the kernel can reach
     after: dict[int, np.ndarray]  # the storages that changed, by position
     record: Record
 
@@ -109,7 +109,9 @@ def _describe(
         description = (kernel_line(), choices, limits, *places, others, walk.function(source))
     except _Impure:
         return None, []
-    return description, list({host.key: host.storage for host in tensors.values()}.values())
+    # Workspaces that the kernel never names can be far larger than what it works on.
+    named = {node.id for node in ast.walk(source.tree) if isinstance(node, ast.Name)}
+    return description, list({host.key: host.storage for name, host in tensors.items() if name in named}.values())
 
 
 class _Walk:

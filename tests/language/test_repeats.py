@@ -70,6 +70,24 @@ def test_any_change_between_repeats_is_noticed(change):
     assert y[0, 0] == (1 if change == "output" else 2)
 
 
+def test_a_tensor_that_the_kernel_never_names_may_change(simulated):
+    @pl.jit
+    def copy(x: Row, y: Row, workspace: Row):
+        with pl.section_vector():
+            tile = pl.make_tile_group(type=ROW, addrs=0, mutex_ids=[0]).current()
+            pl.load(tile, x, [0, 0])
+            pl.store(y, tile, [0, 0])
+
+    for alias, simulations, copied in [(False, 2, 0), (True, 5, 5)]:
+        x, y = rows()
+        workspace = x if alias else x.copy()
+        simulated.clear()
+        for _ in range(5):
+            workspace += 1
+            copy(x, y, workspace)
+        assert (len(simulated), y[0, 0], workspace[0, 0]) == (simulations, copied, 5)
+
+
 def test_other_settings_or_blocks_are_noticed(simulated):
     kernel, (x, y) = adder(), rows()
     slow = hwmodel.chip.load_chip("ascend950pr", {"launch_overhead": 10**6})
