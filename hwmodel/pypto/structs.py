@@ -2,7 +2,7 @@
 
 import copy
 import operator
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -22,7 +22,7 @@ class Struct:
     """
 
     __slots__ = ("__name", "__dict__")
-    __hash__ = None  # type: ignore[assignment]  # it changes, so a cache has to use `fingerprint`
+    __hash__ = None  # type: ignore[assignment]  # it changes, so a cache has to go by its content
 
     def __init__(self, name: str, fields: Mapping[str, Any]) -> None:
         object.__setattr__(self, "_Struct__name", name)
@@ -50,10 +50,6 @@ class Struct:
         else:
             _note_write()
             fields[field] = value if type(value) is int is type(held) else _like(held, value, f"{self.__name}.{field}")
-
-    def fingerprint(self) -> Hashable:
-        """Equal for structs that hold the same now."""
-        return tuple([(field, _snapshot(value)) for field, value in vars(self).items()])
 
 
 class Array(list[Any]):
@@ -101,9 +97,6 @@ class StructArray(Struct):
 
     __len__ = __iter__ = __setitem__ = _refuse
 
-    def fingerprint(self) -> Hashable:
-        return tuple([slot.fingerprint() for slot in self._slots])
-
 
 class NamedValues(tuple[Any, ...]):
     """What `make_tuple` gives: a real tuple, whose items have names too."""
@@ -117,8 +110,10 @@ class NamedValues(tuple[Any, ...]):
     def __setattr__(self, field: str, value: object) -> NoReturn:
         raise SyntaxFault(f"a tuple is immutable, so its field {field} cannot be assigned: use pl.struct")
 
-    def fingerprint(self) -> Hashable:
-        return self._fields, tuple(map(_snapshot, self))
+
+def contents(struct: Struct) -> list[Any]:
+    """The slots of an array of structs, or else the names and values of the fields."""
+    return struct._slots if isinstance(struct, StructArray) else [*vars(struct), *vars(struct).values()]
 
 
 def named_values(fields: Mapping[str, Any]) -> NamedValues:
@@ -195,14 +190,3 @@ def _note_write() -> None:
     context = CURRENT.get(None)
     if context and context.recording:
         context.recording.reusable = False
-
-
-def _snapshot(value: Any) -> Hashable:
-    if isinstance(value, Struct):
-        return type(value).fingerprint(value)
-    if isinstance(value, list | tuple):
-        return tuple(map(_snapshot, value))
-    if isinstance(value, float):
-        return value.hex()  # tells 0.0 from -0.0 and from 0, and NaN equals itself
-    # A tile stands for itself, with the one thing about it that can change.
-    return value if isinstance(value, int) else (value, getattr(value, "valid_shape", None))

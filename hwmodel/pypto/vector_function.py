@@ -15,6 +15,7 @@ from hwmodel.pypto.context import Context, Recording, current, issue
 from hwmodel.pypto.cursors import StoreAlignments
 from hwmodel.pypto.loops import loop
 from hwmodel.pypto.source import Source
+from hwmodel.pypto.structs import Struct, contents
 from hwmodel.pypto.tensors import Tensor
 from hwmodel.pypto.tiles import Tile, TileGroup
 
@@ -36,14 +37,14 @@ class VectorFunction:
             body(*arguments, **keywords)
             return
         operands = (*arguments, *keywords.values())
-        given, special = _fingerprint(operands, {}), context.parts.of(SpecialRegisters)
+        given, special = fingerprint(operands, {}), context.parts.of(SpecialRegisters)
         key = (self, tuple(keywords), given, special.mask, special.mask_is_count)
         programs = context.launch.programs
         program = programs.get(key)
         if program is None:
             program, reusable = _record(context, body, arguments, keywords)
             # A body that changes an argument, such as a struct or a group's cursor, has to run every time.
-            if reusable and _fingerprint(operands, {}) == given:
+            if reusable and fingerprint(operands, {}) == given:
                 programs[key] = program
                 if len(programs) > _KEPT_PROGRAMS:
                     programs.popitem(last=False)
@@ -77,7 +78,7 @@ def _leaves(values: tuple[Any, ...] | list[Any]) -> Iterator[object]:
             yield value
 
 
-def _fingerprint(value: Any, tiles: dict[int, int]) -> Hashable:
+def fingerprint(value: Any, tiles: dict[int, int]) -> Hashable:
     """Equal for arguments that the body cannot tell apart, on whichever core.
 
     `tiles` numbers the tiles met so far: one tile given twice has one cursor, and two at one address have two.
@@ -90,15 +91,15 @@ def _fingerprint(value: Any, tiles: dict[int, int]) -> Hashable:
     if isinstance(value, float):
         return value.hex()  # tells 0.0 from -0.0 and from 0, and NaN equals itself
     if isinstance(value, tuple | list):
-        return getattr(value, "_fields", ()), *[_fingerprint(each, tiles) for each in value]
-    if hasattr(type(value), "fingerprint"):
-        return type(value).fingerprint(value)  # through the class, since a struct's field may have that name
+        return getattr(value, "_fields", ()), *[fingerprint(each, tiles) for each in value]
+    if isinstance(value, Struct):
+        return Struct, fingerprint(contents(value), tiles)
     if isinstance(value, TileGroup):
-        return TileGroup, _fingerprint([*value.tiles, value.current()], tiles)
+        return TileGroup, fingerprint([*value.tiles, value.current()], tiles)
     if isinstance(value, Tensor):
         return Tensor, value.shape, value.dtype  # its elements are out of a vector function's reach
     if is_dataclass(value) and not isinstance(value, type):
-        return type(value), _fingerprint([getattr(value, field.name) for field in fields(value)], tiles)
+        return type(value), fingerprint([getattr(value, field.name) for field in fields(value)], tiles)
     if isinstance(value, Hashable):
         return value
     raise Fault(f"a vector function takes tiles, scalars, structs, tile groups and tensors, but is given {value!r}")

@@ -10,6 +10,7 @@ from harness import in_section, on_tiles, refused
 import hwmodel
 from hwmodel import pl, vf
 from hwmodel.pypto.structs import to_bytes
+from hwmodel.pypto.vector_function import fingerprint
 
 
 def test_structs_are_references_and_array_fields_are_copies():
@@ -46,12 +47,12 @@ def test_a_field_keeps_its_type():
 def test_a_fingerprint_follows_the_values_and_a_copy_is_independent():
     slots = pl.struct_array(2, "Slot", x=0.0, xs=[1, 2])
     held, twin = pl.make_tuple(slots=slots), copy.copy(slots)
-    seen = {held.fingerprint()}
-    assert twin.fingerprint() == slots.fingerprint()
+    seen = {fingerprint(held, {})}
+    assert fingerprint(twin, {}) == fingerprint(slots, {})
     slots[1].xs[0] = 5
-    seen.add(held.fingerprint())
+    seen.add(fingerprint(held, {}))
     slots[0].x = -0.0
-    seen.add(held.fingerprint())
+    seen.add(fingerprint(held, {}))
     assert len(seen) == 3
     assert twin[1].xs[0] == 1
 
