@@ -31,7 +31,6 @@ class HostTensor:
     dtype: DType | None
     dtype_name: str  # as the host spells it
     contiguous: bool
-    on_device: bool
 
     @property
     def key(self) -> Hashable:
@@ -61,7 +60,6 @@ def _from_numpy(array: np.ndarray) -> HostTensor:
         dtype=_DTYPES.get(array.dtype.name) if array.dtype.isnative else None,
         dtype_name=str(array.dtype),
         contiguous=array.flags.c_contiguous,
-        on_device=True,
     )
 
 
@@ -93,7 +91,7 @@ def _from_torch(tensor: Any) -> HostTensor:
     import torch
 
     from hwmodel.host.fractal import show_to_kernel
-    from hwmodel.host.placement import device_index, storage_bytes
+    from hwmodel.host.placement import storage_bytes
 
     with torch._C.DisableTorchFunction():
         if tensor.layout != torch.strided or not tensor.is_cpu:
@@ -106,5 +104,4 @@ def _from_torch(tensor: Any) -> HostTensor:
             dtype=_DTYPES.get(str(tensor.dtype).removeprefix("torch.")),
             dtype_name=str(tensor.dtype),
             contiguous=tensor.is_contiguous(),
-            on_device=device_index(tensor) is not None,
         )

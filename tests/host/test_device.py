@@ -49,7 +49,7 @@ def test_every_way_of_reaching_the_device(device):
         copy.deepcopy(there),
     ]:
         assert tensor.device == torch.device("npu:0")
-        assert tensor.is_npu and not tensor.is_cpu and host_tensor(tensor).on_device
+        assert tensor.is_npu and not tensor.is_cpu
     assert host.is_cpu and torch.zeros_like(there, device="cpu").is_cpu
 
 

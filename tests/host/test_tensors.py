@@ -79,7 +79,7 @@ def test_storage_keeps_its_array_alive():
 )
 def test_dtypes(value, dtype, name):
     tensor = host_tensor(value)
-    assert (tensor.dtype, tensor.dtype_name, tensor.on_device) == (dtype, name, isinstance(value, np.ndarray))
+    assert (tensor.dtype, tensor.dtype_name) == (dtype, name)
 
 
 @pytest.mark.parametrize("value", [np.array([None]), torch.eye(2).to_sparse(), torch.empty(2, device="meta")])
