@@ -160,11 +160,11 @@ class Launch:
         first AI core and the one that finishes last. `window` is the first and the last cycle to show. `arrows`
         join each set to its wait.
         """
-        from hwmodel.report.style import new_axes
+        from hwmodel.report.style import axes_for
         from hwmodel.report.timeline import Timeline
 
         timeline = Timeline(self._record, cores, window, arrows, critical_path)
-        return timeline.draw(new_axes(timeline.size) if ax is None else ax)
+        return timeline.draw(axes_for(ax, timeline.size))
 
     def plot_cores(self, ax: "Axes | None" = None) -> "Axes":
         """Draw a map of how busy each pipe of each core is."""

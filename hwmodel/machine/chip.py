@@ -129,7 +129,7 @@ class Machine:
             events=events,
             names=list(shared.log.names),
             blocks=sorted(blocks, key=lambda run: (run.block, run.core)),
-            tiles=list(self.tiles),
+            tiles=[tile._replace(name=label.name) for tile, label in self.tiles.items()],
             findings=[finding for finding in shared.findings.values() if not is_silenced(finding)],
             advice=shared.advice,
             cut_events=cut,

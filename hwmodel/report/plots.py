@@ -8,10 +8,10 @@ from hwmodel.report.style import (
     PIPE_COLOURS,
     RUNNING_COLOUR,
     VERBATIM,
+    axes_for,
     bars,
     cycle_axis,
     lane_axis,
-    new_axes,
     set_title,
 )
 from hwmodel.report.words import byte_size, counted, short_lines
@@ -19,7 +19,7 @@ from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.intervals import spread, stack, union
 from hwmodel.trace.lanes import core_id, lanes
 from hwmodel.trace.occupancy import occupancy
-from hwmodel.trace.record import Record
+from hwmodel.trace.record import Record, TileUse
 from hwmodel.trace.roofline import gm_cycles, roofs
 from hwmodel.trace.usage import PipeUsage, share
 
@@ -37,7 +37,7 @@ def utilization_map(record: Record, usage: list[PipeUsage], ax: Axes | None) -> 
     shares = np.full((max(len(rows), 1), width), np.nan)
     for pipe, (core, name) in places.items():
         shares[rows.index((name, pipe.pipe)), core.ai_core] = share(pipe.busy_cycles, record.span)
-    ax = ax or new_axes((min(12, max(8, 3 + 0.4 * width)), 1.5 + 0.28 * len(shares)))
+    ax = axes_for(ax, (min(12, max(8, 3 + 0.4 * width)), 1.5 + 0.28 * len(shares)))
     image = ax.imshow(shares, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     if width <= _MAX_NUMBERED_CORES:
         ax.set_xticks(range(width))
@@ -71,7 +71,7 @@ def utilization_over_time(record: Record, ax: Axes | None) -> Axes:
     in_gm, served_at = gm_cycles(record), end - occupancy(record).latency
     served = spread(start[in_gm > 0], served_at[in_gm > 0], in_gm[in_gm > 0], edges)
     strips.append(("GM bandwidth", _GM_COLOUR, served))
-    ax = ax or new_axes((12, 1.3 + 0.45 * len(strips)))
+    ax = axes_for(ax, (12, 1.3 + 0.45 * len(strips)))
     for y, (_, colour, cycles) in enumerate(strips):
         bars(ax, np.array([0]), np.array([span]), y, 0.84, RUNNING_COLOUR)
         heights = (cycles / np.diff(edges)).clip(0, 1)
@@ -89,24 +89,25 @@ def buffer_map(record: Record, ax: Axes | None) -> Axes:
     peaks, sizes = peak_use(record), record.chip.buffer_sizes
     buffers = [buffer for buffer in sizes if buffer in peaks]
     short = short_lines(tile.line for tile in record.tiles)
-    ax = ax or new_axes((12, 1.3 + 0.7 * max(len(buffers), 1)))
+    ax = axes_for(ax, (12, 1.3 + 0.7 * max(len(buffers), 1)))
     right = max([1.0, *(share(peaks[buffer], sizes[buffer]) for buffer in buffers)])
     per_letter = right * 5 / (ax.bbox.width * 72 / ax.figure.dpi)
     for y, buffer in enumerate(buffers):
         tiles = sorted(tile for tile in record.tiles if tile.buffer == buffer)
         starts, ends = np.array([(tile.address, tile.address + tile.size) for tile in tiles]).T / sizes[buffer]
-        levels, lines = stack(starts, ends), list(dict.fromkeys(tile.line for tile in tiles))
+        levels, declarations = stack(starts, ends), list(dict.fromkeys(map(_declaration, tiles)))
         height = 0.8 / (levels.max() + 1)
         middles = y - 0.4 + (levels + 0.5) * height
         bars(ax, np.array([0]), np.array([1]), y, 0.8, RUNNING_COLOUR)
-        shades = np.array([lines.index(tile.line) % 2 for tile in tiles])
+        shades = np.array([declarations.index(_declaration(tile)) % 2 for tile in tiles])
         outline = 0.5 if height > 0.05 and np.median(ends - starts) > per_letter / 2 else 0
         for shade, colour in enumerate(_TILE_COLOURS):
             chosen = shades == shade
             bars(ax, starts[chosen], ends[chosen], middles[chosen, None], height, colour, outline)
         for tile, start, end, middle in zip(tiles, starts, ends, middles, strict=True):
             size, line = byte_size(tile.size), short[tile.line]
-            options = [[line, size], [f":{line.rpartition(':')[2]}", size], [size], [f":{line.rpartition(':')[2]}"]]
+            brief = tile.name or f":{line.rpartition(':')[2]}"
+            options = [[f"{tile.name} {line}".strip(), size], [brief, size], [brief] if tile.name else [size], [brief]]
             for words in options:
                 if per_letter * max(map(len, words)) < end - start and 0.19 * len(words) < height:
                     place = (start + end) / 2, middle, "\n".join(words)
@@ -117,15 +118,20 @@ def buffer_map(record: Record, ax: Axes | None) -> Axes:
     lane_axis(ax, dict(enumerate(buffers)), used, "peak")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_xlabel("address, as a share of the buffer's size", size=9)
-    set_title(ax, record, "tiles, by the line that declares them" if buffers else "the kernel declares no tile")
+    set_title(ax, record, "tiles, by name and declaring line" if buffers else "the kernel declares no tile")
     return ax
+
+
+def _declaration(tile: TileUse) -> tuple[str, str]:
+    """Equal for the slots of one group."""
+    return tile.line, tile.name.partition("[")[0]
 
 
 def roofline(record: Record, ax: Axes | None) -> Axes:
     """A roof and a point for the cube's and for the vector unit's operations."""
     found = {roof.resource: roof for roof in roofs(record)}
     gm = found.pop("GM", None)
-    ax = ax or new_axes((7.5, 4.8))
+    ax = axes_for(ax, (7.5, 4.8))
     if gm is None or not found:
         text = f"no arithmetic: the copies use {gm.ratio:.0%} of GM's bandwidth" if gm else "no traffic to GM"
         ax.text(0.5, 0.5, text, transform=ax.transAxes, ha="center")

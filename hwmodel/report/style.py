@@ -35,8 +35,12 @@ VERBATIM: dict[str, Any] = {"parse_math": False, "usetex": False}  # for text th
 Size = tuple[float, float]  # inches
 
 
-def new_axes(size: Size) -> Axes:
-    """Axes that pyplot knows, so that a notebook or `plt.show()` displays them."""
+def axes_for(ax: Axes | None, size: Size) -> Axes:
+    """The user's axes, or new ones that pyplot knows, so that a notebook or `plt.show()` displays them."""
+    if isinstance(ax, Axes):
+        return ax
+    if ax is not None:
+        raise TypeError(f"ax must be matplotlib's Axes, not {ax!r}. To save a plot, call .figure.savefig(PATH) on it")
     import matplotlib.pyplot as plt
 
     return plt.figure(figsize=size, layout="constrained").add_subplot()

@@ -168,8 +168,14 @@ def _choose_cores(record: Record, path: CriticalPath, used: list[str], wanted: C
     if wanted is None:
         latest = max(record.blocks, key=lambda run: run.end).core if record.blocks else used[-1]
         last = record.names[record.events["core"][path.chain[-1]]] if len(path.chain) else latest
-        chosen = [core for core in used if core_id(core).ai_core in (core_id(used[0]).ai_core, core_id(last).ai_core)]
+        shown = {core_id(used[0]).ai_core, core_id(last).ai_core}
         which = f": the first AI core, and the one that finishes last ({last})"
+        rows = [row for finding in record.findings for row in finding.events]
+        faulty = [core_id(record.names[core]).ai_core for core in record.events["core"][rows]]
+        if faulty and shown.isdisjoint(faulty):
+            shown.add(faulty[0])
+            which += f"; core{faulty[0]} has a finding"
+        chosen = [core for core in used if core_id(core).ai_core in shown]
     else:
         names = list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
         known = {*used, *(core.partition(".")[0] for core in used)}

@@ -45,7 +45,7 @@ class SweepResults(pd.DataFrame):
         By default a grid of two or more axes gives a heat map, and a sweep with strategies or fewer axes gives bars.
         `x` and `y` each name one axis of a heat map or several. A cell shows the best point over the other axes.
         """
-        from hwmodel.report.style import new_axes
+        from hwmodel.report.style import axes_for
         from hwmodel.sweep.plots import Bars, HeatMap
 
         table = self._table
@@ -57,7 +57,7 @@ class SweepResults(pd.DataFrame):
         if kind == "bars" and (x or y):
             raise ValueError("x and y choose the axes of a heat map; bars have none")
         plot = Bars(table) if kind == "bars" else HeatMap(table, x, y)
-        return plot.draw(new_axes(plot.size) if ax is None else ax)
+        return plot.draw(axes_for(ax, plot.size))
 
     def __repr__(self) -> str:
         return as_text(self._table) if self._is_unchanged() else super().__repr__()

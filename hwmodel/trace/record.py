@@ -52,6 +52,7 @@ class TileUse(NamedTuple):
     address: int
     size: int
     line: str
+    name: str = ""  # of the variable that holds it, if any
 
 
 class SyncAdvice(NamedTuple):

@@ -105,6 +105,23 @@ def test_a_finding_has_only_the_events_at_fault(kind):
     assert launch(program(text), max_events=5).findings[0].events == []
 
 
+def test_the_timeline_shows_a_faulty_core_and_the_buffer_map_names_tiles():
+    text = """
+        data = locked(0, 0, (64, 64))
+        for _ in pl.range(8 if pl.get_block_idx() == 0 else 1):
+            pl.load(data, x, [int(pl.get_block_idx() == 9), 0])
+            pl.exp(data, data)
+    """
+    run = launch(program(text), blocks=16)
+    axes, buffers = run.plot(), run.plot_buffers()
+    assert "showing 4 of 16 cores" in axes.get_title("left") and "core4 has a finding" in axes.get_title("left")
+    assert [len(line.get_xdata()) for line in axes.lines if line.get_label() == "out-of-bounds"] == [1]
+    assert "data\n16 KiB" in [text.get_text() for text in buffers.texts]
+    with pytest.raises(TypeError, match="savefig"):
+        run.plot("timeline.png")
+    plt.close("all")
+
+
 def test_a_sweep_calls_it_a_hazard(racy_file):
     results = hwmodel.run_sweep({"program": f"{racy_file}:run", "grid": {"blocks": [1]}})
     assert results.status.tolist() == ["hazard"] and "tile data" in results.reason[0]

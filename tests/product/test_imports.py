@@ -56,4 +56,4 @@ def test_a_part_imports_only_those_below_it(part):
 
 @pytest.mark.parametrize("module", [hwmodel.pl, hwmodel.pl.system, hwmodel.vf, hwmodel.asc, hwmodel.asc.Reg])
 def test_a_language_has_no_name_that_it_does_not_list(module):
-    assert sorted(name for name in vars(module) if not name.startswith("_")) == sorted(module.__all__)
+    assert sorted(name for name in vars(module) if name[0].isalpha()) == sorted(module.__all__)
