@@ -4,7 +4,7 @@ import linecache
 import os
 import sys
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 Kind = Literal[
     "race", "deadlock", "unpaired-flag", "out-of-bounds", "misaligned", "capacity", "uninitialized", "invalid-argument"
@@ -32,6 +32,9 @@ class Finding:
         return "\n".join(
             [f"{self.severity} [{self.kind}]{repeats}: {self.message}", *map(_quote, dict.fromkeys(self.lines))]
         )
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
 
 def file_name(path: str) -> str:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hwmodel.findings import Finding
 from hwmodel.report.explanation import explanation_text
@@ -30,6 +30,13 @@ if TYPE_CHECKING:
 __all__ = ["Launch", "OutputError", "check_writable", "load", "load_all", "write_run"]
 
 Directory = str | os.PathLike[str]
+
+
+class _Text(str):
+    """As the last line of a notebook cell, it shows without quotes and escapes."""
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self)
 
 
 class Launch:
@@ -139,11 +146,11 @@ class Launch:
 
     def summary(self) -> str:
         """The text that `hwmodel run` prints, with any character that stdout cannot encode escaped."""
-        return printable(summary_text(self._record, self._usage, self._path))
+        return _Text(printable(summary_text(self._record, self._usage, self._path)))
 
     def explain(self) -> str:
         """The summary, then the critical path, cycles by line, idle time by cause, buffers and the roofline."""
-        return printable(explanation_text(self._record, self._usage, self._path))
+        return _Text(printable(explanation_text(self._record, self._usage, self._path)))
 
     def plot(
         self,

@@ -38,6 +38,9 @@ def at_callers_line(function: Callable[Parameters, Result]) -> Callable[Paramete
             error = located(fault, kernel_line())
         except KernelError as raised:
             error = raised
+        except Exception as raised:  # from the user's own Python: skip the frames through which the model called it
+            step = next(filter(_is_the_users, _steps(raised.__traceback__)), raised.__traceback__)
+            raise raised.with_traceback(step)  # noqa: B904
         raise error.with_traceback(None) from None
 
     return reporting
@@ -45,7 +48,7 @@ def at_callers_line(function: Callable[Parameters, Result]) -> Callable[Paramete
 
 def explained(error: Exception) -> KernelError | None:
     """What an exception out of a kernel's body says about its use of the language. None if it is plain Python's."""
-    steps = [step for step in _steps(error.__traceback__) if not is_library(step.tb_frame.f_globals.get("__name__"))]
+    steps = list(filter(_is_the_users, _steps(error.__traceback__)))
     if not steps or isinstance(error, KernelError):
         return None
     step = steps[-1]
@@ -93,6 +96,10 @@ def _steps(step: TracebackType | None) -> list[TracebackType]:
         steps.append(step)
         step = step.tb_next
     return steps
+
+
+def _is_the_users(step: TracebackType) -> bool:
+    return not is_library(step.tb_frame.f_globals.get("__name__"))
 
 
 def _value_of(node: ast.expr, frame: FrameType) -> object:

@@ -11,7 +11,7 @@ from hwmodel.pypto.rewrite import compiled
 from hwmodel.pypto.scalars import constexpr, larger, smaller
 from hwmodel.pypto.source import Source
 
-_LIBRARIES = sys.stdlib_module_names | {"hwmodel", "numpy", "torch"}
+_LIBRARIES = sys.stdlib_module_names | {"hwmodel", "numpy", "simpy", "torch"}
 BUILTINS = vars(builtins) | {"min": smaller, "max": larger, "constexpr": constexpr}
 
 

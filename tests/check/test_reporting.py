@@ -7,6 +7,7 @@ import textwrap
 import matplotlib.pyplot as plt
 import pytest
 from harness import source_of
+from IPython.lib.pretty import pretty
 from reference_traces import ROOT
 from twins import define, findings, last_launch, launch, program
 
@@ -120,6 +121,12 @@ def test_the_timeline_shows_a_faulty_core_and_the_buffer_map_names_tiles():
     with pytest.raises(TypeError, match="savefig"):
         run.plot("timeline.png")
     plt.close("all")
+
+
+def test_a_notebook_shows_texts_and_findings_as_print_does():
+    run = launch(program(PLAIN))
+    for shown in (run.summary(), run.explain(), run.findings[0]):
+        assert pretty(shown) == str(shown)
 
 
 def test_a_sweep_calls_it_a_hazard(racy_file):

@@ -116,3 +116,16 @@ def test_an_operator_on_registers_points_to_the_operations():
 
     with refused("invalid-argument", "do not compute on a register: .* vf.mul", at="x * x"):
         on_tiles(square, np.ones(64, np.float32))
+
+
+def test_an_error_in_plain_python_hides_the_models_frames_and_keeps_its_cause():
+    def body():
+        try:
+            {}["key"]
+        except KeyError as missing:
+            raise RuntimeError("mine") from missing
+
+    with pytest.raises(RuntimeError, match="mine") as caught:
+        in_section("vector", body)
+    assert [entry.name for entry in caught.traceback][1:] == ["in_section", "reporting", "one_sided", "body"]
+    assert isinstance(caught.value.__cause__, KeyError)
