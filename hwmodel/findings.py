@@ -3,6 +3,8 @@
 import linecache
 import os
 import sys
+import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -10,6 +12,7 @@ Kind = Literal[
     "race", "deadlock", "unpaired-flag", "out-of-bounds", "misaligned", "capacity", "uninitialized", "invalid-argument"
 ]
 Severity = Literal["error", "warning"]
+_TEXT_WIDTH = 100
 
 
 @dataclass
@@ -28,10 +31,13 @@ class Finding:
     events: list[int] = field(default_factory=list, repr=False, compare=False)
 
     def __str__(self) -> str:
+        return self._text(lambda line: wrapped(line, hanging=4))
+
+    def _text(self, split: Callable[[str], list[str]]) -> str:
         repeats = f" ({self.count} times)" if self.count > 1 else ""
-        return "\n".join(
-            [f"{self.severity} [{self.kind}]{repeats}: {self.message}", *map(_quote, dict.fromkeys(self.lines))]
-        )
+        message = f"{self.severity} [{self.kind}]{repeats}: {self.message}"
+        parts = (part for line in message.split("\n") for part in split(line))
+        return "\n".join([*parts, *map(_quote, dict.fromkeys(self.lines))])
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
@@ -58,6 +64,13 @@ def short(line: str) -> str:
     return os.path.basename(line)
 
 
+def wrapped(sentence: str, hanging: int = 2) -> list[str]:
+    indent = " " * hanging
+    return textwrap.wrap(
+        sentence, _TEXT_WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+
+
 def times(count: int) -> str:
     return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
@@ -76,7 +89,8 @@ class KernelError(Exception):
         self.findings = list(findings)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.findings))
+        """Not wrapped, since tests match patterns against it."""
+        return "\n".join(finding._text(str.splitlines) for finding in self.findings)
 
 
 class Fault(ValueError):

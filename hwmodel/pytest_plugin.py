@@ -9,7 +9,6 @@ from hwmodel import session
 from hwmodel.api import install
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, load_chip
 from hwmodel.launch import Launch
-from hwmodel.report.words import finding_text
 
 _SECTION = "hwmodel findings"
 _SHOWN = 10  # findings, unless pytest is verbose
@@ -52,8 +51,7 @@ class _Findings:
         self._tests: dict[str, dict[str, None]] = {}  # by finding
 
     def launched(self, launch: Launch) -> None:
-        warnings = (finding for finding in launch.findings if finding.severity == "warning")
-        self._pending.update(dict.fromkeys(map(finding_text, warnings)))
+        self._pending.update({str(finding): None for finding in launch.findings if finding.severity == "warning"})
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:

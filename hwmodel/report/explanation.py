@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 
+from hwmodel.findings import wrapped
 from hwmodel.report.summary import failed, summary_text
-from hwmodel.report.words import byte_size, short_lines, table, wrapped
+from hwmodel.report.words import byte_size, short_lines, table
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.critical_path import CriticalPath, costly_advice, shares_by_pipe
 from hwmodel.trace.idle import idle_time

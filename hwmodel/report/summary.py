@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from hwmodel.findings import wrapped
 from hwmodel.report.limits import Limit, find_limits
-from hwmodel.report.words import counted, finding_text, wrapped
+from hwmodel.report.words import counted
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
 from hwmodel.trace.lanes import core_id
@@ -48,7 +49,7 @@ def summary_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> 
         lines += [f"  {pipe:<6} {_bar(ratio)} {ratio:6.1%}" for pipe, ratio in ratios.items()]
     lines += [line for found in limits(record, path) for line in wrapped(found.message)]
     lines += [line for note in record.notes for line in wrapped(f"note: {note}")]
-    return "\n".join([headline(record), *(f"  {line}" for line in lines), *map(finding_text, record.findings)])
+    return "\n".join([headline(record), *(f"  {line}" for line in lines), *map(str, record.findings)])
 
 
 def _bar(ratio: float) -> str:

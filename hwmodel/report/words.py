@@ -1,13 +1,8 @@
 """Numbers, names and tables as plain text."""
 
 import sys
-import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import PureWindowsPath
-
-from hwmodel.findings import Finding
-
-_TEXT_WIDTH = 100
 
 
 def counted(number: int, noun: str) -> str:
@@ -36,19 +31,6 @@ def table(rows: Sequence[Sequence[str]], left: Collection[int] = (0,)) -> list[s
     pads = [str.ljust if number in left else str.rjust for number in range(len(widths))]
     cells = ([pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)] for row in rows)
     return [f"  {'  '.join(row)}".rstrip() for row in cells]
-
-
-def wrapped(sentence: str, hanging: int = 2) -> list[str]:
-    indent = " " * hanging
-    return textwrap.wrap(
-        sentence, _TEXT_WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
-
-
-def finding_text(finding: Finding) -> str:
-    """With its message wrapped. The source that it quotes stays as written."""
-    lines, length = str(finding).split("\n"), finding.message.count("\n") + 1
-    return "\n".join([*(part for line in lines[:length] for part in wrapped(line, hanging=4)), *lines[length:]])
 
 
 def printable(text: str) -> str:
