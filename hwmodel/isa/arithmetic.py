@@ -64,14 +64,20 @@ def scalar_codes(value: object, dtype: DType) -> np.ndarray:
     return np.full((1, 1), int(value) % (1 << dtype.bits), dtype.code)
 
 
+def _all_reach(values: np.ndarray, least: float) -> bool:
+    """False if there is a NaN. This is quicker than `min`, and than comparing each."""
+    return not values.size or values.item(values.argmin()) >= least
+
+
 def _flushed(values: np.ndarray, least: float) -> np.ndarray:
-    denormal = np.abs(values) < least
-    return np.where(denormal, np.copysign(np.float32(0), values), values) if np.count_nonzero(denormal) else values
+    sizes = np.abs(values)
+    return values if _all_reach(sizes, least) else np.where(sizes < least, np.copysign(np.float32(0), values), values)
 
 
 def _exp(values: np.ndarray, least: float = _LEAST_NORMAL_FP32) -> np.ndarray:
     powers = np.exp(values)
-    powers[powers < least] = 0
+    if not _all_reach(powers, least):
+        powers[powers < least] = 0
     return powers
 
 

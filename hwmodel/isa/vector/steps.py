@@ -107,7 +107,8 @@ class Compute:
             ]
             alike = gives[0].form is not Form.MASK and all(view.dtype is gives[0].dtype for view in self.takes)
             if isinstance(function, np.ufunc) and alike:
-                return partial(function, *operands, *outs)
+                # NumPy is quicker with a scalar than with an axis of one to broadcast.
+                return partial(function, *(each.reshape(()) if each.size == 1 else each for each in operands), *outs)
             # A float that becomes an integer needs that type's own rounding.
             if all(view.dtype.is_float or view.form is not Form.VALUES for view in gives):
                 return partial(_assign, outs, function, operands)
