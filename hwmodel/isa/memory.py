@@ -35,8 +35,11 @@ class Space(StrEnum):
 class Buffer:
     """One core's copy of an on-chip buffer, or one host allocation in GM."""
 
+    __slots__ = ("space", "on_chip", "data", "size", "name", "base", "shadow", "accesses")
+
     def __init__(self, space: Space, data: np.ndarray, name: str, base: int = 0) -> None:
         self.space = space
+        self.on_chip = space is not Space.GM
         self.data = data
         self.size = len(data)
         self.name = name
@@ -122,11 +125,12 @@ class Pattern:
         self.view_start = (rows.first + cols.first) * item
         self.view_reach = (rows.last() + cols.last() + 1) * item
         self.view_shape = (rows.groups, rows.inner, cols.groups, cols.inner)
-        self.view_strides = tuple(
+        self.view_strides = strides = tuple(
             item * stride for axis in (rows, cols) for stride in (axis.group_stride, axis.inner_stride)
         )
         self.cover = (rows.groups * rows.inner, cols.groups * cols.inner)
         self.is_matrix = self.view_shape == (1, shape[0], 1, shape[1])
+        self.array_layout = (shape, strides[1::2]) if self.is_matrix else (self.view_shape, strides)
         self.window = tuple(slice(axis.skip, axis.skip + axis.length) for axis in (rows, cols))
 
     def offsets(self) -> np.ndarray:
@@ -153,36 +157,40 @@ def strided(shape: tuple[int, int], strides: tuple[int, int], bits: int) -> Patt
 class Region:
     """A matrix of elements in a buffer. GM lets it overrun: those bytes read as poison and are dropped on write."""
 
-    __slots__ = ("buffer", "address", "dtype", "pattern", "shape", "_view", "_matrix", "_extent")
+    __slots__ = ("buffer", "address", "dtype", "pattern", "shape", "_view", "_extent")
 
     def __init__(self, buffer: Buffer, address: int, dtype: DType, pattern: Pattern) -> None:
-        if buffer.space is not Space.GM and pattern.size:
+        if buffer.on_chip and pattern.size:
             check_inside(buffer, address, address + pattern.reach)
         self.buffer = buffer
         self.address = address
         self.dtype = dtype
         self.pattern = pattern
         self.shape = pattern.shape
+        # These are made on first use, since thousands of regions may be waiting in queues.
         self._view: np.ndarray | None = None
-        self._matrix: np.ndarray | None = None  # the view, if it has the region's own shape
         self._extent: Extent | None = None
-        if pattern.viewable and 0 <= address <= buffer.size - pattern.view_reach:
-            start = address + pattern.view_start
-            self._view = np.ndarray(pattern.view_shape, dtype.code, buffer.data, start, pattern.view_strides)
-            if pattern.is_matrix:
-                self._matrix = self._view[0, :, 0]
 
     def extent(self) -> Extent:
         if self._extent is None:
             self._extent = Extent(self.buffer, self.address, self.pattern.spans)
         return self._extent
 
+    def _make_view(self) -> np.ndarray | None:
+        """It has the region's own shape if the pattern is a plain matrix, and otherwise covers whole fractals."""
+        buffer, pattern = self.buffer, self.pattern
+        if pattern.viewable and 0 <= self.address <= buffer.size - pattern.view_reach:
+            shape, strides = pattern.array_layout
+            self._view = np.ndarray(shape, self.dtype.code, buffer.data, self.address + pattern.view_start, strides)
+        return self._view
+
     def read(self) -> np.ndarray:
         """The elements' codes. The result may share the buffer's memory."""
-        if self._matrix is not None:
-            return self._matrix
-        if self._view is not None:
-            codes, axis = self._view.reshape(self.pattern.cover)[self.pattern.window], self.pattern.paired_axis
+        view, pattern = self._make_view() if self._view is None else self._view, self.pattern
+        if view is not None:
+            if pattern.is_matrix:
+                return view
+            codes, axis = view.reshape(pattern.cover)[pattern.window], pattern.paired_axis
             return codes if axis is None else unpack(codes) if axis else unpack(codes.T).T
         places, inside = self._places()
         found = np.full(places.shape, POISON, np.uint8)
@@ -192,21 +200,22 @@ class Region:
 
     def write(self, codes: np.ndarray) -> None:
         """Store `codes`, which broadcast to the region's shape."""
-        if self._matrix is not None:
-            self._matrix[...] = codes
+        view, pattern = self._make_view() if self._view is None else self._view, self.pattern
+        if view is not None and pattern.is_matrix:
+            view[...] = codes
             return
         if codes.shape != self.shape:
             codes = np.broadcast_to(codes, self.shape)
-        if self._view is None:
+        if view is None:
             self._write_bytewise(codes)
             return
-        if self.pattern.paired_axis is not None:
-            codes = pack(codes) if self.pattern.paired_axis else pack(codes.T).T
-        if self.pattern.cover != codes.shape:
-            cover = self._view.copy().reshape(self.pattern.cover)
-            cover[self.pattern.window] = codes
+        if pattern.paired_axis is not None:
+            codes = pack(codes) if pattern.paired_axis else pack(codes.T).T
+        if pattern.cover != codes.shape:
+            cover = view.copy().reshape(pattern.cover)
+            cover[pattern.window] = codes
             codes = cover
-        self._view[...] = codes.reshape(self._view.shape)
+        view[...] = codes.reshape(view.shape)
 
     def _write_bytewise(self, codes: np.ndarray) -> None:
         places, inside = self._places()
