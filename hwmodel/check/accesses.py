@@ -1,66 +1,173 @@
-"""Every access so far, linked to those that it conflicts with.
+"""Every access to a buffer so far, and which of them conflict with the next."""
 
-A kernel comes back to the same tiles again and again, so the search is made only the first time.
-"""
-
-from collections import defaultdict
+from array import array
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 
-from hwmodel.check.history import Access, History, Use
-from hwmodel.check.shapes import Shapes
-from hwmodel.isa.memory import Extent, Space
+from hwmodel.check.history import History
+from hwmodel.check.shapes import Shape, Shapes
+from hwmodel.isa.memory import Extent
 
 _MOST_SHAPES = 256  # of one use of one on-chip buffer: gathers touch other bytes every time
 _KEPT_SHORTCUTS = 1024
-_CONFLICTS = {
-    Use.READ: (Use.WRITE, Use.ATOMIC),
-    Use.WRITE: (Use.READ, Use.WRITE, Use.ATOMIC),
-    Use.ATOMIC: (Use.READ, Use.WRITE),
-}
 
 
-class Accesses:
-    """Those to one buffer. Most tensors are only ever read, so their reads are just listed until something writes."""
+class Use(IntEnum):
+    READ = 0
+    WRITE = 1
+    ATOMIC = 2
 
-    def __init__(self, space: Space, shapes: Shapes) -> None:
-        self._on_chip = space is not Space.GM
+
+READ, WRITE, ATOMIC = Use  # reaching a member through its class is slow
+_CONFLICTS = {READ: (WRITE, ATOMIC), WRITE: (READ, WRITE, ATOMIC), ATOMIC: (READ, WRITE)}
+
+
+@dataclass(slots=True, eq=False)
+class Access:
+    """What one agent does to one set of bytes. Whatever follows the latest time, `row`, follows all earlier ones."""
+
+    use: Use
+    start: int
+    shape: Shape
+    agent: int
+    first_row: int
+    row: int
+    line: str
+    conflicts: Collection["Access"] = ()  # a write conflicts with itself too
+
+    @property
+    def spans(self) -> np.ndarray:
+        return self.shape.spans + self.start
+
+
+class _Linked(History):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__(shape)
+        self.accesses: list[Access] = []
+
+
+class OnChipAccesses:
+    """A kernel comes back to the same tiles again and again, so conflicts are found once, and kept as links."""
+
+    def __init__(self, shapes: Shapes) -> None:
         self._shapes = shapes
-        self._histories: dict[Use, History] = defaultdict(History)
-        self._listed: list[tuple[int, np.ndarray, int, int, str]] | None = None if self._on_chip else []
+        self._histories: dict[Use, dict[Shape, _Linked]] = {READ: {}, WRITE: {}, ATOMIC: {}}
+        self._links: dict[Access, dict[Access, None]] = {}
         # Holding the spans keeps their id from being reused.
         self._shortcuts: dict[tuple[int, int, Use, int], tuple[Access, np.ndarray]] = {}
 
-    def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access | None:
-        """The agent's earlier such access, which the caller updates, or else a new one. None if it is only listed."""
+    def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access:
+        """The agent's earlier such access, or else a new one. The caller updates it, once it has seen the conflicts."""
         _, address, spans = extent
-        if known := self._shortcuts.get(key := (address, id(spans), use, agent)):
-            return known[0]
-        if self._listed is not None:
-            if use is Use.READ:
-                self._listed.append((address, spans, agent, row, line))
-                return None
-            for read in self._listed:
-                access = self._find_or_add(Use.READ, *read)
-                access.row, access.line = read[-2:]
-            self._listed = None
-        access = self._find_or_add(use, address, spans, agent, row, line)
-        if self._on_chip:
+        known = self._shortcuts.get(key := (address, id(spans), use, agent))
+        if known is None:
             if len(self._shortcuts) == _KEPT_SHORTCUTS:
                 self._shortcuts.clear()
-            self._shortcuts[key] = access, spans
+            first, shape, _ = self._shapes.of(spans)
+            known = self._shortcuts[key] = self._find_or_add(use, address + first, shape, agent, row, line), spans
+        return known[0]
+
+    def _find_or_add(self, use: Use, start: int, shape: Shape, agent: int, row: int, line: str) -> Access:
+        histories = self._histories[use]
+        if shape not in histories:
+            if len(histories) == _MOST_SHAPES:
+                self._forget_staler_half(histories)
+            histories[shape] = _Linked(shape)
+        accesses = histories[shape].accesses
+        if (number := histories[shape].number(start, agent)) < len(accesses):
+            return accesses[number]
+        accesses.append(access := Access(use, start, shape, agent, row, row, line))
+        access.conflicts = links = self._links[access] = {}
+        for other_use in _CONFLICTS[use]:
+            for history in self._histories[other_use].values():
+                for number in history.overlapping(start, shape):
+                    other = history.accesses[number]
+                    links[other] = self._links[other][access] = None
         return access
 
-    def _find_or_add(self, use: Use, address: int, spans: np.ndarray, agent: int, row: int, line: str) -> Access:
-        (first, shape, _), history = self._shapes.of(spans), self._histories[use]
-        if access := history.find(start := address + first, shape, agent):
-            return access
-        if self._on_chip and len(history.grids) == _MOST_SHAPES:
-            history.forget_staler_half()
-            self._shortcuts.clear()
-        history.add(access := Access(use, start, shape, agent, row, row, line))
+    def _forget_staler_half(self, histories: dict[Shape, _Linked]) -> None:
+        by_age = sorted(histories, key=lambda shape: max(access.row for access in histories[shape].accesses))
+        for shape in by_age[: len(histories) // 2]:
+            for access in histories.pop(shape).accesses:
+                for other in list(self._links[access]):
+                    del self._links[other][access]
+                del self._links[access]
+        self._shortcuts.clear()
+
+
+class _Columns(History):
+    def __init__(self, use: Use, shape: Shape) -> None:
+        super().__init__(shape)
+        self._use = use
+        self._first_rows, self._rows = array("I"), array("I")
+        self._lines: list[str] = []
+
+    def note(self, start: int, agent: int, row: int, line: str) -> int:
+        if (number := self.number(start, agent)) < len(self._rows):
+            self._rows[number], self._lines[number] = row, line
+        else:
+            self._first_rows.append(row)
+            self._rows.append(row)
+            self._lines.append(line)
+        return number
+
+    def access(self, number: int) -> Access:
+        start, agent, first_row = self.starts[number], self.agents[number], self._first_rows[number]
+        return Access(self._use, start, self.shape, agent, first_row, self._rows[number], self._lines[number])
+
+
+class GmAccesses:
+    """A kernel may stream through any number of tiles, so these are kept in columns, and searched every time.
+
+    Most tensors are only ever read, so their reads are just listed until something writes.
+    """
+
+    def __init__(self, shapes: Shapes) -> None:
+        self._shapes = shapes
+        self._histories: dict[Use, dict[Shape, _Columns]] = {READ: {}, WRITE: {}, ATOMIC: {}}
+        self._only_read = True
+        self._addresses, self._agents, self._rows = array("q"), array("I"), array("I")
+        self._spans: list[np.ndarray] = []
+        self._lines: list[str] = []
+
+    def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access | None:
+        """Note the access. If it conflicts with any, return a copy of it, with copies of those."""
+        _, address, spans = extent
+        if self._only_read:
+            if use is READ:
+                self._addresses.append(address)
+                self._spans.append(spans)
+                self._agents.append(agent)
+                self._rows.append(row)
+                self._lines.append(line)
+                return None
+            self._sort_in_reads()
+        first, shape, _ = self._shapes.of(spans)
+        start, conflicts = address + first, []
         for other_use in _CONFLICTS[use]:
-            if other_use in self._histories:
-                for other in self._histories[other_use].overlapping(start, shape):
-                    access.conflicts[other] = other.conflicts[access] = None
+            for history in self._histories[other_use].values():
+                for number in history.overlapping(start, shape):
+                    conflicts.append(history.access(number))
+        history = self._history(use, shape)
+        number = history.note(start, agent, row, line)
+        if not conflicts:
+            return None
+        access = history.access(number)
+        access.conflicts = conflicts
         return access
+
+    def _history(self, use: Use, shape: Shape) -> _Columns:
+        histories = self._histories[use]
+        return histories.get(shape) or histories.setdefault(shape, _Columns(use, shape))
+
+    def _sort_in_reads(self) -> None:
+        self._only_read = False
+        columns = self._addresses, self._spans, self._agents, self._rows, self._lines
+        for address, spans, agent, row, line in zip(*columns, strict=True):
+            first, shape, _ = self._shapes.of(spans)
+            self._history(READ, shape).note(address + first, agent, row, line)
+        for column in columns:
+            del column[:]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hwmodel.check.history import Access
+from hwmodel.check.accesses import Access
 from hwmodel.check.order import Order
 from hwmodel.check.shapes import first_overlap
 from hwmodel.findings import short

@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
-from hwmodel.check.accesses import Accesses
+from hwmodel.check.accesses import ATOMIC, READ, WRITE, Access, GmAccesses, OnChipAccesses, Use
 from hwmodel.check.advice import Lock, Needs
 from hwmodel.check.cache import ScalarCache, ScalarCaches
 from hwmodel.check.flags import Flags
-from hwmodel.check.history import Access, Use
 from hwmodel.check.order import Order
 from hwmodel.check.races import Race, Races
 from hwmodel.check.shapes import Shapes
 from hwmodel.check.undefined import UndefinedData
 from hwmodel.check.vector_calls import VectorCalls
 from hwmodel.isa.instruction import CubeWork, Instruction, Pipe
-from hwmodel.isa.memory import Extent, Space
+from hwmodel.isa.memory import Extent
 from hwmodel.isa.vector.program import VectorCall
 from hwmodel.layout import FRACTAL_ROWS, ceil_div
 from hwmodel.machine.chip import Machine
@@ -62,48 +61,49 @@ class _PipeChecker(PipeObserver):
         self._core = core.name
         self._on_cube = core.is_cube
         self._order = orders[pipe]
+        self._undefined = None if checker.shared.skipped else checker.undefined
         self._block_start = checker.shared.log.count
         # This pipe's own rows before this one are done when its next task starts, without any synchronisation.
         self._overtaken_from = _NEVER if pipe in (Pipe.SCALAR, Pipe.VECTOR) else 0
         self._clock_before = self._order.clock  # without what the present task has waited for
         self._extents: tuple[list[Extent], list[Extent]] | None = None  # that it reads and writes, if already known
-        self._unproven_locks: list[tuple[Lock, int]] = []  # of the present task, with the agent that held each
+        self._unproven_locks: tuple[tuple[Lock, int], ...] = ()  # of the present task, with who held each
 
     def execute(self, instruction: Instruction, line: str) -> None:
-        checker = self._checker
-        if checker.shared.skipped:
+        undefined = self._undefined
+        if undefined is None:
+            instruction.execute()
+        elif instruction.reads or instruction.writes:
+            reads, _ = self._extents = instruction.bytes_read(), instruction.bytes_written()
+            undefined.follow_regions(instruction, reads, line)
             instruction.execute()
         elif isinstance(instruction, VectorCall):
             try:
                 instruction.execute()
             finally:  # an undefined index may be why it failed
-                self._extents = checker.vector_calls.extents(instruction)
-                checker.undefined.follow_call(instruction, *self._extents, line)
-        elif instruction.reads or instruction.writes:
-            self._extents = instruction.bytes_read(), instruction.bytes_written()
-            checker.undefined.follow_regions(instruction, self._extents[0], line)
-            instruction.execute()
+                reads, writes = self._extents = self._checker.vector_calls.extents(instruction)
+                undefined.follow_call(instruction, reads, writes, line)
         else:
             instruction.execute()
-            checker.undefined.follow_extents(instruction, line)
+            undefined.follow_extents(instruction, line)
 
     def started(self, task: Task, row: int) -> None:
-        self._clock_before = self._order.clock
-        self._order.start(task, row)
+        order = self._order
+        self._clock_before = order.clock
+        order.start(task, row)
         if task.instruction:
             self._work(task, task.instruction, row)
         elif task.op == "barrier":
-            self._checker.needs.barrier(task.line, self._order.agent, row)
+            self._checker.needs.barrier(task.line, order.agent, row)
         else:
-            self._checker.flags.started(task, self._order.agent, row)
+            self._checker.flags.started(task, order.agent, row)
 
     def _work(self, task: Task, instruction: Instruction, row: int) -> None:
         checker, locks = self._checker, self._checker.needs.locks
-        self._unproven_locks = [
-            (lock, signal.stamp[1])
-            for signal, name in task.waits
-            if not signal.blockwise and not locks.setdefault(lock := (task.line, name, self._on_cube), False)
-        ]
+        self._unproven_locks = ()
+        for signal, name in task.waits:
+            if not signal.blockwise and not locks.setdefault(lock := (task.line, name, self._on_cube), False):
+                self._unproven_locks += ((lock, signal.stamp[1]),)
         if instruction.unit_flag:
             checker.races.unit_flag_lines.add(task.line)
         if isinstance(instruction, VectorCall):
@@ -113,44 +113,44 @@ class _PipeChecker(PipeObserver):
             reads, writes = self._extents or (instruction.bytes_read(), instruction.bytes_written())
         self._extents = None
         for extent in reads:
-            if len(extent.spans) and not (instruction.atomic and extent.buffer.space is Space.GM):
-                self._access(extent, Use.READ, task, row)
+            if len(extent.spans) and (extent.buffer.on_chip or not instruction.atomic):
+                self._access(extent, READ, task, row)
         for extent in writes:
             if len(extent.spans):
-                self._access(extent, Use.ATOMIC if instruction.atomic else Use.WRITE, task, row)
-        if isinstance(work := instruction.work, CubeWork):
+                self._access(extent, ATOMIC if instruction.atomic else WRITE, task, row)
+        if type(work := instruction.work) is CubeWork:
             fractals = ceil_div(work.m, FRACTAL_ROWS) * ceil_div(work.n, FRACTAL_ROWS)
             self._overtaken_from = row if fractals < _SAFE_FRACTALS else row + 1
 
     def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
-        checker, order, buffer = self._checker, self._order, extent.buffer
+        checker, order, buffer, line = self._checker, self._order, extent.buffer, task.line
         if buffer.accesses is None:
-            buffer.accesses = Accesses(buffer.space, checker.shapes)
-        access = buffer.accesses.of(extent, use, order.agent, row, task.line)
-        if access is None:
-            return
-        reported: tuple[str, ...] = ()
-        for earlier in access.conflicts:
-            if earlier.row != row and self._races_with(earlier) and earlier.line not in reported:
-                reported += (earlier.line,)
-                checker.races.report(Race(buffer, earlier, replace(access, row=row, line=task.line)), order.clock)
-        access.row, access.line = row, task.line
-        if buffer in checker.caches.written and use is not Use.WRITE:
-            checker.caches.check_flushed(extent, order, f"{task.op} on {self._core}", task.line)
+            buffer.accesses = (OnChipAccesses if buffer.on_chip else GmAccesses)(checker.shapes)
+        if access := buffer.accesses.of(extent, use, order.agent, row, line):
+            reported: tuple[str, ...] = ()
+            for earlier in access.conflicts:
+                if earlier.row != row and self._races_with(earlier) and earlier.line not in reported:
+                    reported += (earlier.line,)
+                    checker.races.report(Race(buffer, earlier, replace(access, row=row, line=line)), order.clock)
+            access.row, access.line = row, line
+        if use is not WRITE and buffer in checker.caches.written:
+            checker.caches.check_flushed(extent, order, f"{task.op} on {self._core}", line)
 
     def _races_with(self, earlier: Access) -> bool:
         """Whether a conflict of the present task with that access is a race. If not, note what ordered them."""
-        order, needs, agent, row = self._order, self._checker.needs, earlier.agent, earlier.row
+        order, agent, row = self._order, earlier.agent, earlier.row
         if row < self._block_start and row < self._checker.block_starts[agent]:
             return True  # that a block had ended before this one began is luck
         if agent == order.agent and row < self._overtaken_from:
             return False
-        if order.clock.item(agent) <= row:
-            return True
         if order.clock.item(order.agents + agent) <= row:
+            if order.clock.item(agent) <= row:
+                return True
             self._credit_barriers(agent, row)
         if self._unproven_locks and self._clock_before.item(agent) <= row:
-            needs.locks.update({lock: True for lock, holder in self._unproven_locks if holder == agent})
+            for lock, holder in self._unproven_locks:
+                if holder == agent:
+                    self._checker.needs.locks[lock] = True
         return False
 
     def _credit_barriers(self, agent: int, row: int) -> None:
@@ -185,9 +185,9 @@ class _ScalarChecker(_PipeChecker):
             return  # it stands between barriers, and must not add findings to a kernel that is being debugged
         self._latest_writer = None
         super()._access(extent, use, task, row)
-        if extent.buffer.space is not Space.GM:
+        if extent.buffer.on_chip:
             return
-        if use is Use.READ:
+        if use is READ:
             self._cache.read(extent, self._latest_writer, row, task.line)
         else:
             self._cache.write(extent, row, task.line)

@@ -1,89 +1,76 @@
-"""Finds the accesses that touch the same bytes."""
+"""Finds the accesses that touch the same bytes. A launch can make millions, so they are kept in arrays."""
 
-from dataclasses import dataclass, field
-from enum import IntEnum
-
-import numpy as np
+from array import array
+from bisect import bisect_left, bisect_right
 
 from hwmodel.check.shapes import Shape
 
-
-class Use(IntEnum):
-    READ = 0
-    WRITE = 1
-    ATOMIC = 2
+_MOST_IN_A_CHUNK = 1024
 
 
-@dataclass(slots=True, eq=False)
-class Access:
-    """What one agent does to one set of bytes. Whatever follows the latest time, `row`, follows all earlier ones."""
+class _Sorted:
+    """Numbers in the order of their keys. They lie in chunks, so that an insertion moves few of them."""
 
-    use: Use
-    start: int
-    shape: Shape
-    agent: int
-    first_row: int
-    row: int
-    line: str
-    conflicts: dict["Access", None] = field(default_factory=dict)  # a write conflicts with itself too
+    __slots__ = ("_chunks", "_borders")
 
-    @property
-    def spans(self) -> np.ndarray:
-        return self.shape.spans + self.start
+    def __init__(self) -> None:
+        self._chunks = [(array("q"), array("I"))]
+        self._borders: list[int] = []  # the first key of every chunk but the first
 
+    def add(self, key: int, number: int) -> None:
+        keys, numbers = self._chunks[index := bisect_right(self._borders, key)]
+        keys.insert(place := bisect_right(keys, key), key)
+        numbers.insert(place, number)
+        if len(keys) > _MOST_IN_A_CHUNK:
+            half = len(keys) // 2
+            self._chunks[index : index + 1] = (keys[:half], numbers[:half]), (keys[half:], numbers[half:])
+            self._borders.insert(index, keys[half])
 
-class _Grid:
-    """The accesses of one shape, in cells as large as that: bands of addresses, cut into lanes along the pitch.
-
-    So a lookup costs the same however many tiles of a tensor lie above, below or beside the one in question.
-    """
-
-    def __init__(self, shape: Shape) -> None:
-        self._shape = shape
-        self._bands: dict[int, dict[int, list[Access]]] = {}
-        self.accesses: dict[tuple[int, int], Access] = {}  # by start and agent
-
-    def add(self, access: Access) -> None:
-        shape, start = self._shape, access.start
-        lane = start % shape.pitch // shape.width if shape.pitch else 0
-        self._bands.setdefault(start // shape.length, {}).setdefault(lane, []).append(access)
-        self.accesses[start, access.agent] = access
-
-    def overlapping(self, start: int, other: Shape) -> list[Access]:
-        shape, lanes, found = self._shape, None, []
-        if shape.pitch and other.pitch % shape.pitch == 0:
-            low = (start - shape.width + 1) % shape.pitch
-            if (high := low + shape.width + other.width - 2) < shape.pitch:
-                lanes = range(low // shape.width, high // shape.width + 1)
-        bands = range((start + 1) // shape.length - 1, (start + other.length - 1) // shape.length + 1)
-        for number in bands if len(bands) < len(self._bands) else self._bands:
-            if number in bands and (band := self._bands.get(number)):
-                for lane in lanes if lanes is not None and len(lanes) < len(band) else band:
-                    found += [access for access in band.get(lane, ()) if other.meets(shape, access.start - start)]
+    def between(self, low: int, high: int) -> list[int]:
+        """Both ends are included."""
+        found: list[int] = []
+        for keys, numbers in self._chunks[bisect_left(self._borders, low) : bisect_right(self._borders, high) + 1]:
+            found += numbers[bisect_left(keys, low) : bisect_right(keys, high)]
         return found
 
 
 class History:
-    """The accesses of one use to one buffer."""
+    """Numbers the accesses of one shape, and sorts them into cells as large as that shape.
 
-    def __init__(self) -> None:
-        self.grids: dict[Shape, _Grid] = {}
+    The cells are bands of addresses, cut into lanes along the pitch. So a lookup costs the same however many tiles of a
+    tensor lie above, below or beside the one in question.
+    """
 
-    def find(self, start: int, shape: Shape, agent: int) -> Access | None:
-        return self.grids[shape].accesses.get((start, agent)) if shape in self.grids else None
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+        self.starts, self.agents = array("q"), array("I")
+        self._lanes = shape.pitch // shape.width + 1
+        self._cells = _Sorted()
 
-    def add(self, access: Access) -> None:
-        if access.shape not in self.grids:
-            self.grids[access.shape] = _Grid(access.shape)
-        self.grids[access.shape].add(access)
+    def number(self, start: int, agent: int) -> int:
+        """Of the agent's access at `start`. A new one gets the next number."""
+        shape = self.shape
+        cell = start // shape.length * self._lanes + (start % shape.pitch // shape.width if shape.pitch else 0)
+        for number in self._cells.between(cell, cell):
+            if self.agents[number] == agent and self.starts[number] == start:
+                return number
+        self._cells.add(cell, number := len(self.starts))
+        self.starts.append(start)
+        self.agents.append(agent)
+        return number
 
-    def overlapping(self, start: int, shape: Shape) -> list[Access]:
-        return [access for grid in self.grids.values() for access in grid.overlapping(start, shape)]
-
-    def forget_staler_half(self) -> None:
-        grids = self.grids
-        by_age = sorted(grids, key=lambda shape: max(access.row for access in grids[shape].accesses.values()))
-        for shape in by_age[: len(grids) // 2]:
-            for access in grids.pop(shape).accesses.values():
-                for other in list(access.conflicts):
-                    del other.conflicts[access]
+    def overlapping(self, start: int, other: Shape) -> list[int]:
+        """The numbers of those that share a byte with `other` at `start`."""
+        shape, lanes, found = self.shape, self._lanes, []
+        first, last = (start + 1) // shape.length - 1, (start + other.length - 1) // shape.length
+        ranges = [(first * lanes, last * lanes + lanes - 1)]
+        if shape.pitch and other.pitch % shape.pitch == 0 and last - first < len(self.starts):
+            low = (start - shape.width + 1) % shape.pitch
+            if (high := low + shape.width + other.width - 2) < shape.pitch:
+                low, high = low // shape.width, high // shape.width
+                ranges = [(band * lanes + low, band * lanes + high) for band in range(first, last + 1)]
+        for low, high in ranges:
+            for number in self._cells.between(low, high):
+                if other.meets(shape, self.starts[number] - start):
+                    found.append(number)
+        return found

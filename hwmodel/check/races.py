@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.check.accesses import Access, Use
 from hwmodel.check.flags import Flags
-from hwmodel.check.history import Access, Use
 from hwmodel.check.shapes import first_overlap
 from hwmodel.check.wording import Tiles, place, tiles_at
 from hwmodel.findings import Finding, short

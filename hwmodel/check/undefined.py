@@ -11,7 +11,7 @@ from hwmodel.check.vector_flow import replay_marks
 from hwmodel.check.wording import Tiles, place
 from hwmodel.findings import short
 from hwmodel.isa.instruction import Instruction, Pipe
-from hwmodel.isa.memory import Buffer, Extent, Region, Space
+from hwmodel.isa.memory import Buffer, Extent, Region
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
 from hwmodel.machine.shared import Shared
@@ -35,7 +35,7 @@ class UndefinedData:
         """Where the undefined data in `extents`, read at `line`, came from; None if there is none."""
         for extent in extents:
             buffer, address, spans = extent
-            if buffer.space is Space.GM:
+            if not buffer.on_chip:
                 if len(spans) and (address + spans.item(0) < 0 or address + spans.item(-1) > buffer.size):
                     return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}", "stay inside it")
             elif not (shadow := _shadow(buffer)).is_defined(address, spans):
@@ -63,7 +63,7 @@ class UndefinedData:
         origin = self.origin(reads, line) if instruction.writes else None
         if origin is None:
             for region in instruction.writes:
-                if region.buffer.space is not Space.GM:
+                if region.buffer.on_chip:
                     _shadow(region.buffer).define(region.address, region.pattern.spans)
         else:
             results = undefined_results(instruction, [self._marks(region) for region in instruction.reads])
@@ -74,12 +74,12 @@ class UndefinedData:
             _shadow(region.buffer).undefine(region.extent(), Origin(line, what, _WRITE_FIRST))
 
     def _marks(self, region: Region) -> np.ndarray:
-        if region.buffer.space is not Space.GM:
+        if region.buffer.on_chip:
             return _shadow(region.buffer).of(region).read().copy()
         return as_marks(~_inside(region), region)
 
     def _write(self, op: str, region: Region, marks: np.ndarray, line: str, origin: Origin) -> None:
-        if region.buffer.space is not Space.GM:
+        if region.buffer.on_chip:
             shadow = _shadow(region.buffer)
             shadow.of(region).write(marks)
             shadow.changed(region.extent(), origin)
@@ -117,7 +117,7 @@ class UndefinedData:
         """Of an instruction that names only bytes, every output may depend on every input."""
         origin = self.origin(instruction.bytes_read(), line)
         for extent in instruction.bytes_written():
-            if extent.buffer.space is Space.GM:
+            if not extent.buffer.on_chip:
                 if origin:
                     self.report(f"{instruction.op} writes undefined data to tensor {extent.buffer.name}", line, origin)
             elif origin:
