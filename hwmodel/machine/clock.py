@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 import simpy
 
@@ -18,11 +19,10 @@ class Clock:
         self.soon = self._ready.append  # run an action within the current cycle, after the present one
 
     def at(self, cycle: int, action: Action) -> None:
-        self.env.timeout(cycle - self.now, action).callbacks.append(self._fire)
+        self.env.timeout(cycle - self.now).callbacks.append(partial(self._fire, cycle, action))
 
-    def _fire(self, event: simpy.Event) -> None:
-        self.now = int(self.env.now)
-        action: Action = event.value  # type: ignore[assignment]
+    def _fire(self, cycle: int, action: Action, _: simpy.Event) -> None:
+        self.now = cycle
         action()
         ready = self._ready
         while ready:

@@ -13,6 +13,8 @@ from hwmodel.machine.shared import Shared
 from hwmodel.machine.tasks import Task
 from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES
 
+_SCALAR = Pipe.SCALAR
+
 
 def endless(evidence: str) -> Fault:
     advice = "If it is only long, raise the limit with --max-steps or simulate(max_steps=...)"
@@ -60,7 +62,6 @@ class Core:
         # The scalar unit's work between two stalls is one row, opened when the work begins.
         self._row: int | None = None
         self._resumed = (self.time, 0, -1, "")  # cycle, cycles stalled, the row that ended the stall, and why
-        self._line = ""
 
     def buffer(self, space: Space) -> Buffer:
         return self.storage.buffer(space, self.sub_core)
@@ -93,8 +94,7 @@ class Core:
         if shared.steps_left < 0:
             raise endless(f"the launch has taken {shared.max_steps:,} instructions and loop passes")
         if self._row is None:
-            self._line = line
-            self._open_row()
+            self._open_row(line)
         self.time += cycles
 
     def issue(self, pipe: Pipe, task: Task, cycles: int) -> None:
@@ -108,7 +108,7 @@ class Core:
         assert self._row is not None
         task.issue, task.issuer = self.time, self._row
         unit.push(task)
-        if pipe is Pipe.SCALAR:
+        if pipe is _SCALAR:
             self._close_row()
             self._await_empty(unit)
             self.time = unit.free_at
@@ -141,9 +141,9 @@ class Core:
         assert self._thread.parent is not None
         self._thread.parent.switch()
 
-    def _open_row(self) -> None:
+    def _open_row(self, line: str) -> None:
         log, (start, waited, cause, reason) = self.shared.log, self._resumed
-        names = [log.names[name] for name in (self.name, "SCALAR", "issue", self._line, "", reason)]
+        names = map(log.names.__getitem__, (self.name, "SCALAR", "issue", line, "", reason))
         self._row = log.add(start, start, start, waited, 0, 0, self.block, cause if reason else -1, cause, *names)
 
     def _close_row(self) -> None:

@@ -8,9 +8,7 @@ from hwmodel.machine.clock import Action
 from hwmodel.machine.observer import PipeObserver
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.tasks import Task
-from hwmodel.timing.costs import Cost
 
-_NO_COST = Cost(0)
 _TICK_ROWS = 256
 
 
@@ -36,7 +34,6 @@ class PipeUnit:
         self._start = self._waited = self._head_start = 0
         self._cause = self._signal_row = -1
         self._waited_for = ""
-        self._cost = _NO_COST
 
     def push(self, task: Task) -> None:
         self.queue.append(task)
@@ -49,7 +46,7 @@ class PipeUnit:
             task = self.queue[0]
             for signal, _ in task.waits:
                 if signal.time is None:
-                    signal.waiters.append(self._advance)
+                    signal.waiters += (self._advance,)
                     return
             self._find_start(task)
             if task.instruction is None:
@@ -82,8 +79,7 @@ class PipeUnit:
         if task.raises and self.done_at > self._start:
             # A set trails the earlier work without holding up the later.
             self._start, self._cause, self._waited = self.done_at, self.done_row, 0
-        self._cost = _NO_COST
-        row = self._log(task, task.detail, departure=self.free_at)
+        row = self._log(task, self._start, 0, 0, task.detail, self.free_at)
         if self._start == self.free_at:
             self.free_row = row
         self._leave(self._start, row)
@@ -93,26 +89,23 @@ class PipeUnit:
         self._advance()
 
     def _work(self, task: Task) -> None:
-        assert task.instruction
-        skipped = self._shared.skipped
+        shared, instruction, start = self._shared, task.instruction, self._start
+        assert instruction
         try:
-            if skipped is None or self.pipe is Pipe.SCALAR:
-                self.observer.execute(task.instruction, task.line)
-            if skipped:
-                skipped.note(task.instruction)
-            follows = self.done_row >= 0 and self._start <= self.done_at
-            self._cost = cost = self._shared.costs.of(task.instruction.work, self._start, follows)
+            if shared.skipped is None or self.pipe is Pipe.SCALAR:
+                self.observer.execute(instruction, task.line)
+            if shared.skipped:
+                shared.skipped.note(instruction)
+            cost = shared.costs.of(instruction.work, start, self.done_row >= 0 and start <= self.done_at)
         except Fault as fault:
             raise located(fault, task.line) from None
-        if self._head_start:
-            # Under the unit flag the work began with the first block handed over, and so ends that much sooner.
-            self._cost = cost = cost._replace(hold=max(1, cost.hold - self._head_start))
-        row = self._log(task, cost.detail, departure=self._start)
+        # Under the unit flag the work began with the first block handed over, and so ends that much sooner.
+        self.free_at = start + (max(1, cost.hold - self._head_start) if self._head_start else cost.hold)
+        if (end := self.free_at + cost.latency) > self.done_at:
+            self.done_at = end
+        self.free_row = self.done_row = row = self._log(task, self.done_at, cost.bytes, cost.ops, cost.detail, start)
         if cost.gm_read or cost.gm_written:
-            self._shared.log.set_gm_traffic(row, cost.gm_read, cost.gm_written)
-        self.free_at = self._start + cost.hold
-        self.done_at = max(self.done_at, self.free_at + cost.latency)
-        self.free_row = self.done_row = row
+            shared.log.set_gm_traffic(row, cost.gm_read, cost.gm_written)
         self._leave(self.done_at, row)
 
     def _leave(self, end: int, row: int) -> None:
@@ -122,20 +115,18 @@ class PipeUnit:
                 signal.lead = self.free_at - self._start + self._head_start
                 if self.pipe is Pipe.FIXP:
                     signal.time = self.free_at  # L0C is free once it has been read, wherever the data then are
-            while signal.waiters:
-                self._clock.soon(signal.waiters.pop(0))
+            for waiter in signal.waiters:
+                self._clock.soon(waiter)
         if self.on_progress:
             self._clock.soon(self.on_progress)
             self.on_progress = None
 
-    def _log(self, task: Task, detail: str, departure: int) -> int:
-        log, cost, start = self._shared.log, self._cost, self._start
+    def _log(self, task: Task, end: int, size: int, ops: int, detail: str, departure: int) -> int:
+        log = self._shared.log
         names, (block, core, pipe) = log.names, self._place
-        end = max(self.done_at, start + cost.hold + cost.latency) if task.instruction else start
-        row = log.add(
-            *(end, start, task.issue, self._waited, cost.bytes, cost.ops, block, self._signal_row, self._cause),
-            *(core, pipe, names[task.op], names[task.line], names[detail], names[self._waited_for]),
-        )
+        op, line, what, why = names[task.op], names[task.line], names[detail], names[self._waited_for]
+        start, waited, signal, cause = self._start, self._waited, self._signal_row, self._cause
+        row = log.add(end, start, task.issue, waited, size, ops, block, signal, cause, core, pipe, op, line, what, why)
         self.observer.started(task, row)
         self.departures.append((departure, row))
         if row % _TICK_ROWS == 0:

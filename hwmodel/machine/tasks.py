@@ -1,7 +1,7 @@
 """What a pipe's queue holds, and the signals that order one pipe after another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from hwmodel.isa.instruction import Instruction, Pipe
@@ -19,7 +19,7 @@ class Signal:
     stamp: Any = None  # for an observer: what was done when it was raised
     time: int | None = None
     row: int = -1
-    waiters: list[Action] = field(default_factory=list)
+    waiters: tuple[Action, ...] = ()
 
 
 Wait = tuple[Signal, str]  # with what the kernel calls it, such as "mutex 3"
