@@ -1,8 +1,9 @@
 """Collects the record's rows while the machine runs."""
 
 import struct
+import zlib
 from array import array
-from collections import defaultdict
+from collections import defaultdict, deque
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ CUT = "cut"  # the op of a row that stands for many
 _GM_TRAFFIC = struct.Struct("<II")  # the last columns, which few rows have
 _GIVEN = dict(list(COLUMNS.items())[:-2])
 _ROW = struct.Struct(f"<{''.join(_GIVEN.values())}{_GM_TRAFFIC.size}x")
+_CHUNK_ROWS = 1024
 _END = struct.Struct("<q")
 _AMOUNTS = ("bytes", "ops", "gm_read", "gm_written")
 _MOST_IN_A_ROW = 2**32 - 1
@@ -38,12 +40,18 @@ class Event(NamedTuple):
 
 
 class EventLog:
-    """It keeps the first `limit` rows, and of the others their exact totals."""
+    """It keeps the first `limit` rows, and of the others their exact totals.
+
+    Until something asks for them, all but the latest rows are compressed, to about a quarter of their size.
+    """
 
     def __init__(self, limit: int) -> None:
         self.names = Names({"": 0})
         self.limit = limit
         self.count = 0
+        self._chunks: deque[bytes] = deque()
+        self._late_ends = array("q")  # a row and its end, for each that was compressed before it had ended
+        self._first = 0  # the number of the first of `_rows`
         self._rows = bytearray()
         self._rest = _Rest()
         self._spelt: list[str] = []
@@ -53,6 +61,9 @@ class EventLog:
         number = self.count
         self.count += 1
         if number < self.limit:
+            if number - self._first == _CHUNK_ROWS:
+                self._chunks.append(zlib.compress(self._rows, 1))
+                self._first, self._rows = number, bytearray()
             self._rows += _ROW.pack(*row)
         else:
             if number == self.limit:
@@ -61,14 +72,17 @@ class EventLog:
         return number
 
     def set_end(self, row: int, end: int) -> None:
-        if row < self.limit:
-            _END.pack_into(self._rows, row * _ROW.size, end)
+        if row < self._first:
+            self._late_ends.extend((row, end))
+        elif row < self.limit:
+            _END.pack_into(self._rows, (row - self._first) * _ROW.size, end)
         else:
             self._rest.extend(row - self.limit, end)
 
     def set_gm_traffic(self, row: int, read: int, written: int) -> None:
+        """Of the latest row."""
         if row < self.limit:
-            _GM_TRAFFIC.pack_into(self._rows, (row + 1) * _ROW.size - _GM_TRAFFIC.size, read, written)
+            _GM_TRAFFIC.pack_into(self._rows, -_GM_TRAFFIC.size, read, written)
         else:
             self._rest.add_traffic(row - self.limit, read, written)
 
@@ -76,12 +90,20 @@ class EventLog:
         if len(self._spelt) != len(self.names):
             self._spelt = list(self.names)
         if row < self.limit:
-            values = dict(zip(_GIVEN, _ROW.unpack_from(self._rows, row * _ROW.size), strict=True))
+            values = dict(zip(COLUMNS, self.kept()[row].item(), strict=True))
         else:
             values = self._rest.values(row - self.limit)
         return Event._make(self._spelt[values[key]] if key in NAMED_COLUMNS else values[key] for key in Event._fields)
 
     def kept(self) -> np.ndarray:
+        if self._chunks:
+            rows = bytearray()
+            while self._chunks:
+                rows += zlib.decompress(self._chunks.popleft())
+            rows += self._rows
+            self._first, self._rows = 0, rows
+            np.frombuffer(rows, EVENT)["end"][self._late_ends[::2]] = self._late_ends[1::2]
+            del self._late_ends[:]
         return np.frombuffer(self._rows, EVENT)
 
     def events(self) -> np.ndarray:
