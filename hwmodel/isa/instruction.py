@@ -89,8 +89,21 @@ class Instruction:
     atomic: bool = False  # it adds to GM: the destination is both read and written, indivisibly
 
     def execute(self) -> None:
+        if self.compute is unchanged and self.on_codes and len(self.reads) == 1:  # a plain copy
+            self.writes[0].write(self.reads[0].read())
+            return
         for region, codes in zip(self.writes, self.results([region.read() for region in self.reads]), strict=True):
             region.write(codes)
+
+    def relocated(self, region: Region) -> "Instruction":
+        """The same load or store, with `region` as its side in GM."""
+        reads, writes = self.reads, self.writes
+        if reads[0].buffer.on_chip:
+            reads, writes = (*reads[:-1], region) if self.atomic else reads, (region,)
+        else:
+            reads = (region,)
+        work, rest = CopyWork(reads[0], writes[0]), (self.scratch, self.on_codes, self.unit_flag, self.atomic)
+        return Instruction(self.op, self.pipe, work, self.flow, self.compute, reads, writes, *rest)
 
     def results(self, inputs: list[np.ndarray]) -> Sequence[np.ndarray]:
         """The codes that it would write, if its reads held the codes `inputs`."""

@@ -42,14 +42,14 @@ class CrossCoreFlags:
         self.channels: dict[Route, Channel] = {}
 
     def set(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
-        me, name, others = self._partners(stream, pipe, id, reach)
-        signals = [self._channel(me, other, name).next_set(line) for other in others]
-        stream.sync(pipe, Task("set_cross_core", line, raises=signals, detail=name))
+        channels = self._channels_of(stream, pipe, id, reach, sending=True)
+        signals = [channel.next_set(line) for channel in channels]
+        stream.sync(pipe, Task("set_cross_core", line, raises=signals, detail=channels[0].name))
 
     def wait(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
-        me, name, others = self._partners(stream, pipe, id, reach)
-        waits = [(self._channel(other, me, name).next_wait(), name) for other in others]
-        stream.sync(pipe, Task("wait_cross_core", line, waits=waits, detail=name))
+        channels = self._channels_of(stream, pipe, id, reach, sending=False)
+        waits = [(channel.next_wait(), channel.name) for channel in channels]
+        stream.sync(pipe, Task("wait_cross_core", line, waits=waits, detail=channels[0].name))
 
     def meet(self, stream: Stream, cubes: bool, vectors: bool, line: str) -> None:
         """Hold all launched cubes, all vector cores or both until every one has finished its earlier work."""
@@ -77,6 +77,16 @@ class CrossCoreFlags:
     def is_launched(self, member: Member) -> bool:
         return member.block < self._block_dim and self._kind in ("mixed", "cube" if member.is_cube else "vector")
 
+    def _channels_of(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, sending: bool) -> list[Channel]:
+        channels = stream.cross_core.get(key := (pipe, id, reach, sending))
+        if channels is None:
+            me, name, others = self._partners(stream, pipe, id, reach)
+            routes = [Route(me, other, name) if sending else Route(other, me, name) for other in others]
+            channels = stream.cross_core[key] = [
+                self.channels.setdefault(route, Channel(name, None)) for route in routes
+            ]
+        return channels
+
     def _partners(self, stream: Stream, pipe: Pipe, id: int, reach: Reach) -> tuple[Member, str, list[Member]]:
         core = stream.core
         me = self.member(core)
@@ -97,7 +107,3 @@ class CrossCoreFlags:
         partners = (id // IDS,) if reach is Reach.ONE_PARTNER else (0, 1)
         others = [Member(me.block, False, sub) for sub in partners] if me.is_cube else [Member(me.block, True, 0)]
         return me, f"cross-core flag {id % IDS}", others
-
-    def _channel(self, sender: Member, receiver: Member, name: str) -> Channel:
-        route = Route(sender, receiver, name)
-        return self.channels.get(route) or self.channels.setdefault(route, Channel(name, None))

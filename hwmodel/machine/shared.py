@@ -25,6 +25,7 @@ class Shared:
         self.skipped = SkippedWrites() if settings.timing_only else None
         self.tick = tick  # called now and then, to show progress
         self.findings: dict[tuple[Kind, str, str], Finding] = {}
+        self.warnings = 0  # how many have been given, repeats included
         self.notes: dict[str, None] = {}
         self.advice: list[SyncAdvice] = []
         self.culprits = Culprits()
@@ -35,6 +36,7 @@ class Shared:
         if key not in self.findings:
             self.findings[key] = Finding(kind, "warning", message, [line, *further_lines], count=0)
         self.findings[key].count += 1
+        self.warnings += 1
         return self.findings[key]
 
 

@@ -1,6 +1,6 @@
 """A core's instruction stream: work, and the flags, mutexes and barriers that order it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 
 from hwmodel.findings import Fault, Finding, KernelError
 from hwmodel.isa.instruction import Instruction, Pipe
@@ -19,24 +19,28 @@ class Stream:
     def __init__(self, core: Core) -> None:
         self.core = core
         self.flags: dict[tuple[Pipe, Pipe, int], Channel] = {}
-        self._scalar = core.shared.chip.scalar
+        self.cross_core: dict[Hashable, list[Channel]] = {}  # those of each set and wait that it has made
+        self._issue_cycles, self._sync_cycles = core.shared.chip.scalar.issue, core.shared.chip.scalar.sync_issue
         # A mutex is a ticket queue in program order, so a lock only has to wait for the latest unlock.
         self._releases: dict[int, Signal] = {}
         self._holders: dict[int, tuple[Pipe, str]] = {}
         self.unit_flags = UnitFlags()
 
     def work(self, instruction: Instruction, line: str, mutex_ids: Collection[int] = ()) -> None:
-        """Issue `instruction` between a lock and an unlock of each of `mutex_ids`."""
-        pipe, task = instruction.pipe, Task(instruction.op, line, instruction)
+        """Issue `instruction` between a lock and an unlock of each of `mutex_ids`, which differ."""
+        pipe = instruction.pipe
+        waits: tuple[Wait, ...] = ()
+        raises: tuple[Signal, ...] = ()
         if mutex_ids:
-            task.waits = [wait for id in mutex_ids for wait in self._turn(pipe, id, line)]
-            task.raises = (release := Signal(pipe),)
+            raises = (release := Signal(pipe),)
             for id in mutex_ids:
+                waits += self._turn(pipe, id, line)
                 self._releases[id] = release
         if instruction.unit_flag:
-            waits, raises = self.unit_flags.handshake(instruction, line)
-            task.waits, task.raises = [*task.waits, *waits], [*task.raises, *raises]
-        self.core.issue(pipe, task, self._scalar.issue + 2 * len(mutex_ids) * self._scalar.sync_issue)
+            handed_over, handing_over = self.unit_flags.handshake(instruction, line)
+            waits, raises = (*waits, *handed_over), (*raises, *handing_over)
+        cycles = self._issue_cycles + 2 * len(mutex_ids) * self._sync_cycles
+        self.core.issue(pipe, Task(instruction.op, line, instruction, waits, raises), cycles)
 
     def set_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
         if channel := self._flag(source, target, id):
@@ -79,7 +83,7 @@ class Stream:
         self.sync(Pipe.SCALAR, Task("barrier", line, waits=waits, drains=True, detail="barrier"))
 
     def sync(self, pipe: Pipe, task: Task) -> None:
-        self.core.issue(pipe, task, self._scalar.sync_issue)
+        self.core.issue(pipe, task, self._sync_cycles)
 
     def _flag(self, source: Pipe, target: Pipe, id: int) -> Channel | None:
         if id not in FLAG_IDS:

@@ -13,7 +13,7 @@ from hwmodel.isa import fixpipe
 from hwmodel.isa.instruction import Instruction, UnitFlag
 from hwmodel.isa.memory import Region, Space
 from hwmodel.layout import ceil_div
-from hwmodel.pypto.context import expect, integer, issue, warn
+from hwmodel.pypto.context import Issued, expect, integer, issue, warn
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.scalars import NarrowFloat
 from hwmodel.pypto.tensors import Tensor
@@ -73,6 +73,8 @@ class Drain(NamedTuple):
 
     @classmethod
     def of(cls, op: str, relu_pre_mode: object, scale: object, phase: object, others: dict[str, Any]) -> "Drain":
+        if relu_pre_mode is None and scale is None and phase is None and not others:
+            return NO_OPTIONS
         if relu_pre_mode is not None:
             expect("relu_pre_mode", relu_pre_mode, ReluPreMode)
         unit_flag = None if phase is None else expect(f"the phase of {op}", phase, STPhase).value
@@ -88,10 +90,10 @@ class Drain(NamedTuple):
         parameters = None if self.scale is None else self._parameters(self.scale, destination.dtype, source.shape[1])
         return fixpipe.drain(op, destination, source, self.relu, parameters)
 
-    def issue(self, instruction: Instruction, accumulator: Tile, destination: Tile | None = None) -> None:
+    def issue(self, instruction: Instruction, accumulator: Tile, destination: Tile | None = None) -> Issued | None:
         """The unit flag takes the place of the accumulator's lock."""
         instruction.unit_flag = self.unit_flag
-        issue(instruction, [destination] if self.unit_flag else [destination, accumulator])
+        return issue(instruction, [destination] if self.unit_flag else [destination, accumulator])
 
     @staticmethod
     def _parameters(scale: int | Tile, dtype: DType, columns: int) -> int | Region:

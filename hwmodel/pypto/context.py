@@ -27,6 +27,7 @@ PACKAGE_DIRECTORY = os.path.dirname(os.path.dirname(__file__)) + os.sep
 # NumPy calls back when it converts an undefined scalar.
 NOT_THE_KERNELS = (PACKAGE_DIRECTORY, os.path.dirname(np.__file__) + os.sep)
 Expected = TypeVar("Expected")
+Issued = tuple[Instruction, tuple[int, ...]]  # with the mutex ids that were locked around it
 _KEPT_LINES = 20_000
 _lines: dict[tuple[int, int], tuple[str, CodeType]] = {}  # holding the code keeps its id from being reused
 
@@ -70,6 +71,7 @@ class Context:
         self.launch = launch
         self.recording: Recording | None = None
         self.parts = Parts()
+        self.issued: dict[Hashable, Any] = {}  # for reissue.py
 
 
 CURRENT: ContextVar[Context] = ContextVar("core")  # every greenlet has its own
@@ -90,31 +92,35 @@ def stream(op: str) -> Stream:
     return context.stream
 
 
-def kernel_line() -> str:
-    """The `path:line` of the user's statement that is running."""
-    frame: Any = sys._getframe(1)
-    while frame.f_code.co_filename.startswith(NOT_THE_KERNELS):
-        frame = frame.f_back
+def kernel_line(ours: int = 1) -> str:
+    """The `path:line` of the user's statement that is running. The nearest `ours` callers are known not to be it."""
+    frame: Any = sys._getframe(ours + 1)
     # Python finds a frame's line by scanning its function's whole table.
-    code = frame.f_code
-    known = _lines.get(key := (id(code), frame.f_lasti))
-    if known is None:
-        if len(_lines) > _KEPT_LINES:
-            _lines.clear()
-        known = _lines[key] = f"{file_name(code.co_filename)}:{frame.f_lineno}", code
+    while (known := _lines.get(key := (id(code := frame.f_code), frame.f_lasti))) is None:
+        if code.co_filename.startswith(NOT_THE_KERNELS):
+            frame = frame.f_back
+        else:
+            if len(_lines) > _KEPT_LINES:
+                _lines.clear()
+            _lines[key] = f"{file_name(code.co_filename)}:{frame.f_lineno}", code
     return known[0]
 
 
-def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> None:
+def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> Issued | None:
     """Under auto_mutex, those of `operands` that came from a tile group are locked around the instruction."""
     target, context = stream(instruction.op), current()
-    if instruction.pipe is not Pipe.SCALAR and instruction.on_cube is not context.core.is_cube:
+    if instruction.on_cube is not context.core.is_cube and instruction.pipe is not Pipe.SCALAR:
         if not context.launch.has_sections:
-            return  # such a kernel is built for both sides, and each keeps what it can run
+            return None  # such a kernel is built for both sides, and each keeps what it can run
         side = "cube" if instruction.on_cube else "vector"
         raise Fault(f"this {instruction.op} runs on a {side} core only: put it under `with pl.section_{side}():`")
-    ids = {id: None for operand in operands for id in getattr(operand, "mutex_ids", ())}
-    target.work(instruction, kernel_line(), ids if context.launch.auto_mutex else ())
+    ids: tuple[int, ...] = ()
+    for operand in operands:
+        for id in getattr(operand, "mutex_ids", ()):
+            if id not in ids and context.launch.auto_mutex:
+                ids += (id,)
+    target.work(instruction, kernel_line(ours=2), ids)
+    return instruction, ids
 
 
 def warn(kind: Kind, message: str, rule: str = "") -> None:

@@ -14,6 +14,7 @@ from hwmodel.layout import Format
 from hwmodel.pypto.context import integer, integers, warn
 from hwmodel.pypto.elements import read_scalar, write_scalar
 
+Axes = tuple[int, int] | None  # that the rows and the columns of a copy follow, by default the last two
 NULL = Buffer(Space.GM, np.empty(0, np.uint8), "null")
 
 
@@ -75,21 +76,25 @@ class Tensor:
     def __repr__(self) -> str:
         return f"the {list(self.shape)} {self.dtype} tensor {self.name}"
 
-    def region(self, offsets: object, axes: tuple[int, int] | None, shape: tuple[int, int], writing: bool) -> Region:
-        """A matrix of `shape` from `offsets` on, whose rows and columns follow `axes` (by default the last two).
+    def region(self, offsets: object, axes: Axes, shape: tuple[int, int], writing: bool) -> Region:
+        """A matrix of `shape` from `offsets` on, whose rows and columns follow `axes`.
 
         As on the chip, nothing is clipped to the tensor, and set_stride changes the steps but not the start.
         """
         start = integers(f"the offsets into {self.name}", offsets, len(self.shape))
         down, across = axes or (-2, -1)
-        steps = self.steps or (self.strides[down] if len(start) > 1 else shape[1], self.strides[across])
         first = sum(map(operator.mul, start, self.strides)) * self.dtype.size
-        region = self.place(first, strided(shape, steps, self.dtype.bits), start, writing)
+        region = self.place(first, self.pattern(axes, shape), start, writing)
         if len(start) > 1 and (
             start[down] + shape[0] > self.shape[down] or start[across] + shape[1] > self.shape[across]
         ):
             self._check_wrap(region, start, (down, across), writing)
         return region
+
+    def pattern(self, axes: Axes, shape: tuple[int, int]) -> Pattern:
+        down, across = axes or (-2, -1)
+        steps = self.steps or (self.strides[down] if len(self.shape) > 1 else shape[1], self.strides[across])
+        return strided(shape, steps, self.dtype.bits)
 
     def _check_wrap(self, region: Region, start: Sequence[int], axes: tuple[int, int], writing: bool) -> None:
         """Warn of a tail that leaves its axis but not the tensor. Walking several axes as one is deliberate."""
@@ -142,6 +147,36 @@ class Tensor:
         if self.strides != dense and offset != sum(map(operator.mul, start, self.strides)):
             warn("invalid-argument", f"a subscript follows the shape of {self} and ignores its strides", "strides")
         return self.place(offset * self.dtype.size, strided((1, 1), (1, 1), self.dtype.bits), start, writing)
+
+
+class Window:
+    """The regions of one shape in a tensor, for a copy that is repeated at other offsets."""
+
+    __slots__ = ("_tensor", "_pattern", "_steps", "_last_offsets", "_addresses")
+
+    def __init__(self, tensor: Tensor, axes: Axes, shape: tuple[int, int]) -> None:
+        self._tensor = tensor
+        self._pattern = tensor.pattern(axes, shape)
+        self._steps = [stride * tensor.dtype.size for stride in tensor.strides]
+        self._last_offsets = list(tensor.shape)
+        if len(tensor.shape) > 1:
+            for axis, length in zip(axes or (-2, -1), shape, strict=True):
+                self._last_offsets[axis] -= length
+        self._addresses = range(tensor.argument.start, tensor.argument.stop - self._pattern.reach + 1)
+
+    def well_inside(self, offsets: Any) -> Region | None:
+        """What `Tensor.region` gives, or None if that may have something to say about these offsets."""
+        if type(offsets) not in (list, tuple) or len(offsets) != len(self._steps):
+            return None
+        tensor = self._tensor
+        address = tensor.address
+        for axis, offset in enumerate(offsets):
+            if type(offset) is not int or offset > self._last_offsets[axis]:
+                return None
+            address += offset * self._steps[axis]
+        if address not in self._addresses:
+            return None
+        return tensor.region_type(tensor.buffer, address, tensor.dtype, self._pattern)
 
 
 def dense_strides(shape: tuple[int, ...]) -> tuple[int, ...]:

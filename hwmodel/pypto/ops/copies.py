@@ -12,14 +12,15 @@ from hwmodel.isa.instruction import Instruction, check_dtype
 from hwmodel.isa.memory import Region, Space, check_aligned, pattern
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.layout import FRACTAL_ROWS, Format, ceil_div, matrix_layout, round_up
+from hwmodel.pypto import reissue
 from hwmodel.pypto.accumulators import Drain, ReluPreMode, STPhase, check_packing
-from hwmodel.pypto.context import expect, integers, issue, warn
+from hwmodel.pypto.context import Issued, expect, integers, issue, warn
 from hwmodel.pypto.registry import PL
-from hwmodel.pypto.tensors import Tensor
+from hwmodel.pypto.tensors import Axes, Tensor
 from hwmodel.pypto.tiles import SCALE_FORMATS, MemorySpace, Shape, Tile, TilePad, pair, tile_in
 
 Order = Sequence[int] | None
-Axes = tuple[int, int] | None
+_LOADED, _STORED = (MemorySpace.Vec, MemorySpace.Mat), (MemorySpace.Vec, MemorySpace.Acc)
 
 
 @PL.export
@@ -36,18 +37,12 @@ def load(
 
     `is_transpose` is the older way to reverse the order.
     """
-    tile = tile_in("the destination of load", dst_tile, MemorySpace.Vec, MemorySpace.Mat)
+    tile = tile_in("the destination of load", dst_tile, *_LOADED)
     tensor = expect("the source of load", src_tensor, Tensor)
     if tile.type.layout in SCALE_FORMATS:
         issue(_load_scales(tile, tensor, offsets, order, is_transpose), [tile])
-        return
-    source = _in_gm(tensor, tile, offsets, _axes(len(tensor.shape), order, is_transpose), writing=False)
-    rim = _rim(tile) if tensor.layout is not Format.NZ else None
-    if rim:
-        pad = None if tile.type.pad is TilePad.null and tile.space is Space.UB else tile.type.pad_codes()
-        issue(copies.padded_copy("load", tile.region(), source, rim, pad, tile.type.line_axis), [tile])
     else:
-        issue(copies.copy("load", tile.region(), source), [tile])
+        reissue.on_tensor(_load, tile, tensor, offsets, _axes(len(tensor.shape), order, is_transpose))
 
 
 @PL.instruction("MTE2", "paths")
@@ -73,7 +68,7 @@ def store(
     **older: Any,
 ) -> None:
     """Write exactly the tile's valid part, or add it. From Acc it passes ReLU and the scale, and is then rounded."""
-    tile = tile_in("the source of store", src_tile, MemorySpace.Vec, MemorySpace.Acc)
+    tile = tile_in("the source of store", src_tile, *_STORED)
     tensor = expect("the destination of store", dst_tensor, Tensor)
     drain, axes = Drain.of("store", relu_pre_mode, scale, phase, older), _axes(len(tensor.shape), order)
     adds = expect("atomic", atomic, AtomicType) is AtomicType.AtomicAdd
@@ -81,6 +76,27 @@ def store(
         raise SyntaxFault(f"a store cannot transpose: its order must be ascending, but is {list(axes)}")
     if isinstance(drain.scale, Tile):
         _check_per_channel(drain, phase, adds)
+    reissue.on_tensor(_store, tile, tensor, offsets, axes, drain, adds)
+
+
+@PL.instruction("MTE3, FIXP", "paths")
+def store_tile(
+    dst_tensor: Tensor, src_tile: Tile, tile_offsets: Sequence[int], *, order: Order = None, **options: Any
+) -> None:
+    """As `store`, with the offsets along the tile's two axes counted in tiles."""
+    store(dst_tensor, src_tile, _element_offsets(dst_tensor, src_tile, tile_offsets, order), order=order, **options)
+
+
+def _load(tile: Tile, tensor: Tensor, offsets: object, axes: Axes) -> Issued | None:
+    source = _in_gm(tensor, tile, offsets, axes, writing=False)
+    rim = _rim(tile) if tensor.layout is not Format.NZ else None
+    if not rim:
+        return issue(copies.copy("load", tile.region(), source), [tile])
+    pad = None if tile.type.pad is TilePad.null and tile.space is Space.UB else tile.type.pad_codes()
+    return issue(copies.padded_copy("load", tile.region(), source, rim, pad, tile.type.line_axis), [tile])
+
+
+def _store(tile: Tile, tensor: Tensor, offsets: object, axes: Axes, drain: Drain, adds: bool) -> Issued | None:
     destination = _in_gm(tensor, tile, offsets, axes, writing=True)
     if tile.space is Space.UB:
         drain.refuse_for("store", tile)
@@ -90,15 +106,7 @@ def store(
         instruction = drain.instruction("store", destination, tile.region())
     if adds:
         copies.add_atomically(instruction)
-    drain.issue(instruction, tile)
-
-
-@PL.instruction("MTE3, FIXP", "paths")
-def store_tile(
-    dst_tensor: Tensor, src_tile: Tile, tile_offsets: Sequence[int], *, order: Order = None, **options: Any
-) -> None:
-    """As `store`, with the offsets along the tile's two axes counted in tiles."""
-    store(dst_tensor, src_tile, _element_offsets(dst_tensor, src_tile, tile_offsets, order), order=order, **options)
+    return drain.issue(instruction, tile)
 
 
 def _check_per_channel(drain: Drain, phase: STPhase | None, adds: bool) -> None:

@@ -2,10 +2,12 @@
 
 from hwmodel.findings import Fault
 from hwmodel.isa.cube import MX_GROUP, MX_PARTNERS, PARTNERS, mmad
+from hwmodel.isa.instruction import UnitFlag
 from hwmodel.isa.memory import Region, Space
 from hwmodel.layout import ceil_div
+from hwmodel.pypto import reissue
 from hwmodel.pypto.accumulators import AccPhase, check_packing
-from hwmodel.pypto.context import expect, issue, warn
+from hwmodel.pypto.context import Issued, expect, issue, warn
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import MemorySpace, Shape, Tile, tile_in
 
@@ -50,10 +52,27 @@ def matmul_mx_acc(
 def _multiply(
     op: str, result: Tile, left: Tile, right: Tile, start: Tile | None, phase: Phase, scales: tuple[Tile, ...] = ()
 ) -> None:
-    """The valid shapes of left and right give m, k and n, and these alone say where every element lies."""
     tile_in(f"the result of {op}", result, MemorySpace.Acc)
     tile_in(f"the left operand of {op}", left, MemorySpace.Left)
     tile_in(f"the right operand of {op}", right, MemorySpace.Right)
+    if scales:
+        tile_in(f"scale_a of {op}", scales[0], MemorySpace.ScaleLeft)
+        tile_in(f"scale_b of {op}", scales[1], MemorySpace.ScaleRight)
+    unit_flag = None if phase is None else expect(f"the phase of {op}", phase, AccPhase).value
+    tiles = (result, left, right, *scales, start) if start else (result, left, right, *scales)
+    reissue.on_tiles(_issue_product, tiles, op, result, left, right, start, unit_flag, scales)
+
+
+def _issue_product(
+    op: str,
+    result: Tile,
+    left: Tile,
+    right: Tile,
+    start: Tile | None,
+    unit_flag: UnitFlag | None,
+    scales: tuple[Tile, ...],
+) -> Issued | None:
+    """The valid shapes of left and right give m, k and n, and these alone say where every element lies."""
     (m, k), n = left.valid_shape, right.valid_shape[1]
     if 0 in (m, n, k):
         m = n = k = 0
@@ -67,9 +86,9 @@ def _multiply(
     instruction = mmad(op, result.region((m, n), span=(m, n)), *operands, initial, scale_regions)
     if m:
         result.written_span = m, n
-    instruction.unit_flag = None if phase is None else expect(f"the phase of {op}", phase, AccPhase).value
+    instruction.unit_flag = unit_flag
     # The unit flag takes the place of the accumulator's lock.
-    issue(instruction, [left, right, bias, *scales] if instruction.unit_flag else [result, start, left, right, *scales])
+    return issue(instruction, [left, right, bias, *scales] if unit_flag else [result, start, left, right, *scales])
 
 
 def _packed(op: str, tile: Tile, shape: Shape) -> Region:
@@ -93,9 +112,7 @@ def _scales(
         raise Fault(f"the k of {op} must be a multiple of {_MX_STEP}, but its left operand is {left}")
     if k % _MX_STEP:
         warn("invalid-argument", f"the valid k of {op} is {k}, but must be a multiple of {_MX_STEP}")
-    of_left = tile_in(f"scale_a of {op}", scales[0], MemorySpace.ScaleLeft)
-    of_right = tile_in(f"scale_b of {op}", scales[1], MemorySpace.ScaleRight)
-    groups = depth // MX_GROUP
+    (of_left, of_right), groups = scales, depth // MX_GROUP
     shapes = [(right, (depth, cols)), (result, (rows, cols)), (of_left, (rows, groups)), (of_right, (groups, cols))]
     for tile, shape in shapes:
         if tile.shape != shape:

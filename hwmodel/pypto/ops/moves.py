@@ -12,8 +12,9 @@ from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile.elementwise import duplicate
 from hwmodel.layout import Format, matrix_layout, round_up, transposed
+from hwmodel.pypto import reissue
 from hwmodel.pypto.accumulators import NO_OPTIONS, Drain, ReluPreMode, STPhase, check_packing
-from hwmodel.pypto.context import current, expect, issue, warn
+from hwmodel.pypto.context import Issued, current, expect, issue, warn
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import MemorySpace, Shape, Tile, pair, tile_in
 
@@ -49,11 +50,16 @@ def move(
     target, source = tile_in("the destination of move", dst_tile), tile_in("the source of move", src_tile)
     corner = None if offset is None else pair("the offset of move", offset, low=0)
     drain = Drain.of("move", relu_pre_mode, scale, phase, older)
-    if acc_to_vec_mode is not None and (source.space, target.space) != (Space.L0C, Space.UB):
-        raise Fault(f"acc_to_vec_mode is for a move from Acc to Vec, but this is from {source} to {target}")
+    if acc_to_vec_mode is not None:
+        if (source.space, target.space) != (Space.L0C, Space.UB):
+            raise Fault(f"acc_to_vec_mode is for a move from Acc to Vec, but this is from {source} to {target}")
+        expect("acc_to_vec_mode", acc_to_vec_mode, AccToVecMode)
+    reissue.on_tiles(_move, (target, source), target, source, corner, acc_to_vec_mode, drain)
+
+
+def _move(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode | None, drain: Drain) -> Issued | None:
     if source.space is Space.L0C and target.space in (Space.UB, Space.L1):
-        _leave_acc(target, source, corner, acc_to_vec_mode, drain)
-        return
+        return _leave_acc(target, source, corner, mode, drain)
     path = _PATHS.get((source.space, target.space))
     if path is None:
         ways = "from Mat to Left, Right, Bias, Scaling, ScaleLeft or ScaleRight, and from Acc or Vec to Vec or Mat"
@@ -63,10 +69,9 @@ def move(
     if source.dtype is not target.dtype and target.space is not Space.BIAS_TABLE:
         check_dtype(f"the source of a move into a {target.dtype} tile", source.dtype, [target.dtype])
     if source.space is Space.UB and _is_insertion(target, source, corner):
-        issue(_insertion("move", target, source, corner or _CORNER), [target, source])
-        return
+        return issue(_insertion("move", target, source, corner or _CORNER), [target, source])
     _check_extraction(target, source, corner)
-    issue(path(target, source, corner or _CORNER), [target, source])
+    return issue(path(target, source, corner or _CORNER), [target, source])
 
 
 @PL.instruction("MTE3", "paths")
@@ -74,8 +79,12 @@ def insert(dst_tile: Tile, src_tile: Tile, offset: Sequence[int]) -> None:
     """Put the source's valid part into a Mat tile at `offset`. Bytes keep their order, so NZ into ZN transposes."""
     target = tile_in("the destination of insert", dst_tile, MemorySpace.Mat)
     source = tile_in("the source of insert", src_tile, MemorySpace.Vec)
+    reissue.on_tiles(_insert, (target, source), target, source, pair("the offset of insert", offset, low=0))
+
+
+def _insert(target: Tile, source: Tile, corner: Shape) -> Issued | None:
     check_dtype(f"the source of an insert into a {target.dtype} tile", source.dtype, [target.dtype])
-    issue(_insertion("insert", target, source, pair("the offset of insert", offset, low=0)), [target, source])
+    return issue(_insertion("insert", target, source, corner), [target, source])
 
 
 def _mirrored(target: Tile, source: Tile) -> bool:
@@ -197,8 +206,10 @@ _PATHS: dict[tuple[Space, Space], Callable[[Tile, Tile, Shape], Instruction]] = 
 }
 
 
-def _leave_acc(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode | None, drain: Drain) -> None:
-    axis = None if mode is None else _SPLIT_AXES.get(expect("acc_to_vec_mode", mode, AccToVecMode))
+def _leave_acc(
+    target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode | None, drain: Drain
+) -> Issued | None:
+    axis = None if mode is None else _SPLIT_AXES.get(mode)
     _check_fixpipe_target(target, axis, drain)
     if axis is not None:
         # PyPTO rounds the tile's own valid shape up, and leaves it so.
@@ -216,11 +227,10 @@ def _leave_acc(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecM
     operand = source.region(shape, origin, span)
     if axis is None:
         result = _landing(target, int(mode is AccToVecMode.SingleModeVec1), shape, place)
-        drain.issue(drain.instruction("move", result, operand), source, target)
-        return
+        return drain.issue(drain.instruction("move", result, operand), source, target)
     half = (shape[0], shape[1] // 2) if axis else (shape[0] // 2, shape[1])
     halves = _landing(target, 0, half, place), _landing(target, 1, half, place)
-    drain.issue(fixpipe.drain_to_both("move", halves, operand, axis, drain.relu), source, target)
+    return drain.issue(fixpipe.drain_to_both("move", halves, operand, axis, drain.relu), source, target)
 
 
 def _check_fixpipe_target(target: Tile, axis: int | None, drain: Drain) -> None:

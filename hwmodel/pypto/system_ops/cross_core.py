@@ -55,7 +55,7 @@ class DcciDst(Enum):
 
 def _flag(pipe: PipeType, event_id: int, mode: CrossCoreSyncMode) -> tuple[Pipe, int, Reach, str]:
     reach = expect("sync_mode", mode, CrossCoreSyncMode).value
-    return one_pipe("pipe", pipe), integer("event_id", event_id), reach, kernel_line()
+    return one_pipe("pipe", pipe), integer("event_id", event_id), reach, kernel_line(ours=2)
 
 
 @SYSTEM.instruction("pipe", "scalar.sync_issue")

@@ -34,7 +34,7 @@ def _flag(set_pipe: PipeType, wait_pipe: PipeType, event_id: int) -> tuple[Pipe,
         one_pipe("set_pipe", set_pipe),
         one_pipe("wait_pipe", wait_pipe),
         integer("event_id", event_id),
-        kernel_line(),
+        kernel_line(ours=2),
     )
 
 
@@ -54,7 +54,7 @@ def _mutex(pipe: PipeType, mutex_id: int, limit: int | None, candidates: Sequenc
     id, promised = integer("mutex_id", mutex_id), candidates or range(limit or 0)
     if promised and id not in promised:
         raise Fault(f"mutex_id is {id}, but was promised to be one of {list(promised)}")
-    return one_pipe("pipe", pipe), id, kernel_line()
+    return one_pipe("pipe", pipe), id, kernel_line(ours=2)
 
 
 @SYSTEM.instruction("pipe", "pipes.sync_latency")
