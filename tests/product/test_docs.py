@@ -1,7 +1,7 @@
 """The README and docs/ are true: their snippets run, their quotes are current, and their links and flags exist.
 
-A `python` or `sh` block runs, and a `yaml` block is read. A command that cannot run here, or a synopsis, goes in a
-plain block, where its flags are checked against --help.
+A `python` or `sh` block runs, and a `yaml` block is read. A command that cannot run here goes in a plain block,
+and needs a reason in NOT_RUN. Its flags are checked against --help.
 """
 
 import os
@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import pytest
 
+import hwmodel
 from hwmodel.chip import load_chip
 from hwmodel.sweep.spec import read_sweep
 
@@ -27,6 +28,13 @@ CODE = re.compile("`([^`]+)`")
 FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 COMMAND = re.compile(r"hwmodel [a-z]+|pytest|python benchmarks/\w+\.py(?: [a-z]+(?= ))?")
 RUNS_OFFLINE = re.compile(r"(hwmodel|python|pytest|cp) |pip install \.$")
+NOT_RUN = {
+    "python benchmarks/(accuracy|speed).py": "it takes minutes; the benchmarks' own tests run a few cases",
+    "python benchmarks/conformance.py": "it needs a checkout of PyPTO",
+    "pip install -r": "it downloads the peers of the speed benchmark",
+    "hwmodel calibrate|--chip card.yaml": "it needs files measured on a card; test_calibration.py uses simulated ones",
+    "--scheduler": "it needs a cluster; test_sweep_scale.py starts a local one",
+}
 
 
 class Block(NamedTuple):
@@ -63,6 +71,8 @@ def furnish(folder):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "examples/first.py", folder / "kernel.py")
     (folder / "configs/test_add.py").write_text("TILE = 128\n\ndef test_add(): ...\n")
+    (folder / "test_kernel.py").write_text("def test_kernel():\n    import kernel\n")
+    (folder / "PipeUtilization.csv").write_text("block_id,aiv_time(us),aiv_mte2_time(us)\n0,4.9,3.8\n")
 
 
 def execute(command, folder):
@@ -140,6 +150,19 @@ def test_no_block_escapes_under_another_language(page):
     """tests/check/test_reporting.py runs the checker's `diff` blocks."""
     assert {block.language for block in blocks(page)} <= {"", "text", "diff", "python", "sh", "yaml"}
     assert "```" not in prose(page)
+
+
+@pytest.mark.parametrize("page", pages_with(""))
+def test_a_command_that_is_not_run_has_a_reason(page):
+    lines = [line for block in blocks(page, "") for line in block.text.splitlines()]
+    commands = [line for line in lines if re.match(r"(hwmodel|python3?|pytest|pip|make) ", line)]
+    assert [command for command in commands if not any(re.search(known, command) for known in NOT_RUN)] == []
+
+
+def test_the_manual_lists_the_public_names():
+    table = text_of("docs/interface.md").partition("## From Python")[2].partition("\n## ")[0]
+    listed = [name for cell in re.findall(r"(?m)^\| (`.*?) \|", table) for name in CODE.findall(cell)]
+    assert sorted(listed) == sorted(hwmodel.__all__)
 
 
 def anchors(page):
