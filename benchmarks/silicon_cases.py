@@ -29,9 +29,9 @@ GUESSES = {
     "gm.bandwidth": 1600,
     "gm.latency": 0,
     "gm.row_overhead": 0,
+    "gm.row_interval": 0,
     "gm.write_cost": 1,
     "l2.contention": 0,
-    "l1.nd_to_nz_rate": 100,
     "paths.gm_to_ub.issue": 10,
 }
 _PIPE_TIME = re.compile(r"(ai[cv]_(?:vec|scalar|mte[123]|mac|fixpipe))_time_us")

@@ -6,7 +6,7 @@ gm:
   bandwidth: 1640           # copy_ub_64x1024
   latency: 145              # add_1core
   row_overhead: 14          # copy_ub_64x64
+  row_interval: 5.4         # copy_l1_64x64
   write_cost: 1.27          # horner12_double_*
-l2: {contention: 0.8}       # copy_ub_4pass_quarters, add_64core_bypass*
-l1: {nd_to_nz_rate: 86}     # copy_l1_4pass_quarters
+l2: {contention: 0.9}       # copy_ub_4pass_quarters, add_64core_bypass*
 paths: {gm_to_ub: {issue: 39}}  # copy_ub_1x64

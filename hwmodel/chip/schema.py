@@ -43,15 +43,17 @@ class Memory(Section):
     bandwidth: PositiveFloat  # GB/s, for the whole chip
     latency: NonNegativeInt  # further cycles for a load that misses L2
     row_overhead: NonNegativeFloat  # B whose time is lost on each separate run of bytes
+    row_interval: NonNegativeFloat  # cycles; one core gets its runs of bytes from GM no faster
     write_cost: PositiveFloat  # the time of a written byte, in that of a read one
-    write_buffer: NonNegativeInt  # B of backlog past which a store waits for GM
+    write_buffer: NonNegativeInt  # B of backlog past which a store waits for its write to GM
 
 
 class L2(Section):
     size: NonNegativeInt  # B
     sector: PositiveInt = Field(ge=32, le=4096)  # B that are cached, and moved, as one
     bandwidth: PositiveFloat  # GB/s, for the whole chip
-    contention: NonNegativeFloat  # the share of its time on bytes that GM does not serve which GM loses too
+    contention: NonNegativeFloat  # the share of GM's time on a miss that L2 spends on it too
+    favour: float = Field(ge=0, le=1)  # the share of L2's bandwidth, and of GM's, for the copy nearest its end
 
 
 class L1(Section):
@@ -61,12 +63,11 @@ class L1(Section):
 
 
 class Path(Section):
-    """A copy holds its pipe for max(issue, bytes / rate, rows * row) cycles, and ends `latency` later."""
+    """A copy holds its pipe for at least max(issue, bytes / rate) cycles, and ends `latency` later."""
 
     rate: PositiveFloat  # B/cycle
     latency: NonNegativeInt  # cycles
     issue: PositiveInt  # cycles
-    row: NonNegativeFloat = 0  # cycles
 
 
 class Cube(Section):

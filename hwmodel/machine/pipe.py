@@ -8,6 +8,7 @@ from hwmodel.machine.clock import Action
 from hwmodel.machine.observer import PipeObserver
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.tasks import Task
+from hwmodel.timing.costs import Cost
 
 _TICK_ROWS = 256
 
@@ -34,6 +35,7 @@ class PipeUnit:
         self._start = self._waited = self._head_start = 0
         self._cause = self._signal_row = -1
         self._waited_for = ""
+        self._cost = Cost(0)
 
     def push(self, task: Task) -> None:
         self.queue.append(task)
@@ -54,8 +56,8 @@ class PipeUnit:
             elif self._start > self._clock.now:
                 self._clock.at(self._start, self._resume_work)
                 return
-            else:
-                self._work(task)
+            elif not self._work(task):
+                return
         self._running = False
 
     def _find_start(self, task: Task) -> None:
@@ -85,10 +87,15 @@ class PipeUnit:
         self._leave(self._start, row)
 
     def _resume_work(self) -> None:
-        self._work(self.queue[0])
-        self._advance()
+        if self._work(self.queue[0]):
+            self._advance()
 
-    def _work(self, task: Task) -> None:
+    def _resume_copy(self) -> None:
+        if self._is_served():
+            self._advance()
+
+    def _work(self, task: Task) -> bool:
+        """Start the work, and return whether its end is known."""
         shared, instruction, start = self._shared, task.instruction, self._start
         assert instruction
         try:
@@ -106,7 +113,25 @@ class PipeUnit:
         self.free_row = self.done_row = row = self._log(task, self.done_at, cost.bytes, cost.ops, cost.detail, start)
         if cost.gm_read or cost.gm_written:
             shared.log.set_gm_traffic(row, cost.gm_read, cost.gm_written)
+        if cost.awaits:
+            self._cost = cost
+            return self._is_served()
         self._leave(self.done_at, row)
+        return True
+
+    def _is_served(self) -> bool:
+        """Let a copy leave if L2 and GM are done with it, and else wait for them."""
+        for transfer in self._cost.awaits:
+            if transfer.is_under_way():
+                transfer.link.on_end(transfer, self._resume_copy)
+                self._report_progress()
+                return False
+        if self._clock.now > self.free_at:
+            self.free_at = self._clock.now
+            self.done_at = max(self.done_at, self.free_at + self._cost.latency)
+            self._shared.log.set_end(self.done_row, self.done_at)
+        self._leave(self.done_at, self.done_row)
+        return True
 
     def _leave(self, end: int, row: int) -> None:
         for signal in self.queue.popleft().raises:
@@ -117,6 +142,9 @@ class PipeUnit:
                     signal.time = self.free_at  # L0C is free once it has been read, wherever the data then are
             for waiter in signal.waiters:
                 self._clock.soon(waiter)
+        self._report_progress()
+
+    def _report_progress(self) -> None:
         if self.on_progress:
             self._clock.soon(self.on_progress)
             self.on_progress = None

@@ -19,7 +19,7 @@ class Shared:
     def __init__(self, settings: MachineSettings, tick: Callable[[], None]) -> None:
         self.chip = chip = settings.chip
         self.clock = Clock()
-        self.costs = Costs(chip, settings.warm_l2)
+        self.costs = Costs(chip, self.clock, settings.warm_l2)
         self.log = EventLog(settings.max_events)
         self.max_steps = self.steps_left = settings.max_steps
         self.skipped = SkippedWrites() if settings.timing_only else None

@@ -10,38 +10,48 @@ from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.layout import FRACTAL_ROWS, ceil_div, round_up
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.timing.memory import MemorySystem
+from hwmodel.timing.sharing import Clock, Transfer
 from hwmodel.timing.vector import VectorTimer
 
 _GM, _L1, _L0C = Space.GM, Space.L1, Space.L0C
 
 
 class Cost(NamedTuple):
-    """The pipe is held for `hold` cycles, and the work ends `latency` after that."""
+    """The pipe is held for `hold` cycles and until all that it `awaits` has ended. The work ends `latency` later."""
 
     hold: int
     latency: int = 0
-    # For the record:
     bytes: int = 0
     ops: int = 0
     detail: str = ""
     gm_read: int = 0
     gm_written: int = 0
+    awaits: tuple[Transfer, ...] = ()
+
+
+class _L1Write(NamedTuple):
+    bank: int
+    earliest_end: int
+    awaits: tuple[Transfer, ...]
+
+    def is_under_way(self, now: int) -> bool:
+        return now < self.earliest_end or any(transfer.is_under_way() for transfer in self.awaits)
 
 
 class Costs:
-    """Ask in the order in which work starts, since a copy's cost depends on those before it."""
+    """Ask at the cycle at which the work starts, since a copy takes its share of L2 and GM from then on."""
 
-    def __init__(self, chip: Chip, warm_l2: L2Cache | None = None) -> None:
+    def __init__(self, chip: Chip, clock: Clock, warm_l2: L2Cache | None = None) -> None:
         self._chip = chip
         self._vector = VectorTimer(chip.vector)
-        self.memory = MemorySystem(chip, warm_l2)
+        self.memory = MemorySystem(chip, clock, warm_l2)
         self._paths = {
             (source, destination): (chip.paths[key], f"{source}->{destination}")
             for source in Space
             for destination in Space
             if (key := path_key(source, destination)) in chip.paths
         }
-        self._l1_writes: dict[str, tuple[int, int]] = {}  # of each L1, the bank and the end of the latest load
+        self._l1_writes: dict[str, _L1Write] = {}  # the latest load into each L1
 
     def of(self, work: Work, start: int, follows: bool) -> Cost:
         """`follows` says that the work starts right behind other work on its pipe."""
@@ -62,10 +72,9 @@ class Costs:
         path, name = self._paths[source.buffer.space, destination.buffer.space]
         size = _size(source, destination)
         cycles = size / path.rate
-        if write := self._l1_writes.get(source.buffer.name):
-            bank, end = write
-            if start < end and source.address // self._chip.l1.bank == bank:
-                cycles *= self._chip.l1.conflict
+        write = self._l1_writes.get(source.buffer.name)
+        if write and source.address // self._chip.l1.bank == write.bank and write.is_under_way(start):
+            cycles *= self._chip.l1.conflict
         return Cost(max(path.issue, math.ceil(cycles)), path.latency if size else 0, size, 0, name)
 
     def _copy_with_gm(self, source: Region, destination: Region, start: int) -> Cost:
@@ -73,16 +82,17 @@ class Costs:
         size, loads = _size(source, destination), source.buffer.space is _GM
         if not size:
             return Cost(path.issue, detail=name)
-        service = self.memory.load(source, start) if loads else self.memory.store(destination, start)
+        service = self.memory.load(source) if loads else self.memory.store(destination)
         rate, to_l1 = path.rate, destination.buffer.space is _L1
         if to_l1 and _has_fractals(destination.pattern) and not _has_fractals(source.pattern):
             rate = min(rate, chip.l1.nd_to_nz_rate)
-        rows = len((source if loads else destination).pattern.spans)
-        hold = max(path.issue, math.ceil(max(service.moved / rate, rows * path.row)), service.end - start)
+        hold = math.ceil(max(path.issue, service.moved / rate, service.missed_rows * chip.gm.row_interval))
         latency = path.latency + (chip.gm.latency if service.gm_read else 0)
         if to_l1:
-            self._l1_writes[destination.buffer.name] = (destination.address // chip.l1.bank, start + hold)
-        return Cost(hold, latency, size, 0, name, service.gm_read, service.gm_written)
+            self._l1_writes[destination.buffer.name] = _L1Write(
+                destination.address // chip.l1.bank, start + hold, service.awaits
+            )
+        return Cost(hold, latency, size, 0, name, service.gm_read, service.gm_written, service.awaits)
 
     def _matmul(self, work: CubeWork) -> Cost:
         m, n, k, dtype = work

@@ -1,61 +1,51 @@
-"""The way to GM, which all cores share: L2 and GM each serve the copies in the order in which they start."""
+"""The way to GM, which all cores share: what a copy asks of L2 and of GM, and which of that it waits for."""
 
-import math
 from typing import NamedTuple
 
 from hwmodel.chip.schema import Chip
 from hwmodel.isa.memory import Region, UncachedRegion
 from hwmodel.timing.l2 import L2Cache
-
-_TOLERANCE = 1e-6  # cycles; keeps float noise from costing a whole one
+from hwmodel.timing.sharing import Clock, Link, Transfer
 
 
 class Service(NamedTuple):
-    end: int  # the cycle by which L2 and GM have served the copy
+    awaits: tuple[Transfer, ...]  # the one that is likely to end last comes first
     moved: int  # bytes between the core and L2, in whole sectors
     gm_read: int
     gm_written: int  # by the copy itself, or to make room for it
-
-
-class _Server:
-    def __init__(self, gigabytes_per_second: float, clock_mhz: float) -> None:
-        self.rate = gigabytes_per_second * 1000 / clock_mhz
-        self._free_at = 0.0
-
-    def serve(self, start: int, size: float) -> float:
-        self._free_at = max(self._free_at, start) + size / self.rate
-        return self._free_at
+    missed_rows: float = 0
 
 
 class MemorySystem:
-    def __init__(self, chip: Chip, cache: L2Cache | None) -> None:
+    def __init__(self, chip: Chip, clock: Clock, cache: L2Cache | None) -> None:
         self._figures, self._sector = chip.gm, chip.l2.sector
         self._cache = cache or L2Cache(chip.l2)
         self._cache.begin_launch()
-        self._l2 = _Server(chip.l2.bandwidth, chip.clock)
-        self.gm = _Server(chip.gm.bandwidth, chip.clock)
-        self._contention = chip.l2.contention * self.gm.rate / self._l2.rate  # in bytes of GM, for one of L2
+        self._l2, self.gm = (
+            Link(each.bandwidth * 1000 / chip.clock, chip.l2.favour, clock) for each in (chip.l2, chip.gm)
+        )
+        self._miss_cost = max(1, chip.l2.contention * self._l2.rate / self.gm.rate)  # for L2, in hits
 
-    def load(self, region: Region, start: int) -> Service:
+    def load(self, region: Region) -> Service:
         cache, sectors, group = self._cache, self._cache.sectors(region), None
         if type(region) is UncachedRegion:
-            hits, ready = cache.look(sectors)
+            hits, fetches = cache.look(sectors)
         else:
             group, hits = cache.use(sectors)
-            ready = group.ready
-        missed, evicted = sectors.number - hits, 0
-        if missed:
-            rows = len(region.pattern.spans) * missed / sectors.number
-            ready = _whole(self.gm.serve(start, missed * self._sector + rows * self._figures.row_overhead))
-            if group:
-                group.ready = ready
-            if evicted := cache.evict():
-                self._write(start, evicted)
-        moved, read = sectors.number * self._sector, missed * self._sector
-        return Service(max(ready, _whole(self._pass_l2(start, moved, read))), moved, read, evicted)
+            fetches = group.fetches
+        moved, read = sectors.number * self._sector, (sectors.number - hits) * self._sector
+        if not read:
+            return Service((*fetches, self._l2.start(moved)), moved, 0, 0)
+        rows = len(region.pattern.spans) * read / moved
+        fetches = (self.gm.start(read + rows * self._figures.row_overhead), *fetches)
+        if group:
+            group.fetches = fetches
+        if evicted := cache.evict():
+            self.gm.start(evicted * self._figures.write_cost)
+        return Service((*fetches, self._l2.start(moved - read + read * self._miss_cost)), moved, read, evicted, rows)
 
-    def store(self, region: Region, start: int) -> Service:
-        sectors = self._cache.sectors(region)
+    def store(self, region: Region) -> Service:
+        figures, sectors = self._figures, self._cache.sectors(region)
         moved, rows = sectors.number * self._sector, 0
         if type(region) is UncachedRegion:
             written, rows = moved, len(region.pattern.spans)
@@ -63,19 +53,9 @@ class MemorySystem:
             group, _ = self._cache.use(sectors)
             group.dirty = group.sectors
             written = self._cache.evict()
-        accepted = self._write(start, written + rows * self._figures.row_overhead) if written else 0
-        return Service(_whole(max(accepted, self._pass_l2(start, moved, written))), moved, 0, written)
-
-    def _pass_l2(self, start: int, size: int, from_or_to_gm: int) -> float:
-        """The bytes that L2 serves alone take some of GM's time too, but do not wait for it."""
-        if size > from_or_to_gm:
-            self.gm.serve(start, (size - from_or_to_gm) * self._contention)
-        return self._l2.serve(start, size)
-
-    def _write(self, start: int, size: float) -> float:
-        """Writes are posted: return when GM's backlog, with this one in it, fits the write buffer."""
-        return self.gm.serve(start, size * self._figures.write_cost) - self._figures.write_buffer / self.gm.rate
-
-
-def _whole(cycle: float) -> int:
-    return math.ceil(cycle - _TOLERANCE)
+        awaits: tuple[Transfer, ...] = (self._l2.start(moved),)
+        if written:
+            write = self.gm.start((written + rows * figures.row_overhead) * figures.write_cost)
+            if self.gm.backlog > figures.write_buffer:
+                awaits = (write, *awaits)
+        return Service(awaits, moved, 0, written)

@@ -76,6 +76,8 @@ class EventLog:
             self._late_ends.extend((row, end))
         elif row < self.limit:
             _END.pack_into(self._rows, (row - self._first) * _ROW.size, end)
+            if self.count > self.limit:
+                self._rest.follow(self.kept()[row : row + 1])
         else:
             self._rest.extend(row - self.limit, end)
 
@@ -133,7 +135,7 @@ class _Rest:
         self._totals: dict[tuple[int, int, int], dict[str, int]] = defaultdict(lambda: defaultdict(int))
 
     def follow(self, kept: np.ndarray) -> None:
-        self._reached = _last_ends(kept)
+        self._reached.update(_last_ends(kept))
 
     def add(self, row: dict[str, int]) -> None:
         site = _Site._make(map(row.__getitem__, _Site._fields))

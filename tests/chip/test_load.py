@@ -173,7 +173,7 @@ def test_a_changed_figure_keeps_its_unit_and_loses_its_basis(write):
 def test_the_digest_follows_the_figures_alone():
     digest = chip_digest(load_chip())
     assert chip_digest(load_chip(overrides={"name": "other", "clock": "1650.0"})) == digest
-    changes = [{"clock": 1651}, {"paths.l1_to_ub.row": 0.5}, {"buffers.l1.reserved": 32}, {"cube.macs.s8": 1}]
+    changes = [{"clock": 1651}, {"paths.l1_to_ub.rate": 127.5}, {"buffers.l1.reserved": 32}, {"cube.macs.s8": 1}]
     assert len({digest, *(chip_digest(load_chip(overrides=change)) for change in changes)}) == 5
 
 

@@ -24,6 +24,21 @@ def test_a_cut_trace_keeps_exact_totals_and_says_so(name, kept):
     assert cut.critical_path.empty and cut.critical_path_shares == {} and "" not in set(cut.idle.cause)
 
 
+@pytest.mark.parametrize("kept", [100, 200, 300])
+def test_totals_stay_exact_if_copies_are_still_sharing_gm_at_the_cut(kept):
+    @pl.jit
+    def kernel(x: pl.Tensor[[256, 8192], pl.DT_INT32]):
+        with pl.section_vector():
+            for slot in pl.range(4):
+                tile = pl.make_tile(pl.TileType([1, 8192], pl.DT_INT32), addr=32768 * slot)
+                pl.load(tile, x, [4 * pl.get_block_idx() + slot, 0])
+
+    x = np.zeros((256, 8192), np.int32)
+    with hwmodel.simulate(max_events=kept):
+        cut = kernel[64](x)
+    pd.testing.assert_frame_equal(cut.utilization, kernel[64](x).utilization)
+
+
 def test_a_cut_trace_can_be_saved_and_a_race_past_the_cut_names_its_lines(tmp_path):
     @pl.jit
     def kernel(x: pl.Tensor[[1, 8], pl.DT_INT32]):

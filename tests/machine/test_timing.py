@@ -123,12 +123,17 @@ def test_a_full_queue_stalls_issue():
 
 def test_64_cores_share_gm():
     assert times(loads[8](row(8 * 12800), 12800, 1), "load") == [[4, 604]] * 8  # 8 x 128 B/cycle is just all of GM
+    assert times(loads[64](row(64 * 16384), 16384, 1), "load") == [[4, 4 + 1024 + 500]] * 64
+
+
+def test_with_all_the_favour_copies_are_served_one_after_another():
+    with hwmodel.simulate(load_chip(ROUND, {"l2.favour": 1})):
+        ends = [end for _, end in times(loads[64](row(64 * 16384), 16384, 1), "load")]
     # GM serves one copy in 16 cycles, and a core needs 128 for it.
-    ends = [end for _, end in times(loads[64](row(64 * 16384), 16384, 1), "load")]
     assert ends == [4 + max(128, 16 * place) + 500 for place in range(1, 65)]
 
 
-def test_a_copy_waits_for_those_that_started_before_it():
+def test_a_small_copy_takes_half_of_gm_from_a_large_one_for_as_long_as_it_lasts():
     @pl.jit
     def kernel(x: Bytes):
         with pl.section_vector():
@@ -136,7 +141,7 @@ def test_a_copy_waits_for_those_that_started_before_it():
 
     with hwmodel.simulate(load_chip(ROUND, {"gm.bandwidth": 64})):
         launch = kernel[2](row(128000))
-    assert times(launch, "load") == [[4, 4 + 1000 + 500], [4, 4 + 1000 + 50 + 500]]
+    assert times(launch, "load") == [[4, 4 + 1000 + 50 + 500], [4, 4 + 2 * 50 + 500]]
 
 
 def test_the_launch_overhead_grows_with_the_blocks_up_to_one_for_each_ai_core():

@@ -108,7 +108,7 @@ def test_a_hit_waits_for_data_that_are_still_on_their_way():
     assert (ends(launch), traffic(launch)) == ([4 + 512 + 500] * 2, (1, 0))
 
 
-def test_what_l2_serves_alone_delays_a_later_miss():
+def test_a_miss_takes_some_of_l2s_time_from_the_other_copies():
     @pl.jit
     def kernel(x: Bytes):
         with pl.section_vector():
@@ -117,12 +117,14 @@ def test_what_l2_serves_alone_delays_a_later_miss():
             pl.load(buffer, x, [1, 0])
 
     with hwmodel.simulate(chip(gm__bandwidth=32, l2__bandwidth=128, l2__contention=0.5)):
-        assert ends(kernel(tiles(2))) == [4 + 128 + 100, 4 + 128 // 2 + 512 + 500]
+        # The store has L2 to itself for 4 cycles, and then half of it, since the miss needs it for 256.
+        assert ends(kernel(tiles(2))) == [8 + 2 * (128 - 4) + 100, 8 + 512 + 500]
 
 
 def test_a_store_waits_for_gm_only_once_the_write_buffer_is_full():
     with hwmodel.simulate(chip(gm__bandwidth=64, gm__write_cost=2, gm__write_buffer=2 * TILE)):
-        assert ends(write(tiles(3), True)) == [4 + 128 + 100, 4 + 2 * 512 - 512 + 100, 4 + 3 * 512 - 512 + 100]
+        # The buffer holds one write, which takes 512 cycles. The third store finds it empty again.
+        assert ends(write(tiles(3), True)) == [4 + 128 + 100, 4 + 2 * 512 + 100, 4 + 2 * 512 + 128 + 100]
 
 
 @pl.jit
@@ -136,6 +138,12 @@ def test_short_and_unaligned_rows_move_whole_sectors():
     assert [ends(rows(x, *row)) for row in [(32, 0), (128, 0), (128, 2)]] == [[604], [604], [704]]
     with hwmodel.simulate(chip(gm__bandwidth=16, gm__row_overhead=32)):
         assert ends(rows(x, 128, 0)) == [4 + 100 * 160 // 16 + 500]
+
+
+def test_a_core_gets_rows_from_gm_at_an_interval_and_from_l2_without():
+    x = np.ones((100, 512), np.uint8)
+    with hwmodel.simulate(chip(gm__row_interval=5), l2="warm"):
+        assert [ends(rows(x, 128, 0)) for _ in range(2)] == [[4 + 5 * 100 + 500], [4 + 100 + 500]]
 
 
 def test_making_fractals_is_slower_and_a_load_slows_reads_of_its_l1_bank():
@@ -167,6 +175,19 @@ def test_hits_are_those_of_a_cache_that_keeps_every_sector_apart(seed):
         for sector in touched:
             exact[sector] = None
             exact.move_to_end(sector)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_coarse_labels_give_the_hits_of_fine_ones_as_the_copies_get_finer(seed):
+    rng, buffer = random.Random(seed), Buffer(Space.GM, np.zeros(128 * 1000, np.uint8), "x")
+    cache, seen = L2Cache(chip().l2), set()
+    for grain in [24] * 5 + [12] * 5 + [8] * 10 + [1] * 10:
+        first, length, gap = (grain * rng.randint(*limits) for limits in [(0, 400 // grain), (1, 3), (0, 2)])
+        height, pitch = rng.randint(1, 4), length + gap
+        touched = {first + row * pitch + col for row in range(height) for col in range(length)}
+        pattern = strided((height, 128 * length), (128 * pitch, 1), 8)
+        assert cache.use(cache.sectors(Region(buffer, 128 * first, UINT8, pattern)))[1] == len(touched & seen)
+        seen |= touched
 
 
 def test_the_summary_blames_gm_only_for_what_gm_served():

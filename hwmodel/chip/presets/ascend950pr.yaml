@@ -56,54 +56,53 @@ simt:
 gm:
   bandwidth: {value: 1637, unit: GB/s, basis: *fit}
   latency: {value: 138, unit: cycles, basis: *fit}
-  row_overhead: {value: 5.301, unit: B, basis: *fit}
-  write_cost: {value: 1.159, unit: reads, basis: *fit}
-  write_buffer: {value: 2MiB, unit: B, basis: "fitted: the MTE3 times of horner12_single_*"}
+  row_overhead: {value: 8.0, unit: B, basis: *fit}
+  row_interval: {value: 5.0, unit: cycles, basis: *fit}
+  write_cost: {value: 1.25, unit: reads, basis: *fit}
+  write_buffer: {value: 2MiB, unit: B, basis: "fitted: the MTE3 times of horner12_*"}
 
 l2:
   size: {value: 128MiB, unit: B, basis: "documented: pypto 950PR_958x.ini"}
   sector: {value: 128, unit: B, basis: "documented: asc-devkit, the smaller of its two L2 line sizes"}
   bandwidth: {value: 5400, unit: GB/s, basis: "fitted: copy_ub_4pass_quarters"}
-  contention: {value: 0.8167, unit: cycles a cycle, basis: *fit}
+  contention: {value: 0.95, unit: cycles a cycle, basis: *fit}
+  favour: {value: 0.1, unit: of the bandwidth, basis: "fitted: horner12_single_*"}
 
 l1:
-  nd_to_nz_rate: {value: 83.73, unit: B/cycle, basis: *fit}
+  nd_to_nz_rate:
+    value: 95
+    unit: B/cycle
+    basis: "fitted: halfway between copy_l1_4pass_quarters (84) and the MTE2 time of matmul8192 (106)"
   bank: {value: 256KiB, unit: B, basis: "documented: asc-devkit, L1 bank conflicts"}
   conflict: {value: 1.5, unit: reads, basis: "fitted: the MTE1 time of matmul8192"}
 
-# A copy holds its pipe for max(issue, bytes / rate, rows * row) cycles, and ends `latency` later.
+# A copy holds its pipe for at least max(issue, bytes / rate) cycles, and ends `latency` later.
 paths:
   gm_to_ub:
     rate: {value: 128, unit: B/cycle, basis: "fitted: div_int64_single_reg"}
     latency: {value: 505, unit: cycles, basis: "fitted: div_int64_single_reg"}
     issue: {value: 39, unit: cycles, basis: *fit}
-    row: &free_rows {value: 0, unit: cycles, basis: assumed}
   gm_to_l1:
-    rate: {value: 100, unit: B/cycle, basis: "documented: pypto 950PR_958x.ini, l2_rate"}
+    rate: {value: 112, unit: B/cycle, basis: "fitted: the MTE2 time of grouped_int8_1aiv against that of matmul8192"}
     latency: {value: 560, unit: cycles, basis: &two_matmuls "fitted: matmul_lib_1core, matmul_lib_1core_base64"}
     issue: &gm_issue {value: 39, unit: cycles, basis: "assumed: as gm_to_ub"}
-    row: *free_rows
   ub_to_gm:
     rate: {value: 128, unit: B/cycle, basis: "fitted: div_int64_single_reg"}
     latency: {value: 124, unit: cycles, basis: "fitted: div_int64_single_reg"}
     issue: *gm_issue
-    row: *free_rows
   l0c_to_gm:
     rate: {value: 86, unit: B/cycle, basis: "fitted: the Fixpipe time of matmul_lib_two_rounds"}
     latency: {value: 124, unit: cycles, basis: "assumed: as ub_to_gm"}
     issue: *gm_issue
-    row: *free_rows
   l1_to_l0a: &l1_to_l0
     rate: {value: 256, unit: B/cycle, basis: &cube_rates "documented: asc-devkit, cube rates"}
     latency: {value: 27, unit: cycles, basis: *two_matmuls}
     issue: {value: 1, unit: cycles, basis: assumed}
-    row: *free_rows
   l1_to_l0b: *l1_to_l0
   l1_to_bias_table: &on_chip
     rate: {value: 32, unit: B/cycle, basis: *cube_rates}
     latency: {value: 27, unit: cycles, basis: "assumed: as l1_to_l0a"}
     issue: {value: 1, unit: cycles, basis: assumed}
-    row: *free_rows
   l1_to_l0a_mx: *on_chip
   l1_to_l0b_mx: *on_chip
   l1_to_fixpipe: *on_chip
