@@ -5,9 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hwmodel.check.shapes import first_overlap
 from hwmodel.check.vector_bounds import Overrun, indexed_overruns, overruns
-from hwmodel.check.vector_races import Hazard, hazards, reuses_bytes
+from hwmodel.check.vector_races import Hazard, hazards, lanes_meet, reuses_bytes
 from hwmodel.check.wording import Tiles, place, tile_with_address
 from hwmodel.findings import Kind, short
 from hwmodel.isa.instruction import VectorWork
@@ -32,6 +31,7 @@ class _Warning(NamedTuple):
 class _Facts(NamedTuple):
     read_spans: np.ndarray  # without lanes past a tile that nothing uses
     gather_room: range  # the bytes that are inside the tile of every gather and scatter
+    reuses_bytes: bool
     warnings: list[_Warning]
     races: list[_Warning]  # leaving gathers and scatters aside
 
@@ -57,7 +57,7 @@ class VectorCalls:
             ]
             if any(int(end) not in facts.gather_room for end in ends):
                 warnings = warnings + [self._overrun(each, call) for each in indexed_overruns(program, indexed)]
-            if scattered or any(first_overlap(extent.spans, program.written_spans) for extent in gathered):
+            if (scattered and facts.reuses_bytes) or lanes_meet(call):
                 races = [self._race(hazard, call) for hazard in hazards(program, indexed)]
         for warning in (*warnings, *races):
             self._shared.culprits.rows(self._shared.warn(*warning), self._shared.log.count - 1)
@@ -70,8 +70,9 @@ class VectorCalls:
             facts = self._facts[program] = _Facts(
                 read_spans,
                 range(max(room.start for room in rooms), min(room.stop for room in rooms)),
+                reuses := reuses_bytes(program),
                 [self._overrun(each, call) for each in found],
-                [self._race(hazard, call) for hazard in (hazards(program, {}) if reuses_bytes(program) else ())],
+                [self._race(hazard, call) for hazard in (hazards(program, {}) if reuses else ())],
             )
         return facts
 

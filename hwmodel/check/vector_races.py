@@ -10,8 +10,9 @@ import numpy as np
 from hwmodel.check.shapes import first_overlap
 from hwmodel.check.vector_bounds import touched
 from hwmodel.check.vector_flow import reaches_memory
+from hwmodel.isa.instruction import VectorWork
 from hwmodel.isa.microcode import LaneAddresses
-from hwmodel.isa.vector.program import Program
+from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Node
 from hwmodel.isa.vector.steps import Barrier, Indexed, Load, Store
 
@@ -48,9 +49,25 @@ def _matters(program: Program, group: list[Hazard]) -> bool:
     return reaches_memory(program, lanes)
 
 
+def lanes_meet(call: VectorCall) -> bool:
+    """Whether a gather or scatter of the call shares a byte with another access, and one of the two writes."""
+    assert isinstance(call.work, VectorWork)
+    program, gathered = call.program, [extent.spans for extent in call.indexed_bytes(writes=False)]
+    if any(first_overlap(spans, program.written_spans) for spans in gathered):
+        return True
+    for _, _, spans in call.indexed_bytes(writes=True):
+        scatters = [lanes for lanes in call.work.indexed.values() if lanes.writes]
+        if sum(np.count_nonzero(lanes.active) * lanes.width for lanes in scatters) > np.diff(spans).sum():
+            return True
+        if any(first_overlap(spans, other) for other in (program.read_spans, program.written_spans, *gathered)):
+            return True
+    return False
+
+
 def reuses_bytes(program: Program) -> bool:
+    """Leaving gathers and scatters aside."""
     stored = sum(
-        node.step.window.size * node.step.window.pieces for node in program.nodes if isinstance(node.step, Store)
+        node.step.window.size * node.step.window.pieces for node in program.stores if isinstance(node.step, Store)
     )
     written = program.written_spans
     return stored > np.diff(written).sum() or first_overlap(program.read_spans, written) is not None

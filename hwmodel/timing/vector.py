@@ -29,8 +29,10 @@ class VectorTimer:
         `indexed` maps the position of a gather or scatter in `code.ops` to the addresses that its lanes used; one that
         is absent is free of conflicts. `follows` says that the call starts right behind another.
         """
-        conflicts = tuple(indexed_cycles(self._unit.indexed, [*indexed.values()])) if indexed else ()
-        body = self._body_cycles(code, tuple(indexed), conflicts)
+        # An append after a squeeze has addresses that depend on data too, but is timed as a plain store.
+        positions = tuple(each for each in indexed if self._table.of(code.ops[each]).is_indexed) if indexed else ()
+        lanes = [indexed[position] for position in positions]
+        body = self._body_cycles(code, positions, tuple(indexed_cycles(self._unit.indexed, lanes)) if lanes else ())
         call = self._unit.call
         return call.start + body + call.drain - (call.overlap if follows else 0)
 

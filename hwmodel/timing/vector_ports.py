@@ -85,7 +85,7 @@ class UbPorts:
 
     def book(self, op: MicroOp, timing: Timing, ready: int, indexed_cycles: int) -> tuple[int, int]:
         """Takes the first cycle from `ready` on that has room. Returns it, and the cycles that conflicts add."""
-        if timing.sub_unit == timing.path:
+        if not timing.is_indexed:
             line = timing.path
             banks, cycles = self._touched(op, line == "store")
             held = cycles

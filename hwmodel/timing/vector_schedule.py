@@ -59,7 +59,7 @@ class _Decoder:
         self._names: dict[str, _Name] = {}
 
     def decode(self, op: MicroOp) -> _Instruction:
-        timing = self._table[op.name, op.dtype, op.mode]
+        timing = self._table.of(op)
         queue = self._load_queue if timing.path == "load" else self._shared_queue
         completes = ""
         if timing.path in ("dual", "single"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hwmodel.chip.vector_unit import Barrier, Row, VectorUnit
 from hwmodel.findings import Fault
+from hwmodel.isa.microcode import MicroOp
 
 _TYPE = re.compile(r"[sub](?:8|16|32|64)|[su]4(?:x2)?|b?f16|f32|hif8|f8(?:e4m3|e5m2|e8m0)|f4(?:e1m2|e2m1)(?:x2)?|mask|")
 _WIDE = ("s64", "u64")
@@ -18,6 +19,11 @@ class Timing:
     interval: int
     gives: int
     takes: int
+
+    @property
+    def is_indexed(self) -> bool:
+        """Of a load or store: whether it goes through the unit for gathers and scatters."""
+        return self.sub_unit != self.path
 
 
 class Forwarding(dict[Timing | None, int]):
@@ -53,6 +59,9 @@ class InstructionTable(dict[tuple[str, str, str], Timing]):
             interval *= self._unit.wide_steps
         self[key] = Timing(path, sub_unit, latency, interval, gives, takes)
         return self[key]
+
+    def of(self, op: MicroOp) -> Timing:
+        return self[op.name, op.dtype, op.mode]
 
     def forwarding(self, reader: Timing) -> Forwarding:
         return self._forwarding.setdefault(reader, Forwarding(self._unit, reader))

@@ -1,8 +1,11 @@
 """Batched replay against running a recording's nodes one at a time, in program order, a lane at a time."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
+from hwmodel.check.vector_races import hazards, lanes_meet, reuses_bytes
 from hwmodel.dtypes import FP16, FP32, INT16, INT32, UINT8, UINT32
 from hwmodel.isa import arithmetic
 from hwmodel.isa.instruction import Flow
@@ -17,11 +20,11 @@ WORDS = View(UINT32)
 
 
 def random_program(rng, ub):
-    """Loops over a few registers and tiles. Tiles overlap more in some programs than in others."""
+    """Loops over a few registers and tiles. Tiles overlap, and are overrun, in some more than in others."""
     code = Recorder(ub)
     vectors = [code.register(UINT32) for _ in range(4)]
     predicates = [code.register(UINT32, is_mask=True) for _ in range(3)]
-    blocks = rng.choice([8, 40, 160])
+    blocks, tile_bytes = rng.choice([8, 40, 160]), rng.choice([64, 512, 2048])
 
     def pick(options):
         return options[rng.integers(len(options))]
@@ -75,8 +78,24 @@ def random_program(rng, ub):
         body = [(statement(), 32 * int(rng.integers(blocks)), pick([0, 32, 256])) for _ in range(rng.integers(2, 8))]
         for turn in range(rng.integers(1, 5)):
             for line, (record, start, step) in enumerate(body):
-                code.line = f"{loop}:{line}"
+                code.line, code.tile = f"{loop}:{line}", range(start, start + tile_bytes)
                 record(start + turn * step)
+    return code
+
+
+def random_appends(rng, ub):
+    """The lanes that a loaded mask keeps are appended to a tile, which may lie on the input or be too small."""
+    code = Recorder(ub)
+    kept, mask = code.register(UINT32), code.register(UINT32, is_mask=True)
+    source, start = range(2048, 6144), int(rng.choice([0, 1536, 2304, 8192]))
+    result = range(start, start + int(rng.choice([256, 2048])))
+    for turn in range(rng.integers(2, 8)):
+        code.line, code.tile = "load", source
+        transfers.load(code, kept, source.start + 256 * turn)
+        transfers.load_mask(code, mask, source.stop - 32 * (turn + 1))
+        special.squeeze(code, kept, kept, mask)
+        code.line, code.tile = "append", result
+        special.store_squeezed(code, start, kept, special.count_into_ar(code, mask, UINT32))
     return code
 
 
@@ -161,11 +180,11 @@ def addresses(extents):
     return {extent.address + byte for extent in extents for start, stop in extent.spans for byte in range(start, stop)}
 
 
-@pytest.mark.parametrize("seed", range(100))
-def test_batches_give_what_program_order_gives(seed):
+@pytest.mark.parametrize("build, seed", [*product([random_program], range(100)), *product([random_appends], range(40))])
+def test_batches_give_what_program_order_gives(build, seed):
     rng = np.random.default_rng(seed)
     ub = Buffer(Space.UB, np.empty(UB_BYTES, np.uint8), "UB")
-    code = random_program(rng, ub)
+    code = build(rng, ub)
     program = Program(code)
     for ar in (0, 36):  # a second call must not see what the first left in the program
         ub.data[:] = expected = rng.integers(0, 256, UB_BYTES, np.uint8)
@@ -179,6 +198,8 @@ def test_batches_give_what_program_order_gives(seed):
             read,
             written,
         )
+        if not (reuses_bytes(program) or lanes_meet(call)):  # the checker then spares itself the search
+            assert not hazards(program, call.work.indexed)
 
 
 @pytest.mark.parametrize("dtype", [FP32, FP16, INT32, INT16])
@@ -202,6 +223,18 @@ def test_carried_registers_end_as_they_do_pass_by_pass(dtype, monkeypatch):
             np.testing.assert_array_equal(ub.data, expected, f"seed {seed}")
     if dtype is FP32:  # each fold was both taken and turned down
         assert outcomes == {(function, exact) for function, _ in replay.FOLDS for exact in (False, True)}
+
+
+def test_appends_are_batched_until_one_leaves_its_tile():
+    outcomes = set()
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        ub = Buffer(Space.UB, rng.integers(0, 256, UB_BYTES, np.uint8), "UB")
+        program = Program(random_appends(rng, ub))
+        VectorCall("filter", program, ub, special.SpecialRegisters()).execute()
+        scatters = [chain for chain in program.plan.chains if isinstance(chain.links[0].step, Indexed)]
+        outcomes.add((program.plan.confined, len(scatters) == 1))
+    assert outcomes >= {(True, True), (True, False), (False, False)}
 
 
 def test_the_random_programs_do_get_batched():

@@ -9,12 +9,16 @@ from hwmodel.isa.vector.recorder import Node
 from hwmodel.isa.vector.steps import Barrier, Compute, Indexed, Load, Step, Store, Window
 
 Links = list[list[Node]]
+_ANYWHERE = range(1 << 62)
 
 
-def batches(nodes: Sequence[Node]) -> list[list[Node]]:
-    """Nodes with the same step and the same depth of dependence, through registers and UB, in an order to run them."""
+def batches(nodes: Sequence[Node], confined: bool) -> list[list[Node]]:
+    """Nodes with the same step and the same depth of dependence, through registers and UB, in an order to run them.
+
+    If scatters are taken to be `confined` to their tiles, loads from elsewhere need not wait for them.
+    """
     value_depths: dict[int, int] = defaultdict(int)
-    memory = _MemoryOrder()
+    memory = _MemoryOrder(confined)
     groups: dict[tuple[int, Step], list[Node]] = defaultdict(list)
     for node in nodes:
         step = node.step
@@ -34,6 +38,7 @@ def chains(ordered: list[list[Node]]) -> list[tuple[Links, int]]:
     """Moves each batch that only carries an accumulator on up behind the batch that it continues.
 
     Each chain comes with the number of the carried operand. Its other operands are all ready when it starts.
+    Scatters of one kind that end up next to each other form a chain too.
     """
     found: list[tuple[Links, int]] = []
     chain_of: dict[int, int] = defaultdict(lambda: -1)  # that gives each value
@@ -47,6 +52,9 @@ def chains(ordered: list[list[Node]]) -> list[tuple[Links, int]]:
                 place = latest
                 found[place][0].append(nodes)
                 found[place] = found[place][0], carried
+        elif isinstance(step, Indexed) and step.writes and found and found[-1][0][0][0].step == step:
+            place -= 1
+            found[place][0].append(nodes)
         if place == len(found):
             found.append(([nodes], 0))
         chain_of.update({value: place for node in nodes for value in node.results})
@@ -66,7 +74,9 @@ def _carried(nodes: list[Node], links: Links, carried: int) -> int | None:
 class _MemoryOrder:
     """Keeps conflicting UB accesses in program order. One whose address is not yet known may touch any block."""
 
-    def __init__(self) -> None:
+    def __init__(self, confined: bool) -> None:
+        self._confined = confined
+        self._scattered: dict[range, int] = {}  # by the bytes that the scatters can reach
         self._read: dict[int, int] = defaultdict(int)
         self._written: dict[int, int] = defaultdict(int)
         self._any_read = self._any_write = self._gather = self._scatter = 0
@@ -75,7 +85,10 @@ class _MemoryOrder:
         step, read, written = node.step, self._read, self._written
         if isinstance(step, Load):
             blocks = _blocks(node.address, step.window)
-            depth = max(depth, 1 + self._scatter, 1 + max(map(written.__getitem__, blocks)))
+            depth = max(depth, 1 + max(map(written.__getitem__, blocks)))
+            for reach, scatter in self._scattered.items():
+                if node.address < reach.stop and reach.start < node.address + step.window.reach:
+                    depth = max(depth, 1 + scatter)
             for block in blocks:
                 if read[block] < depth:
                     read[block] = depth
@@ -88,6 +101,7 @@ class _MemoryOrder:
             self._any_write = max(self._any_write, depth)
         elif isinstance(step, Indexed) and step.writes:
             depth = self._scatter = self._any_write = max(depth, 1 + self._any_read, 1 + self._any_write)
+            self._scattered[node.tile if self._confined else _ANYWHERE] = depth
         elif isinstance(step, Indexed):
             depth = max(depth, 1 + self._any_write)
             self._gather, self._any_read = max(self._gather, depth), max(self._any_read, depth)

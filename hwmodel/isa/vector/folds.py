@@ -30,10 +30,11 @@ def _sum_of_products(total: np.ndarray, start: np.ndarray, a: np.ndarray, b: np.
     """The products are exact in fp64, but each sum is rounded before the next."""
     if total.dtype.kind != "f":
         return _sum(total, start, a * b)
-    total[...] = start
+    wide = np.empty(total.shape)  # NumPy is slow to mix types in one call
+    wide[...] = start
     for product in np.multiply(a, b, dtype=np.float64):
-        product += total
-        total[...] = product
+        total[...] = np.add(product, wide, wide)
+        wide[...] = total
     return not np.count_nonzero(total != total)
 
 

@@ -29,7 +29,10 @@ class Batch(NamedTuple):
 
 
 class Chain(NamedTuple):
-    """Batches of one step, in which each takes the results of the one before as its operand number `carried`."""
+    """Batches of one step, in which each takes the results of the one before as its operand number `carried`.
+
+    Or else scatters that follow each other.
+    """
 
     links: list[Batch]
     carried: int
@@ -38,14 +41,19 @@ class Chain(NamedTuple):
 class Plan:
     """The results of a batch are adjacent in the table. It keeps the values of the latest replay."""
 
-    def __init__(self, nodes: Sequence[Node], constants: Mapping[int, np.ndarray], value_count: int) -> None:
+    def __init__(
+        self, nodes: Sequence[Node], constants: Mapping[int, np.ndarray], value_count: int, confined: bool
+    ) -> None:
+        self.confined = confined  # it holds only while every scatter stays inside its tile
         self.table = np.zeros((value_count, REGISTER_BYTES), np.uint8)
         self.table[: len(constants)] = np.concatenate(list(constants.values()))
         self.row_of = {value: row for row, value in enumerate(constants)}
-        self.chains = [Chain([*map(self._batch, links)], carried) for links, carried in chains(batches(nodes))]
+        ordered = chains(batches(nodes, confined))
+        self.chains = [Chain([*map(self.batch, links)], carried) for links, carried in ordered]
         self.batches = [batch for chain in self.chains for batch in chain.links]
 
-    def _batch(self, nodes: list[Node]) -> Batch:
+    def batch(self, nodes: list[Node]) -> Batch:
+        """Their results get the next free rows."""
         row_of, results = self.row_of, []
         inputs = [self.rows(values) for values in zip(*[node.inputs for node in nodes], strict=True)]
         for values in zip(*[node.results for node in nodes], strict=True):

@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from hwmodel.findings import KernelError
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, VectorWork, unchanged
 from hwmodel.isa.memory import Buffer, Extent, merge_spans
 from hwmodel.isa.microcode import REGISTER_BYTES, Microcode
 from hwmodel.isa.vector.plan import Plan
 from hwmodel.isa.vector.recorder import Node, Recorder
-from hwmodel.isa.vector.replay import Replay, Replayer
+from hwmodel.isa.vector.replay import LeftItsTile, Replay, Replayer
 from hwmodel.isa.vector.special import SpecialRegisters
 from hwmodel.isa.vector.steps import Indexed, Load, Store
 
@@ -31,6 +32,8 @@ class Program:
         )
         self.work = VectorWork(self.code)
         self._value_count = recorder.value_count
+        # Until they are seen to leave, scatters are taken to stay inside their tiles, which lets far more be batched.
+        self._confined = any(not node.results for node in self.indexed)
 
     @cached_property
     def read_spans(self) -> np.ndarray:
@@ -64,7 +67,7 @@ class Program:
 
     @cached_property
     def plan(self) -> Plan:
-        return Plan(self.nodes, self.constants, self._value_count)
+        return Plan(self.nodes, self.constants, self._value_count, self._confined)
 
     @cached_property
     def _replayer(self) -> Replayer:
@@ -78,6 +81,16 @@ class Program:
         return self.plan.table[self.plan.row_of[value]]
 
     def replay(self, ub: np.ndarray, special: SpecialRegisters) -> Replay:
+        if self._confined:
+            before = ub.copy()
+            try:
+                return self._replay(ub, special)
+            except (LeftItsTile, KernelError):  # which fault comes first is for the cautious plan to say
+                ub[:], self._confined = before, False
+                del self.plan, self._replayer
+        return self._replay(ub, special)
+
+    def _replay(self, ub: np.ndarray, special: SpecialRegisters) -> Replay:
         if self._ar_at_entry is not None:
             self._row(self._ar_at_entry).view(np.int64)[:] = special.ar
         replay = self._replayer.run(ub)

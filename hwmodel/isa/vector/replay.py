@@ -23,6 +23,10 @@ class Replay(NamedTuple):
     masked_bytes: list[np.ndarray]  # the addresses written by stores whose masks depend on data
 
 
+class LeftItsTile(Exception):
+    """A scatter did, which the plan does not allow for."""
+
+
 class Replayer:
     """`kept` are the values that are looked at afterwards, though no node takes them."""
 
@@ -34,7 +38,7 @@ class Replayer:
         self._staging = np.empty((max(map(_staged_rows, plan.chains), default=0), REGISTER_BYTES), np.uint8)
         self._staged = 0
         self._actions: list[Action] = []
-        self._memory = _Memory()
+        self._memory = _Memory(plan.confined)
         for chain in plan.chains:
             self._staged = 0
             work = self._chain(chain) if len(chain.links) > 1 else [self._batch(chain.links[0])]
@@ -76,7 +80,8 @@ class Replayer:
         """The other operands are fetched for all links at once. Then one fold may stand in for the links."""
         (links, carried), plan = chain, self._plan
         step, width = links[0].step, len(links[0].nodes)
-        assert isinstance(step, Compute)
+        if not isinstance(step, Compute):
+            return [self._batch(plan.batch([node for link in links for node in link.nodes]))]
         operands = [*zip(*[node.inputs for link in links for node in link.nodes], strict=True)]
         passed_on, operands[carried] = operands[carried][width:], operands[carried][:width]
         stacks = [self._operand(plan.rows(values)) for values in operands]
@@ -106,6 +111,9 @@ class _Memory:
     ub: np.ndarray
     replay: Replay
 
+    def __init__(self, confined: bool) -> None:
+        self._confined = confined
+
     def load(self, window: Window, addresses: Rows, pieces: np.ndarray) -> None:
         pieces[...] = window.at_every_address(self.ub)[addresses]
 
@@ -127,6 +135,8 @@ class _Memory:
         count, lanes = active.shape
         byte_places = places[active][:, None] + np.arange(step.width)
         if step.writes:
+            if self._confined and _leaves_tile(batch, places, active, step.width):
+                raise LeftItsTile
             ub[byte_places] = step.moved(inputs[-1], count, lanes)[active]
         else:
             found = np.zeros((count, lanes, step.width), np.uint8)
@@ -148,6 +158,11 @@ def _fold_or_else(fold: Callable[[], bool], link_by_link: Callable[[], list[Acti
     if not fold():
         for action in link_by_link():
             action()
+
+
+def _leaves_tile(batch: Batch, places: np.ndarray, active: np.ndarray, width: int) -> bool:
+    tiles = np.array([(node.tile.start, node.tile.stop - width) for node in batch.nodes])
+    return bool(np.count_nonzero(active & ((places < tiles[:, :1]) | (places > tiles[:, 1:]))))
 
 
 def _places(
