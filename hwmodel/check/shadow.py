@@ -1,5 +1,6 @@
 """Which bytes of an on-chip buffer are undefined."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ UNDEFINED = 0xFF  # the same as poison, so that reading past a tensor's allocati
 # Where an instruction's flow does not tell, its result is undefined if it changes with these in the undefined bytes.
 PROBES = (0x00, 0x7B)
 _KEPT = 1024
+_MOST_RANGES = 32
 
 
 class Origin(NamedTuple):
@@ -21,29 +23,50 @@ class Origin(NamedTuple):
 
 
 class Shadow:
+    """Most kernels only read within whole tiles that they have written, so the marks are made when first needed."""
+
     def __init__(self, buffer: Buffer) -> None:
-        self._padded = np.full(buffer.size + 1, UNDEFINED, np.uint8)  # reduceat needs an index past every span
-        self.bytes = self._padded[:-1]
-        self._buffer = Buffer(buffer.space, self.bytes, buffer.name)
+        self._space, self._size, self._name = buffer.space, buffer.size, buffer.name
+        self._written: set[tuple[int, int]] | None = set()  # the defined ranges, until there are marks
         self._clean: dict[tuple[int, int], np.ndarray] = {}  # extents known to be defined, by address and spans
         self._origins: dict[tuple[int, int], Origin] = {}  # by the range written, the latest last
 
+    @cached_property
+    def _padded(self) -> np.ndarray:
+        marks = np.full(self._size + 1, UNDEFINED, np.uint8)  # reduceat needs an index past every span
+        for start, stop in self._written or ():
+            marks[start:stop] = 0
+        self._written = None
+        return marks
+
+    @cached_property
+    def bytes(self) -> np.ndarray:
+        return self._padded[:-1]
+
     def of(self, region: Region) -> Region:
-        return Region(self._buffer, region.address, region.dtype, region.pattern)
+        return Region(Buffer(self._space, self.bytes, self._name), region.address, region.dtype, region.pattern)
 
     def is_defined(self, address: int, spans: np.ndarray) -> bool:
         if (address, id(spans)) in self._clean or not len(spans):
             return True
-        if np.maximum.reduceat(self._padded[address : address + spans.item(-1) + 1], spans.ravel())[::2].any():
+        low, high = address + spans.item(0), address + spans.item(-1)
+        if (
+            not any(start <= low and high <= stop for start, stop in self._written or ())
+            and np.maximum.reduceat(self._padded[address : high + 1], spans.ravel())[::2].any()
+        ):
             return False
         self._remember(address, spans)
         return True
 
     def define(self, address: int, spans: np.ndarray) -> None:
-        if (address, id(spans)) not in self._clean:
+        if (address, id(spans)) in self._clean:
+            return
+        if self._written is not None and len(spans) == 1 and len(self._written) < _MOST_RANGES:
+            self._written.add((address + spans.item(0), address + spans.item(1)))
+        else:
             for start, stop in spans.tolist():
                 self.bytes[address + start : address + stop] = 0
-            self._remember(address, spans)
+        self._remember(address, spans)
 
     def undefine(self, extent: Extent, origin: Origin | None) -> None:
         for start, stop in (extent.address + extent.spans).tolist():
