@@ -1,5 +1,6 @@
 """What all cores of one launch have in common."""
 
+from array import array
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -13,6 +14,8 @@ from hwmodel.timing.costs import Costs
 from hwmodel.trace.culprits import Culprits
 from hwmodel.trace.log import EventLog
 from hwmodel.trace.record import SyncAdvice
+
+_OUT_OF_REACH, _WITHIN_REACH = (Pipe.MTE1, Pipe.CUBE), (Space.GM, Space.UB)  # of a scalar
 
 
 class Shared:
@@ -44,17 +47,20 @@ class SkippedWrites:
     """The bytes that a timing-only launch should have written. Only those that a scalar can reach are kept."""
 
     def __init__(self) -> None:
-        self._recent: dict[Buffer, dict[tuple[int, int], Extent]] = {}
+        self._recent: dict[Buffer, dict[int, tuple[np.ndarray, array[int]]]] = {}  # spans by their id, with addresses
         self._stale: dict[Buffer, np.ndarray] = {}
 
     def note(self, instruction: Instruction) -> None:
-        if instruction.pipe in (Pipe.MTE1, Pipe.CUBE):
+        if instruction.pipe in _OUT_OF_REACH:
             return
-        for extent in instruction.bytes_written():
+        for buffer, address, spans in instruction.bytes_written():
             if instruction.pipe is Pipe.SCALAR:
-                _mark(self._stale_bytes(extent.buffer), extent, False)
-            elif extent.buffer.space in (Space.GM, Space.UB):
-                self._recent.setdefault(extent.buffer, {})[extent.address, id(extent.spans)] = extent
+                _mark(self._stale_bytes(buffer), address + spans, False)
+            elif buffer.space in _WITHIN_REACH:
+                recent = self._recent.setdefault(buffer, {})
+                if id(spans) not in recent:
+                    recent[id(spans)] = spans, array("q")
+                recent[id(spans)][1].append(address)
 
     def touches(self, extent: Extent) -> bool:
         if extent.buffer not in self._recent and extent.buffer not in self._stale:
@@ -65,11 +71,12 @@ class SkippedWrites:
     def _stale_bytes(self, buffer: Buffer) -> np.ndarray:
         if buffer not in self._stale:
             self._stale[buffer] = np.zeros(buffer.size, np.bool_)
-        for extent in self._recent.pop(buffer, {}).values():
-            _mark(self._stale[buffer], extent, True)
+        for spans, addresses in self._recent.pop(buffer, {}).values():
+            for address in set(addresses):
+                _mark(self._stale[buffer], address + spans, True)
         return self._stale[buffer]
 
 
-def _mark(stale: np.ndarray, extent: Extent, value: bool) -> None:
-    for start, stop in np.maximum(extent.address + extent.spans, 0).tolist():
+def _mark(stale: np.ndarray, spans: np.ndarray, value: bool) -> None:
+    for start, stop in np.maximum(spans, 0).tolist():
         stale[start:stop] = value
