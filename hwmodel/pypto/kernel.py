@@ -21,6 +21,7 @@ from hwmodel.pypto.annotations import TensorType
 from hwmodel.pypto.arguments import bind, is_tiling_class
 from hwmodel.pypto.blame import at_callers_line, explained
 from hwmodel.pypto.context import CURRENT, Context, LaunchState, kernel_line
+from hwmodel.pypto.footprint import Footprint
 from hwmodel.pypto.linker import Linker
 from hwmodel.pypto.repeats import Repeats
 from hwmodel.pypto.rewrite import RUNTIME
@@ -79,7 +80,12 @@ class Kernel:
         return session.announce(self._repeats.launch(self._source, linker, inputs, settings, run))
 
     def _simulate(
-        self, configuration: Configuration, given: inspect.BoundArguments, linker: Linker, settings: session.Settings
+        self,
+        configuration: Configuration,
+        given: inspect.BoundArguments,
+        linker: Linker,
+        settings: session.Settings,
+        footprint: Footprint | None,
     ) -> Record:
         block_dim, constants = configuration
         shapes = self._constant_shapes(given)
@@ -90,12 +96,13 @@ class Kernel:
         state = LaunchState(
             machine, linker, self._auto_mutex, bool(found), Checker(machine) if settings.check else None
         )
+        observer = footprint.beside(state.checker) if footprint else state.checker
         try:
             self._bind(given, machine)
             source = self._pipeline.prepare(self._source, linker) if self._pipeline else self._source
             self._compiled_by_signature[tuple(shapes.values()), tuple(constants.values())] = kind
             with nullcontext() if kind == "vector" else _one_blas_thread():
-                machine.run(partial(_run_body, linker.link(source), given, state), state.checker)
+                machine.run(partial(_run_body, linker.link(source), given, state), observer)
         except (Fault, KernelError) as failure:
             error = located(failure, kernel_line()) if isinstance(failure, Fault) else failure
             if isinstance(failure, Fault):

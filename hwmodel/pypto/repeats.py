@@ -10,15 +10,18 @@ import dataclasses
 import hashlib
 from collections.abc import Callable, Mapping
 from enum import Enum
+from functools import cache
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.array_utils import byte_bounds
 
 from hwmodel.chip import chip_digest
 from hwmodel.dtypes import DType
 from hwmodel.host.tensors import host_tensor
 from hwmodel.pypto.context import kernel_line
+from hwmodel.pypto.footprint import Footprint
 from hwmodel.pypto.linker import BUILTINS, Linker
 from hwmodel.pypto.source import Source, local_names
 from hwmodel.session import Settings
@@ -40,6 +43,9 @@ _PURE_BUILTINS = {
     "zip",
 }
 _PRINTING = {"printf", "dump_data", "pto_assert"}
+# Remembering a launch costs a pass over its tensors. After this many events, that is too little to notice.
+_LONG_LAUNCH = 100_000
+_BYTES_PER_EVENT = 256
 
 
 class _Impure(Exception):
@@ -47,13 +53,24 @@ class _Impure(Exception):
 
 
 class _Outcome(NamedTuple):
-    before: list[bytes]  # a digest of each storage that the kernel can reach
-    after: dict[int, np.ndarray]  # the storages that changed, by position
+    """Storages are known by their position."""
+
+    before: dict[int, bytes]  # a digest of each that the launch may have depended on
+    after: dict[int, np.ndarray]  # those that it changed
+    written: dict[int, np.ndarray]  # the bits that it wrote, of those that are not among `before`
     record: Record
+
+    def apply(self, storages: list[np.ndarray]) -> None:
+        for position, content in self.after.items():
+            storage, written = storages[position], self.written.get(position)
+            storage[:] = content if written is None else content & written | storage & ~written
 
 
 class Repeats:
-    """Of one kernel. A first launch costs nothing extra; the second is remembered, so that a third can be spared."""
+    """Of one kernel. A short first launch is not remembered; the second is, so that a third can be spared.
+
+    A long one is remembered afterwards, when it is too late to digest what it overwrote. So it must not have read that.
+    """
 
     def __init__(self) -> None:
         self._description: object = None
@@ -63,23 +80,50 @@ class Repeats:
         return Repeats, ()
 
     def launch(
-        self, source: Source, linker: Linker, inputs: Mapping[str, Any], settings: Settings, run: Callable[[], Record]
+        self,
+        source: Source,
+        linker: Linker,
+        inputs: Mapping[str, Any],
+        settings: Settings,
+        run: Callable[[Footprint | None], Record],
     ) -> Record:
         """`inputs` are the arguments, and whatever else was chosen for the launch."""
         description, storages = _describe(source, linker, inputs, settings)
         if description is None or description != self._description:
             self._description, self._last = description, None
-            return run()
-        before, last = list(map(_digest, storages)), self._last
-        if last and last.before == before:
-            for position, content in last.after.items():
-                storages[position][:] = content
-            return _private_copy(last.record)
-        self._last, record = None, run()
-        if _describe(source, linker, inputs, settings)[0] == description:  # or it changed a list of the host's
-            changed = [position for position, storage in enumerate(storages) if _digest(storage) != before[position]]
-            self._last = _Outcome(before, {position: storages[position].copy() for position in changed}, record)
+            footprint = None if description is None or settings.timing_only else Footprint()
+            record = run(footprint)
+            outcome = _from_footprint(footprint, storages, record) if footprint else None
+        else:
+            digest, last = cache(lambda position: _digest(storages[position])), self._last
+            if last and all(digest(position) == before for position, before in last.before.items()):
+                last.apply(storages)
+                return _private_copy(last.record)
+            before = {position: digest(position) for position in range(len(storages))}
+            self._last = None
+            record = run(None)
+            after = {at: storage.copy() for at, storage in enumerate(storages) if _digest(storage) != before[at]}
+            outcome = _Outcome(before, after, {}, record)
+        if outcome is None or _describe(source, linker, inputs, settings)[0] != description:
+            return record  # in the second case, it changed a list of the host's
+        self._last = outcome
         return _private_copy(record)
+
+
+def _from_footprint(footprint: Footprint, storages: list[np.ndarray], record: Record) -> _Outcome | None:
+    events = len(record.events) + record.cut_events
+    if events < _LONG_LAUNCH or events * _BYTES_PER_EVENT < footprint.size():
+        return None
+    if (masks := footprint.written_bits()) is None:
+        return None
+    positions = {byte_bounds(storage): position for position, storage in enumerate(storages)}
+    position = {buffer: positions[byte_bounds(buffer.data)] for buffer in (*footprint.inputs, *masks)}
+    return _Outcome(
+        {position[buffer]: _digest(buffer.data) for buffer in footprint.inputs},
+        {position[buffer]: buffer.data.copy() for buffer in masks},
+        {position[buffer]: mask for buffer, mask in masks.items()},
+        record,
+    )
 
 
 def _digest(storage: np.ndarray) -> bytes:
