@@ -11,7 +11,7 @@ from hwmodel import pl, vf
 from hwmodel.dtypes import DType
 
 _REGISTER_BYTES = 256
-_STATEMENT = re.compile(r"(?:(\w+) = )?(\w+)\(([^()]*)\)( merging)?")
+_STATEMENT = re.compile(r"(?:(\w+) = )?(\w+)\(([^()]*)\)( merging)?(?: without a mask.*)?")
 _BARRIERS = {"store, load": "VST_VLD", "load, store": "VLD_VST", "all, all": "VV_ALL"}
 _sources = count()
 

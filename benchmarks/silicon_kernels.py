@@ -27,8 +27,8 @@ class Place(NamedTuple):
 Work = Sequence[Sequence[Place]]  # each core's tiles, in order
 
 
-def matrix(dtype: DType) -> Any:
-    return pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], dtype]
+def matrix(dtype: DType, layout: Any = pl.ND) -> Any:
+    return pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], dtype, layout]
 
 
 def blank(shape: Sequence[int], dtype: DType) -> np.ndarray:
@@ -188,8 +188,13 @@ class VectorSide(NamedTuple):
     one_mutex: bool
 
 
+def tile_type(shape, dtype, memory, layout=None):
+    compact = int(memory in (Memory.Left, Memory.Right, Memory.Acc))  # as the tiles on an edge need
+    return pl.TileType(shape, dtype, memory, layout=layout, valid_shape=[-1, -1], compact=compact)
+
+
 def group(shape, dtype, memory, addresses, first_id, layout=None):
-    kind = pl.TileType(shape, dtype, memory, layout=layout)
+    kind = tile_type(shape, dtype, memory, layout)
     return pl.make_tile_group(type=kind, addrs=addresses, mutex_ids=list(range(first_id, first_id + len(addresses))))
 
 
@@ -202,6 +207,7 @@ class Matmul:
     dtype: DType
     result_dtype: DType
     b_transposed: bool  # B lies in GM as [N, K]
+    b_layout: Any  # in GM
     base: tuple[int, int, int]  # of one instruction
     chunk: int  # of K, in L1
     scale_chunk: int | None
@@ -217,7 +223,12 @@ class Matmul:
         b_transposed, unit_flag, side = self.b_transposed, self.unit_flag, self.vector_side
         chunks, steps, per_byte = depth // chunk, chunk // base_k, max(1, 8 // dtype.bits)
         ahead = 2 if self.prefetch else 0
-        half = [base_m // 2, base_n]
+        half, b_layout, ragged = [base_m // 2, base_n], self.b_layout, bool(m % base_m or n % base_n)
+
+        def cut(tile, rows, cols):
+            if ragged:
+                pl.set_validshape(tile, [rows, cols])
+            return tile
 
         def request(tensors, groups, place, number):
             """Load one chunk, and with it any chunk of scales that starts there."""
@@ -225,13 +236,14 @@ class Matmul:
             k = number * chunk
             b_first = ahead and number and not scale_chunk
             if not b_first:
-                pl.load(groups[0].next(), a, [place.row, k // per_byte])
+                pl.load(cut(groups[0].next(), place.rows, chunk), a, [place.row, k // per_byte])
+            b_tile = cut(groups[1].next(), chunk, place.cols)
             if b_transposed:
-                pl.load(groups[1].next(), b, [place.col, k // per_byte], order=[1, 0])
+                pl.load(b_tile, b, [place.col, k // per_byte], order=[1, 0])
             else:
-                pl.load(groups[1].next(), b, [k, place.col // per_byte])
+                pl.load(b_tile, b, [k, place.col // per_byte])
             if b_first:
-                pl.load(groups[0].next(), a, [place.row, k // per_byte])
+                pl.load(cut(groups[0].next(), place.rows, chunk), a, [place.row, k // per_byte])
             if scale_chunk and k % scale_chunk == 0:
                 pl.load(groups[2].next(), a_scales, [place.row, k // (2 * SCALE_GROUP), 0])
                 pl.load(groups[3].next(), b_scales, [place.col, k // (2 * SCALE_GROUP), 0], order=[1, 0])
@@ -253,18 +265,19 @@ class Matmul:
                 of_lefts = group([base_m, used], e8m0, Memory.ScaleLeft, [at // 16 for at in l0["a"]], 12)
                 of_rights = group([used, base_n], e8m0, Memory.ScaleRight, [at // 16 for at in l0["b"]], 14)
             if unit_flag:
-                total = pl.make_tile(pl.TileType([base_m, base_n], pl.DT_FP32, Memory.Acc), addr=0)
+                total = pl.make_tile(tile_type([base_m, base_n], pl.DT_FP32, Memory.Acc), addr=0)
             else:
                 total = group([base_m, base_n], pl.DT_FP32, Memory.Acc, [0], 16).current()
             places = work[pl.get_block_idx()]
             for index in pl.range(len(places)):
                 place, requested = places[index], 0
+                cut(total, place.rows, place.cols)
                 for step in pl.range(chunks * steps):
                     number, k = step // steps, step % steps * base_k
                     if requested == number:
                         request(tensors, in_l1, place, requested)
                         requested += 1
-                    left, right = lefts.next(), rights.next()
+                    left, right = cut(lefts.next(), place.rows, base_k), cut(rights.next(), base_k, place.cols)
                     pl.move(left, in_l1[0][(index * chunks + number) % len(l1["a"])], [0, k])
                     pl.move(right, in_l1[1][(index * chunks + number) % len(l1["b"])], [k, 0])
                     phase = pl.AccPhase.Final if step == chunks * steps - 1 else pl.AccPhase.Partial
@@ -313,7 +326,9 @@ class Matmul:
         scales, fused = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC, 2], pl.DT_FP8E8M0], side is not None
 
         @pl.jit
-        def matmul(a: matrix(dtype), b: matrix(dtype), a_scales: scales, b_scales: scales, c: matrix(result_dtype)):
+        def matmul(
+            a: matrix(dtype), b: matrix(dtype, b_layout), a_scales: scales, b_scales: scales, c: matrix(result_dtype)
+        ):
             with pl.section_cube():
                 cube_side((a, b, a_scales, b_scales), c)
             if fused:

@@ -99,6 +99,15 @@ def _loads(workload: Workload) -> Loads:
     return Loads(work, shape, _DTYPES[workload["dtype"]], tile, kind == "aic", _bypasses(workload)[0], between_barriers)
 
 
+def _packed(text: str, slots: int, size: int) -> dict[str, list[int]]:
+    """The addresses of buffers that lie end to end, one slot after another."""
+    match = re.search(r": ([\w, ]+) of slot 0, then of slot 1", text)
+    if not match:
+        raise NoKernel("it gives no addresses in UB")
+    names = match[1].split(", ")
+    return {name: [(slot * len(names) + place) * size for slot in range(slots)] for place, name in enumerate(names)}
+
+
 def _streaming(workload: Workload) -> Streaming:
     dtype, ub, shape = _DTYPES[workload["dtype"]], workload["ub"], (1, *workload["tensor"])[-2:]
     if "tile_elements" in workload:
@@ -106,7 +115,7 @@ def _streaming(workload: Workload) -> Streaming:
     else:
         tile = tuple(workload["tile"])
     if not isinstance(ub, dict):
-        raise NoKernel("it gives no addresses in UB")
+        ub = _packed(ub, workload["slots"], tile[0] * tile[1] * dtype.size)
     ub = dict(sorted(ub.items(), key=lambda buffer: buffer[1]))  # the inputs, the output, then any scratch
     pitch = _numbers(r"UB pitch (\d+) B", workload["store"]) if "ND to NZ" in workload["op"] else None
     return Streaming(
@@ -151,10 +160,11 @@ def _matmul(workload: Workload) -> Matmul:
     chunk = workload.get("l1_chunk_k") or (_numbers(r"along K \((\d+)\)", str(l1)) or [base[1]])[0]
     scale_chunk = workload.get("l1_scale_chunk_k", chunk) if "scale" in workload["op"] else None
     layout = workload.get("layout", "B [N,K]")
-    if m % base[0] or n % base[2] or k % chunk or k % (scale_chunk or 1):
+    ragged = m % base[0] or n % base[2]
+    if k % chunk or k % (scale_chunk or 1) or (ragged and (scale_chunk or "vector_side" in workload)):
         raise NoKernel("its tiles do not divide the matrices")
-    if "NZ" in layout or "stays" in str(l1) or "across output tiles" in change or any(_bypasses(workload)):
-        raise NoKernel("it has an NZ operand, keeps one in L1, loads across tiles or bypasses L2")
+    if "stays" in str(l1) or "across output tiles" in change or any(_bypasses(workload)):
+        raise NoKernel("it keeps an operand in L1, loads across tiles or bypasses L2")
 
     def slots(first: int, size: int, number: int) -> list[int]:
         return [first + slot * size for slot in range(number)]
@@ -175,6 +185,7 @@ def _matmul(workload: Workload) -> Matmul:
         dtype,
         _DTYPES[workload["dtypes"]["c"]],
         "B [N,K]" in layout,
+        pl.NZ if "B [K,N] already NZ" in layout else pl.ND,
         base,
         chunk,
         scale_chunk,

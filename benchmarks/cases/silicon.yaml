@@ -2110,3 +2110,127 @@ cases:
         - store(z, t)
     schedule_change: buffer mutexes take the place of the flags
   work: {bytes_read: 268435456, bytes_written: 134217728, footprint_bytes: 402653184, aiv: 64, vector_ops: 13107200}
+- id: add_capi_l2_normal
+  family: elementwise
+  source:
+    repo: mirror-cann/asc-devkit
+    commit: 82b89a15f26329511fc7fbc807d5132a1f9b4ba7
+    path: examples/02_simd_c_api/02_features/03_c_api/01_data_movement/00_set_l2_cache_mode/README_en.md
+    lines: [196]
+    kernel: set_l2_cache_mode.h
+  measured: {task_duration_us: 240.01, aiv_time_us: 239.13, aiv_vec_time_us: 83.14, aiv_scalar_time_us: 1.815, aiv_mte2_time_us: 233.869,
+    aiv_mte3_time_us: 121.44}
+  reproducible: approximate
+  workload:
+    op: z = x + y
+    dtype: float16
+    tensor: [8192, 8192]
+    cores: {aiv: 64}
+    split: 1048576 consecutive elements per core
+    tile_elements: 20992
+    tiles_per_core: 49 full and one of 19968 elements
+    slots: 2
+    ub: 'six buffers: x, y, z of slot 0, then of slot 1'
+    loads: x then y, one contiguous burst each
+    store: z, one contiguous burst
+    schedule: split_flags
+    l2: normal (allocating) for loads and stores
+    compute:
+      vf:
+      - loop: 164
+        body: [m = update_mask(), a = load(x), b = load(y), 'c = add(a, b)', 'store(z, c) without a mask, in the form
+            that allows any alignment']
+  work: {bytes_read: 268435456, bytes_written: 134217728, footprint_bytes: 402653184, aiv: 64, vector_ops: 524288}
+- id: add_capi_l2_noalloc
+  family: elementwise
+  source:
+    repo: mirror-cann/asc-devkit
+    commit: 82b89a15f26329511fc7fbc807d5132a1f9b4ba7
+    path: examples/02_simd_c_api/02_features/03_c_api/01_data_movement/00_set_l2_cache_mode/README_en.md
+    lines: [237]
+    kernel: set_l2_cache_mode.h
+  measured: {task_duration_us: 172.996, aiv_time_us: 171.81, aiv_vec_time_us: 82.462, aiv_scalar_time_us: 1.801, aiv_mte2_time_us: 166.752,
+    aiv_mte3_time_us: 18.723}
+  reproducible: approximate
+  workload:
+    op: z = x + y
+    dtype: float16
+    tensor: [8192, 8192]
+    cores: {aiv: 64}
+    split: 1048576 consecutive elements per core
+    tile_elements: 20992
+    tiles_per_core: 49 full and one of 19968 elements
+    slots: 2
+    ub: 'six buffers: x, y, z of slot 0, then of slot 1'
+    loads: x then y, one contiguous burst each
+    store: z, one contiguous burst
+    schedule: split_flags
+    l2: loads do not allocate; stores normal
+    compute:
+      vf:
+      - loop: 164
+        body: [m = update_mask(), a = load(x), b = load(y), 'c = add(a, b)', 'store(z, c) without a mask, in the form
+            that allows any alignment']
+  work: {bytes_read: 268435456, bytes_written: 134217728, footprint_bytes: 402653184, aiv: 64, vector_ops: 524288}
+- id: matmul_bf16_weight_nz
+  family: matmul
+  source:
+    repo: hicann/cann-samples
+    commit: a934ed961db39999427f80612f6dd4c821822811
+    path: Samples/1_Features/instruction_optimization/weightnz/README.md
+    lines: [131]
+    kernel: main.asc
+  measured: {task_duration_us: 53.598, aic_mac_time_us: 40.511, aic_scalar_time_us: 2.664, aic_mte1_time_us: 10.659, aic_mte2_time_us: 35.529,
+    aic_fixpipe_time_us: 3.216}
+  reproducible: approximate
+  workload:
+    op: C = A B
+    mkn: [1024, 2048, 4096]
+    dtypes: {a: bfloat16, b: bfloat16, accumulate: float32, c: bfloat16}
+    layout: A [M,K] and C [M,N] ND; B [K,N] already NZ in GM
+    cores: {aic: 32}
+    split: 256 x 256 output tiles numbered with N fastest; core c takes tiles c, c + 32, ...
+    base_mkn: [256, 64, 256]
+    l1_chunk_k: 256
+    l1:
+      a: [0, 131072]
+      b: [262144, 393216]
+    l0:
+      a: [0, 32768]
+      b: [0, 32768]
+      c: [0]
+    unit_flag: false
+    schedule: cube_in_order
+    l2: default
+  work: {bytes_read: 134217728, bytes_written: 8388608, footprint_bytes: 29360128, aic: 32, macs: 8589934592, macs_per_cycle: 4096}
+- id: matmul_bf16_skinny
+  family: matmul
+  source:
+    repo: hicann/cann-samples
+    commit: a934ed961db39999427f80612f6dd4c821822811
+    path: Samples/1_Features/memory_optimization/full_load/README.md
+    lines: [189]
+    kernel: ../../instruction_optimization/n_buffer/main.asc
+  measured: {task_duration_us: 12.86, aic_mac_time_us: 0.885, aic_scalar_time_us: 1.581, aic_mte1_time_us: 0.581, aic_mte2_time_us: 5.713,
+    aic_fixpipe_time_us: 1.216}
+  reproducible: approximate
+  workload:
+    op: C = A B
+    mkn: [64, 256, 9000]
+    dtypes: {a: bfloat16, b: bfloat16, accumulate: float32, c: bfloat16}
+    layout: A [M,K], B [K,N], C [M,N], all ND; B is transposed on its way to L0B
+    cores: {aic: 32}
+    split: 256 x 256 output tiles numbered with N fastest; core c takes tiles c, c + 32, ...
+    base_mkn: [256, 64, 256]
+    l1_chunk_k: 256
+    l1:
+      a: [0, 131072]
+      b: [262144, 393216]
+    l0:
+      a: [0, 32768]
+      b: [0, 32768]
+      c: [0]
+    unit_flag: false
+    schedule: cube_in_order
+    l2: default
+  work: {bytes_read: 5787648, bytes_written: 1152000, footprint_bytes: 5792768, aic: 32, macs: 147456000, macs_per_cycle: 4096}

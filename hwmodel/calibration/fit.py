@@ -10,8 +10,8 @@ from hwmodel.chip import Chip, ConfigError, chip_figures, load_chip
 from hwmodel.trace.record import Record
 
 FREE = (
-    *("launch_overhead", "launch_per_core", "gm.bandwidth", "gm.latency", "gm.row_overhead", "gm.write_cost"),
-    *("l2.bandwidth", "l1.nd_to_nz_rate", "paths.gm_to_ub.issue"),
+    *("launch_overhead", "launch_per_core", "gm.bandwidth", "gm.latency", "gm.row_overhead", "gm.row_interval"),
+    *("gm.write_cost", "l2.bandwidth", "l1.nd_to_nz_rate", "paths.gm_to_ub.issue"),
 )
 _STEP = 0.1  # of a figure, for its slope
 _NOISE = 0.03  # of a measurement; an error past it counts in proportion and not squared, so no outlier rules

@@ -5,6 +5,7 @@ import importlib
 import sys
 from pathlib import Path
 
+import ml_dtypes
 import numpy as np
 import pytest
 import yaml
@@ -115,6 +116,14 @@ def test_the_fused_product_is_right(module, cases, name):
     kernel = small(module, cases[name], mkn=[256, 768, 256], cores={"aic": 1}, split="whole problem")
     kernel.launch(a, b, scales, scales, c)
     np.testing.assert_array_equal(c, np.maximum(a.astype(np.float32) @ b.T.astype(np.float32), 0))
+
+
+def test_a_product_whose_tiles_do_not_divide_it_is_right(module, cases):
+    rng = np.random.default_rng(0)
+    a, b = (rng.integers(-1, 2, shape).astype(ml_dtypes.bfloat16) for shape in [(64, 256), (256, 296)])
+    c, scales = np.zeros((64, 296), ml_dtypes.bfloat16), np.zeros((1, 1, 2), np.uint8)
+    small(module, cases["matmul_bf16_skinny"], mkn=[64, 256, 296], cores={"aic": 1}).launch(a, b, scales, scales, c)
+    np.testing.assert_array_equal(c.astype(np.float32), a.astype(np.float32) @ b.astype(np.float32))
 
 
 def test_the_command_goes_by_the_workload_and_lists_what_it_has_no_kernel_for(
