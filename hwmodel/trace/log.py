@@ -3,7 +3,7 @@
 import struct
 import zlib
 from array import array
-from collections import defaultdict, deque
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -42,14 +42,14 @@ class Event(NamedTuple):
 class EventLog:
     """It keeps the first `limit` rows, and of the others their exact totals.
 
-    Until something asks for them, all but the latest rows are compressed, to about a quarter of their size.
+    Until something asks for them, all but the latest rows are compressed.
     """
 
     def __init__(self, limit: int) -> None:
         self.names = Names({"": 0})
         self.limit = limit
         self.count = 0
-        self._chunks: deque[bytes] = deque()
+        self._chunks: list[bytes] = []
         self._late_ends = array("q")  # a row and its end, for each that was compressed before it had ended
         self._first = 0  # the number of the first of `_rows`
         self._rows = bytearray()
@@ -62,7 +62,7 @@ class EventLog:
         self.count += 1
         if number < self.limit:
             if number - self._first == _CHUNK_ROWS:
-                self._chunks.append(zlib.compress(self._rows, 1))
+                self._chunks.append(zlib.compress(_transposed(self._rows, _CHUNK_ROWS), 1))
                 self._first, self._rows = number, bytearray()
             self._rows += _ROW.pack(*row)
         else:
@@ -99,20 +99,27 @@ class EventLog:
 
     def kept(self) -> np.ndarray:
         if self._chunks:
-            rows = bytearray()
-            while self._chunks:
-                rows += zlib.decompress(self._chunks.popleft())
-            rows += self._rows
-            self._first, self._rows = 0, rows
-            np.frombuffer(rows, EVENT)["end"][self._late_ends[::2]] = self._late_ends[1::2]
-            del self._late_ends[:]
+            self._expand()
         return np.frombuffer(self._rows, EVENT)
+
+    def _expand(self) -> None:
+        rows, size = bytearray(self._first * _ROW.size + len(self._rows)), _CHUNK_ROWS * _ROW.size
+        for index, chunk in enumerate(self._chunks):
+            rows[index * size : (index + 1) * size] = _transposed(zlib.decompress(chunk), _ROW.size)
+        rows[self._first * _ROW.size :] = self._rows
+        np.frombuffer(rows, EVENT)["end"][self._late_ends[::2]] = self._late_ends[1::2]
+        self._chunks, self._late_ends, self._first, self._rows = [], array("q"), 0, rows
 
     def events(self) -> np.ndarray:
         """The kept rows and, after them, a few for each pipe that hold the totals of the rest."""
         if self.count <= self.limit:
             return self.kept()
         return np.concatenate([self.kept(), self._rest.rows(self.kept(), self.names[CUT])])
+
+
+def _transposed(matrix: bytes | bytearray, rows: int) -> bytes:
+    """The bytes of one column are much alike, so they compress best side by side."""
+    return np.frombuffer(matrix, np.uint8).reshape(rows, -1).T.tobytes()
 
 
 class _Site(NamedTuple):
