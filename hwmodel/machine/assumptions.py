@@ -27,10 +27,13 @@ def assumption_notes(record: Record, chip: Chip) -> list[str]:
 def _demands(record: Record, chip: Chip) -> Iterator[tuple[str, float]]:
     """The cycles that a figure accounts for: on the whole chip, or on the core that has most of them."""
     events = record.events
-    busy, copied = events["end"] - events["start"], np.bincount(events["detail"], events["bytes"], len(record.names))
+    copied = np.bincount(events["detail"], events["bytes"], len(record.names))
 
-    def on_one_core(rows: np.ndarray, cycles: np.ndarray | None = None) -> float:
-        return np.bincount(events["core"][rows], None if cycles is None else cycles[rows]).max(initial=0)
+    def on_one_core(rows: np.ndarray, column: str | None = None) -> float:
+        return np.bincount(events["core"][rows], events[column][rows] if column else None).max(initial=0)
+
+    def busy(rows: np.ndarray) -> float:
+        return np.bincount(events["core"][rows], events["end"][rows] - events["start"][rows]).max(initial=0)
 
     yield "gm.bandwidth", gm_cycles(record).sum()
     through_l2 = 0
@@ -38,13 +41,13 @@ def _demands(record: Record, chip: Chip) -> Iterator[tuple[str, float]]:
         source, arrow, destination = record.names[number].partition("->")
         if arrow:
             key = path_key(Space(source), Space(destination))
-            yield f"paths.{key}.rate", on_one_core(events["detail"] == number, events["bytes"]) / chip.paths[key].rate
+            yield f"paths.{key}.rate", on_one_core(events["detail"] == number, "bytes") / chip.paths[key].rate
             through_l2 += copied[number] * (Space.GM in (source, destination))
     yield "l2.bandwidth", through_l2 * chip.clock / (1000 * chip.l2.bandwidth)
     on_scalar, on_vector = (rows_where(record, "pipe", pipe.__eq__) for pipe in ("SCALAR", "VECTOR"))
-    yield "scalar.issue", on_one_core(rows_where(record, "op", "issue".__eq__), busy)
-    yield "scalar.access", on_one_core(on_scalar & (events["bytes"] > 0), busy)
-    yield "simt.warp_access", on_one_core(on_vector & (events["ops"] == 0), busy)
+    yield "scalar.issue", busy(rows_where(record, "op", "issue".__eq__))
+    yield "scalar.access", busy(on_scalar & (events["bytes"] > 0))
+    yield "simt.warp_access", busy(on_vector & (events["ops"] == 0))
     stalled = (events["waited"] > 0) & (events["signal"] >= 0) & ~on_scalar
     remote = stalled & (events["core"][events["signal"]] != events["core"])
     yield "pipes.cross_core_latency", on_one_core(remote) * chip.pipes.cross_core_latency
