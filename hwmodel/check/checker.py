@@ -12,7 +12,7 @@ from hwmodel.check.shapes import Shapes
 from hwmodel.check.undefined import UndefinedData
 from hwmodel.check.vector_calls import VectorCalls
 from hwmodel.isa.instruction import CubeWork, Instruction, Pipe
-from hwmodel.isa.memory import Extent
+from hwmodel.isa.memory import Buffer, Extent
 from hwmodel.isa.vector.program import VectorCall
 from hwmodel.layout import FRACTAL_ROWS, ceil_div
 from hwmodel.machine.chip import Machine
@@ -21,7 +21,7 @@ from hwmodel.machine.observer import Observer, PipeObserver
 from hwmodel.machine.tasks import Task
 from hwmodel.trace.log import Names
 
-# A matmul of fewer result fractals can be overtaken by the next; a longer one cannot.
+# A matmul of fewer result fractals can be overtaken by the next; a longer one cannot (Ascend C manual, Mmad).
 _SAFE_FRACTALS = 10
 _NEVER = 1 << 62
 
@@ -29,7 +29,6 @@ _NEVER = 1 << 62
 class Checker(Observer):
     def __init__(self, machine: Machine) -> None:
         self.shared = shared = machine.shared
-        self.shapes = Shapes()
         self.flags = Flags(shared)
         self.races = Races(shared, machine.tiles, self.flags)
         self.caches = ScalarCaches(shared)
@@ -40,6 +39,8 @@ class Checker(Observer):
         self.scalar_agents = [0] * machine.pipe_count  # of each agent's core
         self._tiles = machine.tiles
         self._agents = Names()
+        self._shapes = Shapes()
+        self._in_gm: list[Buffer] = []
 
     def pipes_of(self, core: Core) -> list[PipeObserver]:
         orders = {pipe: Order(self._agents[f"{core.name} {pipe}"], len(self.block_starts)) for pipe in core.pipes}
@@ -48,7 +49,16 @@ class Checker(Observer):
             self.scalar_agents[order.agent] = orders[Pipe.SCALAR].agent
         return [(_ScalarChecker if pipe is Pipe.SCALAR else _PipeChecker)(self, core, pipe, orders) for pipe in orders]
 
+    def watch(self, buffer: Buffer) -> None:
+        if buffer.on_chip:
+            buffer.accesses = OnChipAccesses(self._shapes)
+        else:
+            buffer.accesses = GmAccesses(self._shapes)
+            self._in_gm.append(buffer)
+
     def finish(self) -> None:
+        for buffer in self._in_gm:
+            buffer.accesses = None  # makes room for the record, which is expanded next
         self.shared.advice = self.needs.advice(self._tiles)
         self.undefined.withdraw(self.races.involve)
         self.races.finish()
@@ -125,7 +135,7 @@ class _PipeChecker(PipeObserver):
     def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
         checker, order, buffer, line = self._checker, self._order, extent.buffer, task.line
         if buffer.accesses is None:
-            buffer.accesses = (OnChipAccesses if buffer.on_chip else GmAccesses)(checker.shapes)
+            checker.watch(buffer)
         if access := buffer.accesses.of(extent, use, order.agent, row, line):
             reported: tuple[str, ...] = ()
             for earlier in access.conflicts:
