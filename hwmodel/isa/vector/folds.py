@@ -16,7 +16,7 @@ def _sum(total: np.ndarray, start: np.ndarray, terms: np.ndarray) -> bool:
     """Along any axis but the last, NumPy adds in order. Which of two NaNs survives depends on the operands' order."""
     stack = np.empty((1 + len(terms), *total.shape), total.dtype)
     stack[0], stack[1:] = start, terms
-    np.add.reduce(stack, 0, total.dtype, total, initial=None)
+    np.add.reduce(stack, 0, total.dtype, out=total, initial=None)
     return not np.count_nonzero(total != total)
 
 

@@ -13,6 +13,8 @@ from hwmodel.isa.vector.recorder import Recorder, Register
 from hwmodel.isa.vector.steps import Compute, Form, View
 
 BITS = View(UINT8, Form.MASK)
+BYTES = View(UINT8, Form.CODES)
+_TEST_BITS = Compute(lambda codes, bit: codes & bit != 0, Flow.LANEWISE, (BYTES, BYTES), (BITS,))
 _LOGIC: dict[str, Callable[..., np.ndarray]] = {
     "pand": np.logical_and,
     "por": np.logical_or,
@@ -88,16 +90,16 @@ def and_masks(recorder: Recorder, result: Register, first: Register, second: Reg
 
 def from_bits(recorder: Recorder, result: Register, source: Register, block: int) -> None:
     """Spread consecutive bits of `source` over the lanes of a mask. It holds one block of such bits after another."""
-    width, view = source.dtype.size, View(UINT8, Form.CODES)
-    (holders,) = recorder.compute(Compute(_spread_block, Flow.MOVES, (view,), (view,), (block, width)), source.value)
-    bits = recorder.constant((1 << np.arange(8)).astype(np.uint8).repeat(width))
-    (result.value,) = recorder.compute(Compute(_has_bit, Flow.LANEWISE, (view, view), (BITS,)), holders, bits)
+    width = source.dtype.size
+    (holders,) = recorder.compute(Compute(_spread_block, Flow.MOVES, (BYTES,), (BYTES,), (block, width)), source.value)
+    result.value = tested_bits(recorder, holders, np.arange(8).repeat(width))
     recorder.emit("movvp", f"b{8 * width}", [result], [source])
+
+
+def tested_bits(recorder: Recorder, holders: int, numbers: np.ndarray) -> int:
+    """A mask that has one bit of each byte of `holders`. Their `numbers` repeat until the register is full."""
+    return recorder.compute(_TEST_BITS, holders, recorder.constant((1 << numbers).astype(np.uint8)))[0]
 
 
 def _spread_block(codes: np.ndarray, block: int, width: int) -> np.ndarray:
     return codes.reshape(len(codes), 8 * width, -1)[:, block].repeat(8 * width, 1)
-
-
-def _has_bit(codes: np.ndarray, bit: np.ndarray) -> np.ndarray:
-    return codes & bit != 0

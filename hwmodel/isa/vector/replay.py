@@ -33,7 +33,8 @@ class Replayer:
     def __init__(self, plan: Plan, constants: Mapping[int, np.ndarray], kept: Sequence[int]) -> None:
         self._plan = plan
         self._constants = constants
-        self._uses = Counter([*kept, *(value for b in plan.batches for node in b.nodes for value in node.inputs)])
+        self._uses = Counter(value for batch in plan.batches for node in batch.nodes for value in node.inputs)
+        self._uses.update(kept)
         # Operands that no slice reaches are copied here, where they stay until the next chain begins.
         self._staging = np.empty((max(map(_staged_rows, plan.chains), default=0), REGISTER_BYTES), np.uint8)
         self._staged = 0

@@ -100,7 +100,7 @@ class Compute:
         """`run` from and into rows that stay where they are."""
         function, gives = self.function, self.gives
         if self.is_direct:
-            operands = (*map(View.read, self.takes, inputs), *self.options)
+            operands: tuple[Any, ...] = (*map(View.read, self.takes, inputs), *self.options)
             outs = [
                 view.read(rows) if view.form is Form.VALUES else rows.view(view.dtype.code)
                 for view, rows in zip(gives, results, strict=True)

@@ -4,18 +4,16 @@ from functools import cache
 
 import numpy as np
 
-from hwmodel.dtypes import UINT8
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.memory import check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES
-from hwmodel.isa.vector.masks import BITS
+from hwmodel.isa.vector.masks import BITS, BYTES, tested_bits
 from hwmodel.isa.vector.rearranging import shuffle
 from hwmodel.isa.vector.recorder import Recorder, Register
-from hwmodel.isa.vector.steps import Barrier, Compute, Form, Indexed, View, Window, raw_lanes, widen
+from hwmodel.isa.vector.steps import Barrier, Compute, Indexed, Window, raw_lanes, widen
 
 MASK_BYTES = REGISTER_BYTES // 8
 BLOCKS = REGISTER_BYTES // BLOCK_BYTES
-BYTES = View(UINT8, Form.CODES)
 _LOADED, _STORED = "the source of an aligned load", "the destination of an aligned store"
 
 
@@ -56,8 +54,7 @@ def load_mask(recorder: Recorder, result: Register, address: int, mode: str = ""
     packed = _read(recorder, address, size, "the source of a mask")
     # In two steps, so that each bit depends on its own byte alone.
     (copies,) = recorder.compute(Compute(_repeat_each, Flow.MOVES, (BYTES,), (BYTES,), (size,)), packed)
-    places = recorder.constant((1 << np.arange(REGISTER_BYTES) * size // MASK_BYTES % 8).astype(np.uint8))
-    (result.value,) = recorder.compute(Compute(_test_bits, Flow.LANEWISE, (BYTES, BYTES), (BITS,)), copies, places)
+    result.value = tested_bits(recorder, copies, np.arange(REGISTER_BYTES) * size // MASK_BYTES % 8)
     recorder.emit("plds", "b8", [result], mode=mode, address=address, pointer=pointer)
 
 
@@ -166,10 +163,6 @@ def _repeat_all(lanes: np.ndarray, count: int) -> np.ndarray:
 
 def _keep_every(lanes: np.ndarray, step: int) -> np.ndarray:
     return widen(lanes[:, ::step], lanes.shape[1])
-
-
-def _test_bits(codes: np.ndarray, places: np.ndarray) -> np.ndarray:
-    return (codes & places) != 0
 
 
 def _pack_bits(bits: np.ndarray, every: int) -> np.ndarray:
