@@ -94,6 +94,8 @@ def random_appends(rng, ub):
         transfers.load(code, kept, source.start + 256 * turn)
         transfers.load_mask(code, mask, source.stop - 32 * (turn + 1))
         special.squeeze(code, kept, kept, mask)
+        if rng.random() < 0.1:
+            special.clear_ar(code)
         code.line, code.tile = "append", result
         special.store_squeezed(code, start, kept, special.count_into_ar(code, mask, UINT32))
     return code
@@ -134,7 +136,9 @@ def numbers(rng, dtype, rare):
     """Enough for UB. Their sizes differ so much that the order of a sum shows."""
     count = UB_BYTES // dtype.size
     values = rng.standard_normal(count) * 10 ** rng.uniform(-2, 2, count)
-    codes = dtype.encode(np.where(rng.random(count) < 0.9, rng.choice([0.0, -0.0], count), -1) if rare == 0 else values)
+    if rare == "zeros":
+        values = rng.choice([-0.0, 0.0, -1], count, p=[0.75, 0.2, 0.05])
+    codes = dtype.encode(values)
     if rare == "nan":
         codes[rng.random(count) < 0.1] = dtype.encode(np.float32("nan" if dtype.is_float else 0)) + 5
     return codes.view(np.uint8)
@@ -216,7 +220,7 @@ def test_carried_registers_end_as_they_do_pass_by_pass(dtype, monkeypatch):
         ub = Buffer(Space.UB, np.empty(UB_BYTES, np.uint8), "UB")
         code = random_accumulators(rng, ub, dtype)
         program = Program(code)
-        for rare in (None, 0, "nan") if dtype.is_float else (None,):
+        for rare in (None, "zeros", "nan") if dtype.is_float else (None,):
             ub.data[:] = expected = numbers(rng, dtype, rare)
             VectorCall("random", program, ub, special.SpecialRegisters()).execute()
             run_in_order(code, expected, 0)
