@@ -61,7 +61,7 @@ class OnChipAccesses:
 
     def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access:
         """The agent's earlier such access, or else a new one. The caller updates it, once it has seen the conflicts."""
-        _, address, spans = extent
+        address, spans = extent.address, extent.spans
         known = self._shortcuts.get(key := (address, id(spans), use, agent))
         if known is None:
             if len(self._shortcuts) == _KEPT_SHORTCUTS:
@@ -77,8 +77,9 @@ class OnChipAccesses:
                 self._forget_staler_half(histories)
             histories[shape] = _Linked(shape)
         accesses = histories[shape].accesses
-        if (number := histories[shape].number(start, agent)) < len(accesses):
+        if (number := histories[shape].find(start, agent)) is not None:
             return accesses[number]
+        histories[shape].add(start, agent)
         accesses.append(access := Access(use, start, shape, agent, row, row, line))
         access.conflicts = links = self._links[access] = {}
         for other_use in _CONFLICTS[use]:
@@ -105,14 +106,15 @@ class _Columns(History):
         self._first_rows, self._rows = array("I"), array("I")
         self._lines: list[str] = []
 
-    def note(self, start: int, agent: int, row: int, line: str) -> int:
-        if (number := self.number(start, agent)) < len(self._rows):
+    def note(self, start: int, agent: int, row: int, line: str, is_new: bool = False) -> int:
+        number = None if is_new else self.find(start, agent)
+        if number is not None:
             self._rows[number], self._lines[number] = row, line
-        else:
-            self._first_rows.append(row)
-            self._rows.append(row)
-            self._lines.append(line)
-        return number
+            return number
+        self._first_rows.append(row)
+        self._rows.append(row)
+        self._lines.append(line)
+        return self.add(start, agent)
 
     def access(self, number: int) -> Access:
         start, agent, first_row = self.starts[number], self.agents[number], self._first_rows[number]
@@ -135,7 +137,7 @@ class GmAccesses:
 
     def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access | None:
         """Note the access. If it conflicts with any, return a copy of it, with copies of those."""
-        _, address, spans = extent
+        address, spans = extent.address, extent.spans
         if self._only_read:
             if use is READ:
                 self._addresses.append(address)
@@ -152,7 +154,7 @@ class GmAccesses:
                 for number in history.overlapping(start, shape):
                     conflicts.append(history.access(number))
         history = self._history(use, shape)
-        number = history.note(start, agent, row, line)
+        number = history.note(start, agent, row, line, is_new=use is WRITE and not conflicts)
         if not conflicts:
             return None
         access = history.access(number)

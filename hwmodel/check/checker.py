@@ -1,5 +1,6 @@
 """The checker: it follows every pipe's tasks, and hands them to the checks."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from hwmodel.check.accesses import ATOMIC, READ, WRITE, Access, GmAccesses, OnChipAccesses, Use
@@ -76,7 +77,7 @@ class _PipeChecker(PipeObserver):
         # This pipe's own rows before this one are done when its next task starts, without any synchronisation.
         self._overtaken_from = _NEVER if pipe in (Pipe.SCALAR, Pipe.VECTOR) else 0
         self._clock_before = self._order.clock  # without what the present task has waited for
-        self._extents: tuple[list[Extent], list[Extent]] | None = None  # that it reads and writes, if already known
+        self._extents: tuple[Sequence[Extent], Sequence[Extent]] | None = None  # of a vector function just executed
         self._unproven_locks: tuple[tuple[Lock, int], ...] = ()  # of the present task, with who held each
 
     def execute(self, instruction: Instruction, line: str) -> None:
@@ -84,8 +85,7 @@ class _PipeChecker(PipeObserver):
         if undefined is None:
             instruction.execute()
         elif instruction.reads or instruction.writes:
-            reads, _ = self._extents = instruction.bytes_read(), instruction.bytes_written()
-            undefined.follow_regions(instruction, reads, line)
+            undefined.follow_regions(instruction, line)
             instruction.execute()
         elif isinstance(instruction, VectorCall):
             try:
@@ -118,10 +118,10 @@ class _PipeChecker(PipeObserver):
             checker.races.unit_flag_lines.add(task.line)
         if isinstance(instruction, VectorCall):
             reads, writes = self._extents or checker.vector_calls.extents(instruction)
+            self._extents = None
             checker.vector_calls.check(instruction)
         else:
-            reads, writes = self._extents or (instruction.bytes_read(), instruction.bytes_written())
-        self._extents = None
+            reads, writes = instruction.bytes_read(), instruction.bytes_written()
         for extent in reads:
             if len(extent.spans) and (extent.buffer.on_chip or not instruction.atomic):
                 self._access(extent, READ, task, row)

@@ -47,17 +47,21 @@ class History:
         self._lanes = shape.pitch // shape.width + 1
         self._cells = _Sorted()
 
-    def number(self, start: int, agent: int) -> int:
-        """Of the agent's access at `start`. A new one gets the next number."""
-        shape = self.shape
-        cell = start // shape.length * self._lanes + (start % shape.pitch // shape.width if shape.pitch else 0)
-        for number in self._cells.between(cell, cell):
-            if self.agents[number] == agent and self.starts[number] == start:
-                return number
-        self._cells.add(cell, number := len(self.starts))
+    def add(self, start: int, agent: int) -> int:
+        self._cells.add(self._cell(start), number := len(self.starts))
         self.starts.append(start)
         self.agents.append(agent)
         return number
+
+    def find(self, start: int, agent: int) -> int | None:
+        for number in self._cells.between(cell := self._cell(start), cell):
+            if self.agents[number] == agent and self.starts[number] == start:
+                return number
+        return None
+
+    def _cell(self, start: int) -> int:
+        shape = self.shape
+        return start // shape.length * self._lanes + (start % shape.pitch // shape.width if shape.pitch else 0)
 
     def overlapping(self, start: int, other: Shape) -> list[int]:
         """The numbers of those that share a byte with `other` at `start`."""

@@ -34,7 +34,7 @@ class UndefinedData:
     def origin(self, extents: Iterable[Extent], line: str) -> Origin | None:
         """Where the undefined data in `extents`, read at `line`, came from; None if there is none."""
         for extent in extents:
-            buffer, address, spans = extent
+            buffer, address, spans = extent.buffer, extent.address, extent.spans
             if not buffer.on_chip:
                 if len(spans) and (address + spans.item(0) < 0 or address + spans.item(-1) > buffer.size):
                     return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}", "stay inside it")
@@ -58,20 +58,20 @@ class UndefinedData:
         for key in [key for key, each in findings.items() if each.kind == "uninitialized" and races_at(each.lines[-1])]:
             del findings[key]
 
-    def follow_regions(self, instruction: Instruction, reads: list[Extent], line: str) -> None:
+    def follow_regions(self, instruction: Instruction, line: str) -> None:
         """It is about to be executed."""
-        origin = self.origin(reads, line) if instruction.writes else None
+        origin = self.origin(instruction.reads, line) if instruction.writes else None
         if origin is None:
             for region in instruction.writes:
                 if region.buffer.on_chip:
-                    _shadow(region.buffer).define(region.address, region.pattern.spans)
+                    _shadow(region.buffer).define(region.address, region.spans)
         else:
             results = undefined_results(instruction, [self._marks(region) for region in instruction.reads])
             for region, marks in zip(instruction.writes, results, strict=True):
                 self._write(instruction.op, region, np.broadcast_to(marks, region.shape), line, origin)
         for region in instruction.scratch:
             what = _SCRATCH.get(instruction.pipe, "leaves its scratch tile undefined")
-            _shadow(region.buffer).undefine(region.extent(), Origin(line, what, _WRITE_FIRST))
+            _shadow(region.buffer).undefine(region, Origin(line, what, _WRITE_FIRST))
 
     def _marks(self, region: Region) -> np.ndarray:
         if region.buffer.on_chip:
@@ -82,7 +82,7 @@ class UndefinedData:
         if region.buffer.on_chip:
             shadow = _shadow(region.buffer)
             shadow.of(region).write(marks)
-            shadow.changed(region.extent(), origin)
+            shadow.changed(region, origin)
         elif (landed := (marks != 0) & _inside(region)).any():
             first = np.argwhere(landed)[0].tolist()
             what = (

@@ -52,9 +52,8 @@ class VectorCalls:
         warnings, races = facts.warnings, facts.races
         if indexed:
             gathered, scattered = call.indexed_bytes(writes=False), call.indexed_bytes(writes=True)
-            ends = [
-                end for _, _, spans in gathered + scattered if len(spans) for end in (spans[0, 0], spans[-1, 1] - 1)
-            ]
+            touched = [extent.spans for extent in gathered + scattered if len(extent.spans)]
+            ends = [end for spans in touched for end in (spans[0, 0], spans[-1, 1] - 1)]
             if any(int(end) not in facts.gather_room for end in ends):
                 warnings = warnings + [self._overrun(each, call) for each in indexed_overruns(program, indexed)]
             if (scattered and facts.reuses_bytes) or lanes_meet(call):

@@ -55,7 +55,7 @@ def lanes_meet(call: VectorCall) -> bool:
     program, gathered = call.program, [extent.spans for extent in call.indexed_bytes(writes=False)]
     if any(first_overlap(spans, program.written_spans) for spans in gathered):
         return True
-    for _, _, spans in call.indexed_bytes(writes=True):
+    for spans in (extent.spans for extent in call.indexed_bytes(writes=True)):
         scatters = [lanes for lanes in call.work.indexed.values() if lanes.writes]
         if sum(np.count_nonzero(lanes.active) * lanes.width for lanes in scatters) > np.diff(spans).sum():
             return True

@@ -115,11 +115,11 @@ class Instruction:
             return results
         return [region.dtype.encode(values) for region, values in zip(self.writes, results, strict=True)]
 
-    def bytes_read(self) -> list[Extent]:
-        return [region.extent() for region in self.reads]
+    def bytes_read(self) -> Sequence[Extent]:
+        return self.reads
 
-    def bytes_written(self) -> list[Extent]:
-        return [region.extent() for region in self.writes + self.scratch]
+    def bytes_written(self) -> Sequence[Extent]:
+        return self.writes + self.scratch
 
     @property
     def on_cube(self) -> bool:

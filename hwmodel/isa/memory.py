@@ -1,5 +1,6 @@
 """Memory as bytes, and the matrix-shaped regions of it that instructions read and write."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -48,7 +49,8 @@ class Buffer:
         self.accesses: Any = None
 
 
-class Extent(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Extent:
     """Exact bytes: sorted, disjoint [start, stop) rows of `spans`, counted from `address`."""
 
     buffer: Buffer
@@ -154,27 +156,21 @@ def strided(shape: tuple[int, int], strides: tuple[int, int], bits: int) -> Patt
     return pattern(Layout(shape, strides), (0, 0), shape, bits)
 
 
-class Region:
+class Region(Extent):
     """A matrix of elements in a buffer. GM lets it overrun: those bytes read as poison and are dropped on write."""
 
-    __slots__ = ("buffer", "address", "dtype", "pattern", "shape", "_view", "_extent")
+    __slots__ = ("dtype", "pattern", "shape", "_view")
 
     def __init__(self, buffer: Buffer, address: int, dtype: DType, pattern: Pattern) -> None:
         if buffer.on_chip and pattern.size:
             check_inside(buffer, address, address + pattern.reach)
         self.buffer = buffer
         self.address = address
+        self.spans = pattern.spans
         self.dtype = dtype
         self.pattern = pattern
         self.shape = pattern.shape
-        # These are made on first use, since thousands of regions may be waiting in queues.
-        self._view: np.ndarray | None = None
-        self._extent: Extent | None = None
-
-    def extent(self) -> Extent:
-        if self._extent is None:
-            self._extent = Extent(self.buffer, self.address, self.pattern.spans)
-        return self._extent
+        self._view: np.ndarray | None = None  # made on first use, since thousands of regions may wait in queues
 
     def _make_view(self) -> np.ndarray | None:
         """It has the region's own shape if the pattern is a plain matrix, and otherwise covers whole fractals."""

@@ -69,7 +69,7 @@ class Array:
         is_own = place in accesses.written.get(self.buffer, ())
         if not is_own:  # only what it finds there is an input of the call
             accesses.read.setdefault(self.buffer, set()).add(place)
-        if accesses.is_missing and (is_own or self.buffer.space is Space.UB or accesses.is_missing(element.extent())):
+        if accesses.is_missing and (is_own or self.buffer.space is Space.UB or accesses.is_missing(element)):
             return UNCOMPUTED
         return self.dtype.decode(element.read()).item()
 

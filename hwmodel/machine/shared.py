@@ -53,7 +53,8 @@ class SkippedWrites:
     def note(self, instruction: Instruction) -> None:
         if instruction.pipe in _OUT_OF_REACH:
             return
-        for buffer, address, spans in instruction.bytes_written():
+        for extent in instruction.bytes_written():
+            buffer, address, spans = extent.buffer, extent.address, extent.spans
             if instruction.pipe is Pipe.SCALAR:
                 _mark(self._stale_bytes(buffer), address + spans, False)
             elif buffer.space in _WITHIN_REACH:

@@ -34,7 +34,7 @@ class UnitFlags:
         region = instruction.writes[0] if pipe is Pipe.CUBE else instruction.reads[0]
         if not region.pattern.size:
             return [], []
-        start, stop = region.address + int(region.pattern.spans[0, 0]), region.address + region.pattern.reach
+        start, stop = region.address + int(region.spans[0, 0]), region.address + region.pattern.reach
         first, last = self._split(start // BLOCK_BYTES), self._split(ceil_div(stop, BLOCK_BYTES))
         name = f"unit flag of L0C {start:#x}-{stop:#x}"
         waits, raises = [], []

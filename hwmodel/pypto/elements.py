@@ -11,14 +11,14 @@ from hwmodel.pypto.scalars import check_scalar_dtype, element_codes
 
 def read_values(op: str, region: Region, operand: object = None) -> np.ndarray:
     issue(read_element(op, region), [operand])
-    current().core.check_computed(region.extent())
+    current().core.check_computed(region)
     return region.dtype.decode(region.read())
 
 
 def read_scalar(op: str, element: Region, operand: object = None) -> int | float:
     check_scalar_dtype(element.dtype)
     value, checker = read_values(op, element, operand).item(), current().launch.checker
-    origin = checker.undefined.origin([element.extent()], kernel_line()) if checker else None
+    origin = checker.undefined.origin([element], kernel_line()) if checker else None
     if checker is None or origin is None or checker.shared.skipped:
         return value
     report = checker.undefined.report

@@ -62,7 +62,7 @@ def issued(monkeypatch):
         pipe, size = instruction.pipe, instruction.work
         touched = [defaultdict(int), defaultdict(int)]
         for memories, extents in zip(touched, (instruction.bytes_read(), instruction.bytes_written()), strict=True):
-            for buffer, address, spans in extents:
+            for buffer, address, spans in ((each.buffer, each.address, each.spans) for each in extents):
                 memories[buffer] |= oracle.bits((address + spans).tolist())
         holds = pipe == "VECTOR" or (isinstance(size, CubeWork) and size.m * size.n >= 10 * 16 * 16)
         locks, unlocks = ([Op(core, pipe, kind, (id,)) for id in ids] for kind in ("lock", "unlock"))

@@ -21,7 +21,7 @@ def test_a_window_touches_exactly_the_layouts_elements(format, origin, shape, el
     region = Region(Buffer(Space.GM, memory.view(np.uint8), "x"), 0, UINT16, pattern(layout, origin, shape, 16))
 
     np.testing.assert_array_equal(region.read(), np.where(inside, places, 0xFFFF))
-    spanned = [byte for start, stop in region.extent().spans for byte in range(start, stop)]
+    spanned = [byte for start, stop in region.spans for byte in range(start, stop)]
     assert spanned == sorted([*(2 * places.ravel()), *(2 * places.ravel() + 1)])
 
     expected = memory.copy()

@@ -85,7 +85,7 @@ def scratch_of(op: str, tmp: object, apart_from: Sequence[Tile] = ()) -> tuple[R
 
 
 def check_apart(what: str, region: Region, other: Region) -> None:
-    mine, theirs = (each.address + each.pattern.spans for each in (region, other))
+    mine, theirs = (each.address + each.spans for each in (region, other))
     begun, ended = np.searchsorted(theirs[:, 0], mine[:, 1]), np.searchsorted(theirs[:, 1], mine[:, 0], "right")
     if (begun > ended).any():
         raise Fault(f"{what}, at {region.address:#x}, must not overlap the operand at {other.address:#x}")
