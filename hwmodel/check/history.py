@@ -64,7 +64,7 @@ class History:
         return start // shape.length * self._lanes + (start % shape.pitch // shape.width if shape.pitch else 0)
 
     def overlapping(self, start: int, other: Shape) -> list[int]:
-        """The numbers of those that share a byte with `other` at `start`."""
+        """The numbers of those that share a byte with `other` at `start`, the oldest first."""
         shape, lanes, found = self.shape, self._lanes, []
         first, last = (start + 1) // shape.length - 1, (start + other.length - 1) // shape.length
         ranges = [(first * lanes, last * lanes + lanes - 1)]
@@ -77,4 +77,4 @@ class History:
             for number in self._cells.between(low, high):
                 if other.meets(shape, self.starts[number] - start):
                     found.append(number)
-        return found
+        return sorted(found)
