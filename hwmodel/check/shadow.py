@@ -20,6 +20,7 @@ class Origin(NamedTuple):
     line: str
     source: str
     fix: str
+    inner_line: str = ""  # if it is a vector function: the line there that reads
 
 
 class Shadow:

@@ -7,13 +7,16 @@ import numpy as np
 
 from hwmodel.check.shadow import Origin, Shadow
 from hwmodel.check.tile_flow import as_marks, undefined_results
+from hwmodel.check.vector_bounds import touched
+from hwmodel.check.vector_culprit import undefined_reader
 from hwmodel.check.vector_flow import replay_marks
 from hwmodel.check.wording import Tiles, place
 from hwmodel.findings import short
-from hwmodel.isa.instruction import Instruction, Pipe
-from hwmodel.isa.memory import Buffer, Extent, Region
+from hwmodel.isa.instruction import Instruction, Pipe, VectorWork
+from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
+from hwmodel.isa.vector.recorder import Node
 from hwmodel.machine.shared import Shared
 
 _WRITE_FIRST = "write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape"
@@ -30,8 +33,9 @@ class UndefinedData:
         self._shared = shared
         self._tiles = tiles
         self._unwritten_registers: WeakKeyDictionary[Program, Origin | None] = WeakKeyDictionary()
+        self._readers: WeakKeyDictionary[Program, dict[Origin, Node | None]] = WeakKeyDictionary()
 
-    def origin(self, extents: Iterable[Extent], line: str) -> Origin | None:
+    def origin(self, extents: Iterable[Extent], line: str, inner_line: str = "") -> Origin | None:
         """Where the undefined data in `extents`, read at `line`, came from; None if there is none."""
         for extent in extents:
             buffer, address, spans = extent.buffer, extent.address, extent.spans
@@ -40,15 +44,19 @@ class UndefinedData:
                     return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}", "stay inside it")
             elif not (shadow := _shadow(buffer)).is_defined(address, spans):
                 start, stop = shadow.first_undefined(extent)
-                source = f"reads {place(buffer, start, stop, self._tiles)} before anything has written them"
-                return shadow.origin_of(start) or Origin(line, source, _WRITE_FIRST)
+                where = place(buffer, start, stop, self._tiles)
+                source = f"reads {where}{',' * (', which' in where)} before anything has written them"
+                return shadow.origin_of(start) or Origin(line, source, _WRITE_FIRST, inner_line)
         return None
 
     def report(self, what: str, line: str, origin: Origin, is_scalar: bool = False) -> None:
         """Unless it `is_scalar`, the fault is that of the instruction being executed, which gets the next row."""
         culprit = "This line" if origin.line == line else f"That comes from {short(origin.line)}, which"
+        if origin.inner_line:
+            culprit += f" calls a vector function that at {short(origin.inner_line)}"
         message = f"{what}. {culprit} {origin.source}.\n  Fix: {origin.fix}."
-        finding = self._shared.warn("uninitialized", message, line, "", [origin.line] * (origin.line != line))
+        further_lines = [each for each in (origin.inner_line, origin.line) if each not in ("", line)]
+        finding = self._shared.warn("uninitialized", message, line, "", further_lines)
         if not is_scalar:
             self._shared.culprits.rows(finding, self._shared.log.count)
 
@@ -93,7 +101,8 @@ class UndefinedData:
     def follow_call(self, call: VectorCall, reads: list[Extent], writes: list[Extent], line: str) -> None:
         """It has just been executed."""
         program, shadow = call.program, _shadow(call.ub)
-        origin = self.origin(reads, line) or self._unwritten_register(program)
+        origin = self.origin(reads, line)
+        origin = (self._origin_in(call, origin, line) or origin) if origin else self._unwritten_register(program)
         if origin is None:
             for extent in writes:
                 shadow.define(extent.address, extent.spans)
@@ -102,6 +111,17 @@ class UndefinedData:
             self.report("an undefined index or mask steers the addresses of a gather or scatter", node.line, origin)
         for extent in writes:
             shadow.changed(extent, origin)
+
+    def _origin_in(self, call: VectorCall, first: Origin, line: str) -> Origin | None:
+        """`first` is that of the lowest undefined bytes that it reads. The slow search is made once for each."""
+        assert isinstance(call.work, VectorWork)
+        program, indexed = call.program, call.work.indexed
+        if first not in (readers := self._readers.setdefault(program, {})):
+            readers[first] = undefined_reader(program, indexed, _shadow(call.ub).bytes)
+        if (node := readers[first]) is None:
+            return None
+        spans = np.array(touched(program, node, indexed), np.int64).reshape(-1, 2)
+        return self.origin([Extent(call.ub, 0, merge_spans(*spans.T))], line, node.line)
 
     def _unwritten_register(self, program: Program) -> Origin | None:
         if program not in self._unwritten_registers:

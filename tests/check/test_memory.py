@@ -154,7 +154,7 @@ def through_registers(*statements):
         "@pl.vector_function\ndef work(data, result):\n"
         "    every, some = vf.create_mask(dtype=pl.DT_FP32), vf.update_mask(40, dtype=pl.DT_FP32)\n"
         "    zero = vf.full(0.0, every, dtype=pl.DT_FP32)\n"
-        f"    value = vf.load_align(data, 0)\n{body}    vf.store_align(result, value, every)\n---\n"
+        f"    value = vf.load_align(data, 0)  #!\n{body}    vf.store_align(result, value, every)\n---\n"
         "data, result = locked(0, 0), locked(256, 1)\npl.load(data[:, 0:40], x, [0, 0])\n"
         "work(data, result)  #!\npl.store(y, result, [0, 0])  #!\n"
     )
@@ -200,12 +200,36 @@ def test_a_register_that_was_never_written():
     check_twins(text, "uninitialized", "a register that was never written")
 
 
+@pytest.mark.parametrize("read", ["vf.load_align(second, 0)", "vf.gather(second, lanes, every)"])
+def test_the_access_that_brings_undefined_data_into_a_vector_function_is_named(read):
+    """Two others read undefined bytes too, but masked off or after the function has written them."""
+    text = f"""
+        @pl.vector_function
+        def work(tail, spare, second, result):
+            every, some = vf.create_mask(dtype=pl.DT_FP32), vf.update_mask(40, dtype=pl.DT_FP32)
+            lanes = vf.arange(0, dtype=pl.DT_UINT32)
+            value = vf.load_align(tail, 0)
+            vf.store_align(spare, vf.abs(value, some), every)
+            vf.mem_bar()
+            kept = vf.load_align(spare, 0)
+            other = {read}  #!
+            vf.store_align(result, vf.add(kept, other, every), every)
+        ---
+        tail, spare, second, result = locked(0, 0), locked(256, 1), locked(512, 2), locked(768, 3)
+        pl.load(tail[:, 0:40], x, [0, 0])
+        pl.load(second, x, [1, 0])  #+
+        work(tail, spare, second, result)  #!
+        pl.store(y, result, [0, 0])  #!
+    """
+    check_twins(text, "uninitialized", "calls a vector function that at k.py:", "bytes 0 to 256 of tile second")
+
+
 def test_an_undefined_index_steers_a_gather():
     text = """
         @pl.vector_function
         def look_up(table, indices):
             every = vf.create_mask(dtype=pl.DT_FP32)
-            index, low = vf.load_align(indices, 0), vf.full(63, every, dtype=pl.DT_UINT32)
+            index, low = vf.load_align(indices, 0), vf.full(63, every, dtype=pl.DT_UINT32)  #!
             index = vf.and_(index, low, every)
             value = vf.gather(table, index, every)  #!
         ---

@@ -231,7 +231,7 @@ def test_reducing_over_the_invalid_part_of_a_tail():
         def total(data, result):
             mask = vf.create_mask(dtype=pl.DT_FP32)  #-
             mask = vf.update_mask(40, dtype=pl.DT_FP32)  #+
-            value = vf.load_align(data, 0)
+            value = vf.load_align(data, 0)  #!
             value = vf.reduce_sum(value, mask)
             vf.store_align(result, value, mask)
         ---
