@@ -15,6 +15,7 @@ from hwmodel.chip import DEFAULT_CHIP, Chip, ConfigError, chip_digest, chip_figu
 from hwmodel.launch import OutputError
 from hwmodel.program import Outcome, run_program
 from hwmodel.report.measured import CORE, TASK, Figure, read_measured
+from hwmodel.report.words import printable
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import Record
 
@@ -52,15 +53,17 @@ def run(options: argparse.Namespace) -> int:
     write_chip(options.out, options.chip, values, f"fitted: {', '.join(each.name for each in measurements)}")
     before, after = errors(chip, measurements), errors(load_chip(chip, values), measurements)
     width = max(len(name) for name in [*values, *programs, "program"])
-    print(f"{'program':{width}}  measured us  error before    after")
+    lines = [f"{'program':{width}}  measured us  error before    after"]
     for each, old, new in zip(measurements, before, after, strict=True):
-        print(f"{each.name:{width}}  {each.measured:11,.2f}  {old:+12.1%}  {new:+7.1%}")
+        lines.append(f"{each.name:{width}}  {each.measured:11,.2f}  {old:+12.1%}  {new:+7.1%}")
     figures = chip_figures(chip)
     for key, value in values.items():
-        print(f"{key:{width}}  {figures[key].value:g} -> {value:g} {figures[key].unit}")
+        lines.append(f"{key:{width}}  {figures[key].value:g} -> {value:g} {figures[key].unit}")
     if len(values) > len(measurements):
-        print("There are fewer programs than changed figures, so others would fit as well: add programs, or use --fit.")
-    print(f"Saved to {options.out}")
+        lines.append(
+            "There are fewer programs than changed figures, so others would fit as well: add programs, or use --fit."
+        )
+    print(printable("\n".join([*lines, f"Saved to {options.out}"])))
     return 0
 
 

@@ -1,6 +1,8 @@
 """The measurements here come from a chip with known figures, which the fit has to find again."""
 
+import io
 import runpy
+from contextlib import redirect_stdout
 
 import numpy as np
 import pytest
@@ -50,6 +52,13 @@ def test_a_cores_time_serves_where_there_is_no_duration(tmp_path):
     (tmp_path / "idle.csv").write_text("block_id,aiv_time(us),aiv_mte2_time(us)\n0,0.5,0\n1,1.5,0\n")
     assert main(["calibrate", program, table, "--fit", "launch_per_core", "--out", str(tmp_path / "card.yaml")]) == 0
     assert load_chip(tmp_path / "card.yaml").launch_per_core == 165  # 1 us is 1650 cycles, for ten further cores
+
+
+def test_names_need_no_more_than_an_ascii_terminal(tmp_path):
+    files = profile(tmp_path, "昇", 2, 0)
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "ascii")) as terminal:
+        assert main(["calibrate", *files, "--fit", "launch_per_core", "--out", str(tmp_path / "腾.yaml")]) == 0
+    assert rb"\u6607.py" in terminal.buffer.getvalue() and rb"\u817e.yaml" in terminal.buffer.getvalue()
 
 
 def test_a_figure_that_nothing_measures_stays_and_an_outlier_does_not_rule():
