@@ -135,13 +135,19 @@ class _Trace:
             )
 
     def _flows(self) -> Iterator[str]:
-        """An arrow from every set to its wait, and from a mutex's holder to whatever it held up."""
+        """An arrow from every set to its wait, and from a mutex's holder to whatever it held up.
+
+        Perfetto points an arrow at whichever of its slices begins later, so a stall gets a short one at its end.
+        """
         rows, names, places = self.rows, self.record.names, self.places
         heads, tails = handovers(self.record)
         # Each end of an arrow must lie inside its slice.
         leaves, arrives = np.minimum(self.end_ns[tails] - 1, self.start_ns[heads]), self.start_ns[heads]
         columns = rows["pipe"][tails], rows["pipe"][heads], self.track[tails], self.track[heads], leaves, arrives
-        for row, source, target, source_track, target_track, begins, ends in _zip(heads, *columns):
+        stalls = self.is_sync[heads] & (self.stall_ns[heads] < arrives)
+        for row, stalled, source, target, source_track, target_track, begins, ends in _zip(heads, stalls, *columns):
+            if stalled:
+                yield f'{{"ph":"X","name":"RELEASED",{places[target_track]},"ts":{ends / 1000},"dur":0.001}}'
             flow = f'"name":"flow","cat":"{names[source]}To{names[target]}","id":{row}'
             yield (
                 f'{{"ph":"s",{flow},{places[source_track]},"ts":{begins / 1000}}},\n'

@@ -37,10 +37,10 @@ def nanoseconds(microseconds):
     return round(microseconds * 1000)
 
 
-def slices(trace):
+def slices(trace, nested=False):
     """(start, end, name) by track, read as a viewer does: in file order, with times rounded to nanoseconds."""
     tracks, begun = defaultdict(list), {}
-    for event in trace["traceEvents"]:
+    for event in (event for event in trace["traceEvents"] if nested or event["name"] != "RELEASED"):
         track, time = (event["pid"], event.get("tid")), nanoseconds(event.get("ts", 0))
         if event["ph"] == "X":
             tracks[track].append((time, time + nanoseconds(event["dur"]), event["name"]))
@@ -67,6 +67,17 @@ def arrows(trace):
             if start <= nanoseconds(end["ts"]) < stop
         ]
         yield tail["cat"], *inside
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_arrow_ends_in_a_slice_that_begins_before_the_one_it_leaves(trace_of, seed):
+    """Perfetto would draw it backwards. Each end binds to the innermost slice."""
+    trace = trace_of(Launch(random_record(seed)) if seed else small_add())
+    tracks, begins = slices(trace, nested=True), defaultdict(list)
+    for end in (event for event in trace["traceEvents"] if event["name"] == "flow"):
+        track = tracks[end["pid"], end["tid"]]
+        begins[end["id"]].append(max(start for start, stop, _ in track if start <= nanoseconds(end["ts"]) < stop))
+    assert begins and all(tail <= head for tail, head in begins.values())
 
 
 def test_insight_finds_the_profiling_type_before_the_first_bracket(trace_of, tmp_path):
