@@ -22,11 +22,13 @@ DECIMAL = r"[-+]?(?:[0-9][0-9_]{0,39}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+
 _NUMBER = re.compile(rf"({DECIMAL})(?: ?({'|'.join(BYTE_UNITS)}))?")
 _PREFIXED_INTEGER = re.compile(r"[-+]?0(?:x(?:_?[0-9a-f]){1,40}|o(?:_?[0-7]){1,40}|b(?:_?[01]){1,64})", re.IGNORECASE)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False, ".inf": math.inf, "-.inf": -math.inf}
+_COMMAS = {"\uff0c": "a full-width comma", "\u3001": "an ideographic comma"}
 _LOOKALIKES = {
     "\t": "a tab",
     "\xa0": "a no-break space",
     "\u3000": "a full-width space",
     "\uff1a": "a full-width colon",
+    **_COMMAS,
 }
 
 # libyaml, which PyYAML's wheels include, parses ten times faster, and every run starts by reading a chip.
@@ -173,11 +175,20 @@ class _TreeBuilder:
         if isinstance(event, yaml.ScalarEvent):
             node = Node(event.value if event.style else parse_scalar(event.value), here.where, event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
-            node = Node([self.node(item, key, depth + 1) for item in self.items()], here.where)
+            node = Node([self.member(item, key, depth + 1, event.flow_style) for item in self.items()], here.where)
         else:
             node = Node(self.mapping(key, depth + 1), here.where)
         if event.anchor is not None:
             self.anchors[event.anchor] = node
+        return node
+
+    def member(self, event: Any, key: str, depth: int, in_brackets: bool) -> Node:
+        """A comma from a Chinese keyboard would silently join two values into one text."""
+        node = self.node(event, key, depth)
+        if in_brackets and isinstance(event, yaml.ScalarEvent) and not event.style:
+            for comma, name in _COMMAS.items():
+                if comma in event.value:
+                    raise node.error(key, f"{_shown(event.value)} holds {name}; write `,` between values, or quote it")
         return node
 
     def items(self) -> Iterator[Any]:

@@ -110,6 +110,8 @@ def alias_chain(levels, item):
         ("a: &a [*a]", ":1: a: *a refers to no complete value"),
         ("a: {<<: 1}", ":1: a.<<: should be a mapping, not 1"),
         ("[a]: 1", ":1: a key should be a name"),
+        ("a: [64, 128，256]", ":1: a: '128，256' holds a full-width comma"),
+        ("a:\n  b: [x、y]", ":2: a.b: 'x、y' holds an ideographic comma"),
         ("a: 1\n---\na: 2", ":3: a second document"),
         ("# nothing\n", ": the file is empty"),
         ("- a", ":1: should be lines of the form `key: value`, not ['a']"),
@@ -132,10 +134,15 @@ def test_bad_files_are_reported_by_line(read, content, start):
         ("a:\n\tb: 1", "line 2 holds a tab"),
         ("a:\xa01\nb: 2", "line 1 holds a no-break space"),
         ("a: 1\nb：2\nc: 3  # 注：", "line 2 holds a full-width colon"),
+        ("a: {b: 1，c: 2}", "line 1 holds a full-width comma"),
     ],
 )
 def test_a_syntax_error_names_a_lookalike_character(read, text, end):
     assert message(read, text).endswith(end)
+
+
+def test_text_may_hold_a_full_width_comma(read):
+    assert read("a: ['甲，乙']\nb: 甲，乙\nc:\n- 甲，乙").plain() == {"a": ["甲，乙"], "b": "甲，乙", "c": ["甲，乙"]}
 
 
 def test_a_missing_file_is_named(tmp_path):
