@@ -11,6 +11,7 @@ from hwmodel.chip import DEFAULT_CHIP, ConfigError, load_chip
 from hwmodel.launch import Launch
 
 _SECTION = "hwmodel findings"
+_STRICT = "findings under --hwmodel-strict:"
 _SHOWN = 10  # findings, unless pytest is verbose
 
 
@@ -54,6 +55,16 @@ class _Findings:
         self._pending.update({str(finding): None for finding in launch.findings if finding.severity == "warning"})
 
     @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, object, object]:
+        """Failing in the test's own phase, rather than in its report, lets an `xfail` mark expect the finding."""
+        result = yield
+        if self._strict and self._pending:
+            pytest.fail("\n".join([_STRICT, *self._pending]), pytrace=False)
+        return result
+
+    pytest_runtest_teardown = pytest_runtest_call
+
+    @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if report.when == "setup" and report.passed:
@@ -61,9 +72,7 @@ class _Findings:
         found, self._pending = list(self._pending), {}
         if found:
             report.hwmodel_findings = found  # type: ignore[attr-defined]  # a report travels from xdist's workers
-            if self._strict and report.passed:
-                report.outcome, report.longrepr = "failed", "\n".join(["findings under --hwmodel-strict:", *found])
-            else:
+            if _STRICT not in report.longreprtext:
                 report.sections.append((_SECTION, "\n".join(found)))
         return report
 

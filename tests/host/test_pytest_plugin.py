@@ -55,6 +55,25 @@ def test_strict_fails_only_the_test_with_a_finding(run, workers):
     assert "out-of-bounds" in text.partition("hwmodel findings")[2]
 
 
+def test_strict_respects_xfail_and_judges_a_fixtures_teardown(run, tmp_path):
+    marked = """
+@pytest.mark.xfail(strict=True)
+def test_known():
+    test_overruns()
+
+@pytest.fixture
+def late():
+    yield
+    test_overruns()
+
+def test_late(late):
+    pass
+"""
+    (tmp_path / "test_kernels.py").write_text(SUITE + marked)
+    status, text = run("--hwmodel", "--hwmodel-strict", "-k", "known or late")
+    assert status == 1 and "1 passed, 3 deselected, 1 xfailed, 1 error" in text
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
