@@ -59,6 +59,19 @@ def test_a_comment_on_either_line_silences_its_kind(comments, count):
     assert len(findings(RACY.format(*comments))) == count
 
 
+@pytest.mark.parametrize(
+    ("store", "count"),
+    [
+        ("pl.store(\n    y, data, [0, 0]\n)  # hwmodel: ignore[race]", 0),
+        ("pl.store(\n    y,  # hwmodel: ignore[race]\n    data, [0, 0])", 0),
+        ("pl.store(y, data, [0, 0])\n# hwmodel: ignore[race]\npass  # hwmodel: ignore[race]", 1),
+        ("if True:  # hwmodel: ignore[race]\n    pl.store(y, data, [0, 0])", 1),
+    ],
+)
+def test_a_comment_covers_its_whole_statement_and_no_other(store, count):
+    assert len(findings(f"data = tile(0)\npl.load(data, x, [0, 0])\n{store}\n")) == count
+
+
 def test_an_error_cannot_be_silenced():
     assert len(findings("system.sync_dst(V, MTE2, 0)  # hwmodel: ignore[deadlock]\n")) == 1
 
