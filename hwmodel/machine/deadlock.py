@@ -12,7 +12,10 @@ from hwmodel.machine.tasks import Channel, Signal, Task
 
 _MOST_ENTRIES = 12
 _ADD_SET = "every wait needs a set of its own: add the set, or skip the wait whenever the set is skipped"
-_BOTH_VECTORS = "set it on both vector cores, or on both sides use sync_mode=pl.CrossCoreSyncMode.UNICAST_BLOCK"
+_BOTH_VECTORS = (
+    "set it on both vector cores, or on both sides use sync_mode=pl.CrossCoreSyncMode.UNICAST_BLOCK,"
+    " where the cube awaits vector core 0 by event_id and vector core 1 by event_id + 16"
+)
 _SECOND_VECTOR = "with UNICAST_BLOCK, the cube reaches vector core 1 by event_id + 16: set it for each of the two"
 
 

@@ -145,6 +145,18 @@ def test_the_second_vector_core_is_id_plus_16():
     check_twins(text, "deadlock", "core0.veccore1", "event_id + 16", severity="error", side=None)
 
 
+def test_the_cube_awaits_the_second_vector_core_by_id_plus_16():
+    text = """
+        with pl.section_vector():
+            if pl.get_subblock_idx() == 1:
+                system.set_cross_core(MTE3, 2, Mode.UNICAST_BLOCK)
+        with pl.section_cube():
+            system.wait_cross_core(MTE1, 2, Mode.UNICAST_BLOCK)  #-!
+            system.wait_cross_core(MTE1, 18, Mode.UNICAST_BLOCK)  #+
+    """
+    check_twins(text, "deadlock", "set once by vector core 1", "event_id + 16", severity="error", side=None)
+
+
 def test_a_mixed_sync_all_in_a_vector_kernel():
     text = """
         system.sync_all()  #-!
