@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Real
 from typing import Literal
 
 from hwmodel import session
@@ -54,9 +55,9 @@ def simulate(
 def _limit(name: str, given: object, otherwise: int) -> int:
     if given is None:
         return otherwise
-    if not isinstance(given, int | float) or not 1 <= given < 2**31:
+    if not isinstance(given, Real) or not 1 <= float(given) < 2**31:
         raise ConfigError(f"{name} is {given!r}, but must be a number from 1 to {2**31 - 1:,}")
-    return int(given)
+    return int(float(given))
 
 
 def install() -> None:

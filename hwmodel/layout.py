@@ -7,6 +7,8 @@ from enum import StrEnum
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from hwmodel.findings import Fault
 
 Nested: TypeAlias = "int | tuple[Nested, ...]"
@@ -23,6 +25,7 @@ class Layout(NamedTuple):
 
 def nested(value: object) -> Nested:
     """Check that `value` is an integer or a tuple of such values."""
+    value = value.tolist() if isinstance(value, np.ndarray) else value
     if isinstance(value, tuple | list):
         if len(value) > MAX_MEMBERS:
             raise Fault(f"a tuple of {len(value)} members is too long: the most is {MAX_MEMBERS}")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 
 from tqdm import tqdm
@@ -29,9 +30,9 @@ _DASK_JOBS = 1024  # points handed to a scheduler at once
 def carry_out(sweep: Sweep, folder: Path, jobs: int | None, scheduler: str | None) -> Table:
     if IN_WORKER in os.environ:
         raise ConfigError('a point cannot start a sweep; put the call under `if __name__ == "__main__":`')
-    if jobs is not None and (type(jobs) is not int or jobs < 1):
+    if jobs is not None and (not isinstance(jobs, Integral) or isinstance(jobs, bool) or jobs < 1):
         raise ConfigError(f"jobs should be a whole number from 1 up, not {jobs!r}")
-    jobs = jobs or (_processors() if scheduler is None else _DASK_JOBS)
+    jobs = int(jobs or 0) or (_processors() if scheduler is None else _DASK_JOBS)
     folders = run_folders(sweep.points)
     check_output(folder, folders.values())
     with ExitStack() as stack:

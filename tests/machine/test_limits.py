@@ -47,7 +47,7 @@ def test_a_cut_trace_can_be_saved_and_a_race_past_the_cut_names_its_lines(tmp_pa
             pl.load(tile, x, [0, 0])
             pl.add(tile, tile, 1)
 
-    with hwmodel.simulate(max_events=1):
+    with hwmodel.simulate(max_events=np.int64(1)):
         kernel(np.zeros((1, 8), np.int32)).save(tmp_path)
     (race,) = hwmodel.load(tmp_path).findings
     assert list(map(source_of, race.lines)) == ["pl.load(tile, x, [0, 0])", "pl.add(tile, tile, 1)"]

@@ -1,5 +1,6 @@
 import itertools
 
+import numpy as np
 import pytest
 import tensor_layouts
 from harness import in_section
@@ -99,3 +100,7 @@ def test_the_inverse_is_nested_like_the_shape():
 def test_what_has_no_answer_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_numpy_array_serves_as_a_tuple():
+    assert asc.Crd2Idx(np.array([1, 2, 3]), np.array([3, 4, 5]), (20, 5, np.array(1))) == 33

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import handmade
+import numpy as np
 import pytest
 
 import hwmodel
@@ -211,7 +212,9 @@ def test_a_function_of_this_process_takes_its_closure_and_kernel_along():
         x = gelu.np.ones((1, n), "float32")
         return kernel(x, x.copy())
 
-    results = run_sweep({"program": run, "fixed": {"dtype": hwmodel.pl.DT_FP32}, "grid": {"n": [256, 1024]}}, jobs=1)
+    results = run_sweep(
+        {"program": run, "fixed": {"dtype": hwmodel.pl.DT_FP32}, "grid": {"n": [256, 1024]}}, jobs=np.int64(1)
+    )
     assert list(results.cycles) == [run(n, hwmodel.pl.DT_FP32).cycles for n in (256, 1024)]
 
 
