@@ -78,11 +78,10 @@ def _report(error: BaseException, launches: list[Launch], timing_only: bool) -> 
         _say("the program stopped at the error above" if in_summary and _one_reader() else str(error))
     else:
         report = traceback.TracebackException.from_exception(error)
-        frames = [frame for frame in report.stack if not _is_ours(frame.filename)]
-        if isinstance(error, Fault) and frames:
-            _say(str(located(error, f"{frames[-1].filename}:{frames[-1].lineno}")))
+        _drop_our_frames(report)
+        if isinstance(error, Fault) and report.stack:
+            _say(str(located(error, f"{report.stack[-1].filename}:{report.stack[-1].lineno}")))
         else:
-            report.stack = traceback.StackSummary.from_list(frames)
             print(*report.format(), sep="", end="", file=sys.stderr)
     return Outcome.FAILED
 
@@ -93,6 +92,12 @@ def _one_reader() -> bool:
         return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
     except (OSError, ValueError):  # closed, or replaced by something that is no file
         return False
+
+
+def _drop_our_frames(report: traceback.TracebackException | None) -> None:
+    while report is not None:
+        report.stack = traceback.StackSummary.from_list([each for each in report.stack if not _is_ours(each.filename)])
+        report = report.__cause__ or report.__context__
 
 
 def _is_ours(path: str) -> bool:

@@ -50,7 +50,7 @@ def bind(name: str, annotation: Any, value: object, gm: AddressSpace, warn: Warn
 def _host(name: str, value: object) -> HostTensor:
     host = host_tensor(value)
     if host is None:
-        raise ArgumentError(f"{name} must be a NumPy array or a torch tensor, but is a {type(value).__name__}")
+        raise ArgumentError(f"{name} must be a NumPy array or a torch tensor, but is of type {type(value).__name__}")
     return host
 
 

@@ -235,7 +235,7 @@ def test_types_that_travel_in_others(dtype, host, warns):
         (pl.Tensor([4, pl.DYNAMIC], pl.DT_FP32), np.ones((5, 1), np.float32), r"says \[4, DYNAMIC\]"),
         (pl.Tensor[[4, 1, ...], pl.DT_FP32], np.ones(4, np.float32), r"says \[4, 1, ...\]"),
         (pl.Tensor[[pl.STATIC], pl.DT_FP32], None, "STATIC"),
-        (pl.Ptr[pl.DT_FP32], [1.0], "is a list"),
+        (pl.Ptr[pl.DT_FP32], [1.0], "is of type list"),
         (pl.DT_INT32, 1.5, "DT_INT32 scalar"),
     ],
 )

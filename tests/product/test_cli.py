@@ -209,6 +209,13 @@ def test_a_chips_name_needs_no_more_than_an_ascii_terminal(tmp_path):
     assert terminal.buffer.getvalue().startswith(rb"\u6607\u817e")
 
 
+def test_a_chained_error_shows_only_the_programs_frames(program, capsys):
+    host = "try:\n    copy(1, y)\nexcept TypeError as error:\n    raise RuntimeError('mine') from error"
+    assert main(["run", program(host)]) == 1
+    text = capsys.readouterr().err
+    assert "but is of type int" in text and text.count('File "') == text.count('my program.py"') == 2
+
+
 def test_missing_inputs(tmp_path, capsys):
     assert main(["run", str(tmp_path / "none.py")]) == main(["show", str(tmp_path)]) == 2
     assert "none.py" in capsys.readouterr().err
