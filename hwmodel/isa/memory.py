@@ -12,6 +12,8 @@ from hwmodel.findings import Fault
 from hwmodel.layout import Layout, ceil_div, leaves, modes
 
 POISON = 0xFF  # NaN in the float types, so that unwritten memory shows in results
+FAR = 1 << 56  # beyond every memory, yet safe to scale by an element size
+_LONGEST_AXIS = 1 << 25  # the 4-bit elements of the largest buffer that a chip may have
 
 
 class Space(StrEnum):
@@ -110,6 +112,8 @@ class Pattern:
         self.bits = bits
         self.size = ceil_div(shape[0] * shape[1] * bits, 8)
         self._axes = rows, cols = [_Axis.of(*axis) for axis in zip(modes(layout), origin, shape, strict=True)]
+        if max(shape) > _LONGEST_AXIS or abs(rows.last()) + abs(cols.last()) >= FAR:
+            raise Fault(f"an access to {list(shape)} elements reaches further than any memory", "out-of-bounds")
         last = int(rows.offsets().max() + cols.offsets().max()) if self.size else -1
         self.reach = ceil_div((last + 1) * bits, 8)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault, SyntaxFault, TypeFault
-from hwmodel.isa.memory import Buffer, Pattern, Region, Space, strided
+from hwmodel.isa.memory import FAR, Buffer, Pattern, Region, Space, strided
 from hwmodel.layout import Format
 from hwmodel.pypto.context import integer, integers, warn
 from hwmodel.pypto.elements import read_scalar, write_scalar
@@ -127,6 +127,8 @@ class Tensor:
             distance = f"starts {before} B before" if before > 0 else f"ends {past} B past"
             fate = "are dropped" if writing else "read as poison"
             access = f"{'writing' if writing else 'reading'} {list(pattern.shape)} elements at {list(offsets)}"
+            if abs(address) >= FAR:
+                raise Fault(f"{access} {distance} {argument.description}, beyond any memory", "out-of-bounds")
             message = f"{access} {distance} {argument.description}; bytes outside its allocation {fate}"
             tail = ".\n  Fix: for a tail, pl.set_validshape on the tile before this copy."
             warn("out-of-bounds", message + tail * (0 < past < pattern.reach and pattern.shape != (1, 1)))

@@ -129,3 +129,20 @@ def test_an_error_in_plain_python_hides_the_models_frames_and_keeps_its_cause():
         in_section("vector", body)
     assert [entry.name for entry in caught.traceback][1:] == ["in_section", "reporting", "one_sided", "body"]
     assert isinstance(caught.value.__cause__, KeyError)
+
+
+@pytest.mark.parametrize("access", ["load", "store", "subscript"])
+def test_an_offset_that_has_wrapped_below_zero_is_refused(access):
+    @pl.jit
+    def kernel(x: pl.Tensor[[4, 64], pl.DT_FP32], row: pl.DT_UINT64):
+        with pl.section_vector():
+            tile = pl.make_tile(pl.TileType([1, 64], pl.DT_FP32), addr=0)
+            if access == "load":
+                pl.load(tile, x, [row, 0])
+            elif access == "store":
+                pl.store(x, tile, [row, 0])
+            else:
+                x[row, 0] = 1.0
+
+    with refused("out-of-bounds", "18446744073709551615, 0.* beyond any memory", at="[row, 0]"):
+        kernel(np.ones((4, 64), np.float32), -1)

@@ -156,3 +156,13 @@ def test_the_base_must_be_aligned():
 
     with refused("misaligned", "at byte 12 .* aligned to 32 B", at="vf.gather"):
         on_tiles(body, np.zeros(128, np.float32))
+
+
+def test_a_64_bit_index_too_large_to_scale_is_not_misquoted():
+    @pl.vector_function
+    def look_up(table, indices):
+        every = vf.create_mask(dtype=pl.DT_INT64)
+        vf.store_align(table, vf.gather(table, vf.load_align(indices, 0), every), every)
+
+    with refused("out-of-bounds", r"lane 0 has an index of 2\^56 or more", at="vf.gather"):
+        on_tiles(look_up, np.zeros(32, np.int64), np.full(32, 2**64 - 1, np.uint64))

@@ -99,6 +99,12 @@ def test_an_extent_that_leaves_the_buffer_is_an_error():
         corner(DATA, 600, 128, DATA.copy())
 
 
+@pytest.mark.parametrize("shape", [(2**32 - 1, 8), (1, 2**32 - 1), (2**62, 2**62)])
+def test_an_extent_that_has_wrapped_below_zero_is_refused_at_once(shape):
+    with refused("out-of-bounds", "further than any memory", at="pl.load"):
+        corner(DATA, *shape, DATA.copy())
+
+
 def test_a_negative_extent_is_an_error():
     with refused("invalid-argument", "is -3, but must be at least 0", at="set_validshape"):
         corner(DATA, -3, 8, DATA.copy())

@@ -5,13 +5,12 @@ import numpy as np
 from hwmodel.dtypes import INT8, INT16, UINT8, UINT16, UINT32, UINT64, DType, unsigned
 from hwmodel.isa.arithmetic import NUMBERS
 from hwmodel.isa.instruction import Flow, check_dtype
-from hwmodel.isa.memory import check_aligned
+from hwmodel.isa.memory import FAR, check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES
 from hwmodel.isa.vector.recorder import Recorder, Register
 from hwmodel.isa.vector.steps import Compute, Form, Indexed, View
 
 INDEX_DTYPES = {8: (UINT16,), 16: (UINT16, UINT32), 32: (UINT32,), 64: (UINT32, UINT64)}  # by the bits of the data
-_FAR = 1 << 56  # beyond every buffer, yet safe to scale by an element size
 
 
 def gathered_dtype(source: DType) -> DType:
@@ -50,7 +49,7 @@ def _by_element(dtype: DType, index: DType, writes: bool) -> Indexed:
 
 
 def element_offsets(index: np.ndarray, active: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    return np.minimum(index[:, : active.shape[1]], np.uint64(_FAR)).astype(np.int64) * size, active
+    return np.minimum(index[:, : active.shape[1]], np.uint64(FAR)).astype(np.int64) * size, active
 
 
 def gather_blocks(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hwmodel.findings import Finding, KernelError, Kind
+from hwmodel.isa.memory import FAR
 from hwmodel.isa.microcode import REGISTER_BYTES, LaneAddresses
 from hwmodel.isa.vector.folds import FOLDS
 from hwmodel.isa.vector.plan import Batch, Chain, Plan, Rows
@@ -189,4 +190,6 @@ def _fault(batch: Batch, places: np.ndarray, broken: np.ndarray, width: int, kin
     elif isinstance(node.step, Indexed):
         given = f" (index {offset // (1 if node.step.alignment > 1 else width)})"
     message = f"lane {lane}{given} reaches byte {place}, {offset} B from its base, but {rule}"
+    if offset >= FAR:  # the index was cut to this size
+        message = f"lane {lane} has an index of 2^56 or more, such as a negative number read as unsigned, but {rule}"
     return KernelError(Finding(kind, "error", message, [node.line]))
