@@ -20,7 +20,7 @@ launch_overhead:
   value: 1386
   unit: cycles
   basis: "fitted: task duration less core time, 0.84 us in the median of 36 published multi-core runs"
-launch_per_core: {value: 223, unit: cycles, basis: &fit "fitted: the silicon cases of docs/accuracy.md"}
+launch_per_core: {value: 218, unit: cycles, basis: &fit "fitted: the silicon cases of docs/accuracy.md"}
 
 buffers:
   unit: B
@@ -54,18 +54,18 @@ simt:
   warp_access: {value: 4, unit: cycles, basis: assumed}
 
 gm:
-  bandwidth: {value: 1637, unit: GB/s, basis: *fit}
-  latency: {value: 138, unit: cycles, basis: *fit}
-  row_overhead: {value: 8.0, unit: B, basis: *fit}
-  row_interval: {value: 5.0, unit: cycles, basis: *fit}
-  write_cost: {value: 1.25, unit: reads, basis: *fit}
+  bandwidth: {value: 1652, unit: GB/s, basis: *fit}
+  latency: {value: 148, unit: cycles, basis: *fit}
+  row_overhead: {value: 7.573, unit: B, basis: *fit}
+  row_interval: {value: 5.251, unit: cycles, basis: *fit}
+  write_cost: {value: 1.315, unit: reads, basis: *fit}
   write_buffer: {value: 2MiB, unit: B, basis: "fitted: the MTE3 times of horner12_*"}
 
 l2:
   size: {value: 128MiB, unit: B, basis: "documented: pypto 950PR_958x.ini"}
   sector: {value: 128, unit: B, basis: "documented: asc-devkit, the smaller of its two L2 line sizes"}
   bandwidth: {value: 5400, unit: GB/s, basis: "fitted: copy_ub_4pass_quarters"}
-  contention: {value: 0.95, unit: cycles a cycle, basis: *fit}
+  contention: {value: 0.9744, unit: cycles a cycle, basis: *fit}
   favour: {value: 0.1, unit: of the bandwidth, basis: "fitted: horner12_single_*"}
 
 l1:
