@@ -25,7 +25,8 @@ class Layout(NamedTuple):
 
 def nested(value: object) -> Nested:
     """Check that `value` is an integer or a tuple of such values."""
-    value = value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(value, np.ndarray):
+        return nested(value.tolist())
     if isinstance(value, tuple | list):
         if len(value) > MAX_MEMBERS:
             raise Fault(f"a tuple of {len(value)} members is too long: the most is {MAX_MEMBERS}")

@@ -182,7 +182,7 @@ class _TreeBuilder:
             self.anchors[event.anchor] = node
         return node
 
-    def member(self, event: Any, key: str, depth: int, in_brackets: bool) -> Node:
+    def member(self, event: Any, key: str, depth: int, in_brackets: bool | None) -> Node:
         """A comma from a Chinese keyboard would silently join two values into one text."""
         node = self.node(event, key, depth)
         if in_brackets and isinstance(event, yaml.ScalarEvent) and not event.style:

@@ -21,7 +21,8 @@ def is_silenced(finding: Finding) -> bool:
 def _ignored(source: str) -> set[tuple[str, str]]:
     """Pairs of a line's number and a kind."""
     ignored: set[tuple[str, str]] = set()
-    first_line, kinds = 0, []
+    kinds: list[str] = []
+    first_line = 0
     with suppress(tokenize.TokenError, SyntaxError):  # the file has been edited since it was run
         for token in tokenize.generate_tokens(StringIO(source).readline) if _COMMENT.search(source) else ():
             if token.type == tokenize.NEWLINE:
