@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from hwmodel.report.folder import PICTURE_MAKER
@@ -31,6 +32,8 @@ PIPE_COLOURS = {
 WAIT_COLOUR = "#B8B8B8"
 RUNNING_COLOUR = "#F2F2F2"
 VERBATIM: dict[str, Any] = {"parse_math": False, "usetex": False}  # for text that holds users' names
+# For the characters of those names that matplotlib's own font lacks. It lists Noto's collection by its first face, JP.
+_CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "Microsoft YaHei", "Arial Unicode MS")
 
 Size = tuple[float, float]  # inches
 
@@ -49,8 +52,10 @@ def axes_for(ax: Axes | None, size: Size) -> Axes:
 @contextmanager
 def drawing_png(file: Path | BinaryIO, size: Size) -> Iterator[Axes]:
     """Axes that are saved on leaving. They need no display, and neither heed nor change the user's plot settings."""
-    with matplotlib.style.context("default"), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script that the default font lacks
+    installed = fontManager.get_font_names()
+    fonts = {"font.family": ["sans-serif", *(name for name in _CHINESE_FONTS if name in installed)]}
+    with matplotlib.style.context(["default", fonts]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script that all these fonts lack
         figure = Figure(figsize=size, layout="constrained")
         yield figure.add_subplot()
         figure.savefig(file, format="png", dpi=120, metadata={"Software": PICTURE_MAKER})

@@ -13,6 +13,7 @@ from matplotlib.quiver import Quiver
 from hwmodel import pl
 from hwmodel.findings import Finding
 from hwmodel.launch import Launch
+from hwmodel.report import style
 from hwmodel.trace.record import TileUse
 
 PLOTS = ["plot", "plot_cores", "plot_utilization", "plot_buffers", "plot_roofline"]
@@ -114,3 +115,16 @@ def test_a_notebook_shows_the_summary_as_text_and_the_timeline():
     page = small_add(kernel="<b>", notes=["</pre><script>"])._repr_html_()
     assert re.findall("<(/?\\w+)", page) == ["pre", "/pre", "img"] and "&lt;b&gt; on toy" in page
     assert base64.b64decode(re.search('base64,(.*)"', page)[1]).startswith(b"\x89PNG")
+
+
+def test_a_saved_picture_takes_missing_characters_from_an_installed_font(monkeypatch, caplog):
+    """STIX, which comes with matplotlib, stands in for a Chinese font."""
+
+    def picture(text, *fonts):
+        monkeypatch.setattr(style, "_CHINESE_FONTS", fonts)
+        with style.drawing_png(file := io.BytesIO(), (1, 1)) as ax:
+            ax.set_title(text)
+        return file.getvalue()
+
+    assert picture("\U0001d49c", "Not Installed", "STIXGeneral") != picture("\U0001d49c")
+    assert picture("A", "STIXGeneral") == picture("A") and not caplog.records
