@@ -39,6 +39,7 @@ class Result:
     outcome: Outcome
     cause: str = ""
     seconds: float = 0.0
+    cpu_seconds: float = 0.0  # of a case that ends by itself
     launches: int = 0
     findings: list[dict[str, Any]] = field(default_factory=list)
 
@@ -104,6 +105,7 @@ def _child(case: Case, root: Path, sender: Connection) -> None:
     if result.outcome == "passed" and (reason := watch.why_vacuous()):
         result.outcome, result.cause = "vacuous", reason
     result.launches, result.findings = watch.launches, list(watch.findings.values())
+    result.cpu_seconds = round(time.process_time(), 3)
     sender.send(result)
 
 
