@@ -27,19 +27,15 @@ class MemorySystem:
         self._miss_cost = max(1, chip.l2.contention * self._l2.rate / self.gm.rate)  # for L2, in hits
 
     def load(self, region: Region) -> Service:
-        cache, sectors, group = self._cache, self._cache.sectors(region), None
-        if type(region) is UncachedRegion:
-            hits, fetches = cache.look(sectors)
-        else:
-            group, hits = cache.use(sectors)
-            fetches = group.fetches
+        cache, sectors, allocates = self._cache, self._cache.sectors(region), type(region) is not UncachedRegion
+        hits, fetches = cache.use(sectors) if allocates else cache.look(sectors)
         moved, read = sectors.number * self._sector, (sectors.number - hits) * self._sector
         if not read:
             return Service((*fetches, self._l2.start(moved)), moved, 0, 0)
         rows = len(region.pattern.spans) * read / moved
         fetches = (self.gm.start(read + rows * self._figures.row_overhead), *fetches)
-        if group:
-            group.fetches = fetches
+        if allocates:
+            cache.expect(fetches)
         if evicted := cache.evict():
             self.gm.start(evicted * self._figures.write_cost)
         return Service((*fetches, self._l2.start(moved - read + read * self._miss_cost)), moved, read, evicted, rows)
@@ -50,8 +46,7 @@ class MemorySystem:
         if type(region) is UncachedRegion:
             written, rows = moved, len(region.pattern.spans)
         else:
-            group, _ = self._cache.use(sectors)
-            group.dirty = group.sectors
+            self._cache.use(sectors, written=True)
             written = self._cache.evict()
         awaits: tuple[Transfer, ...] = (self._l2.start(moved),)
         if written:

@@ -1,7 +1,8 @@
 """L2 and GM. Cycle counts can be worked out by hand from round.yaml."""
 
 import random
-from collections import OrderedDict
+from collections import Counter, OrderedDict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from hwmodel.cli import main
 from hwmodel.dtypes import UINT8
 from hwmodel.isa.memory import Buffer, Region, Space, strided
 from hwmodel.timing.l2 import L2Cache
+from hwmodel.timing.labels import Labels, shape_of
 
 ROUND = Path(__file__).parents[1] / "machine" / "round.yaml"
 TILE = 16384
@@ -169,7 +171,7 @@ def test_hits_are_those_of_a_cache_that_keeps_every_sector_apart(seed):
         shape, address = (rng.randint(1, 4), rng.randint(1, 300)), rng.randrange(-200, 16384)
         places = address + np.arange(shape[0])[:, None] * 700 + np.arange(shape[1])
         touched = {sector for sector in (places // 128).ravel().tolist() if 0 <= sector <= 128}
-        _, hits = cache.use(cache.sectors(Region(buffer, address, UINT8, strided(shape, (700, 1), 8))))
+        hits, _ = cache.use(cache.sectors(Region(buffer, address, UINT8, strided(shape, (700, 1), 8))))
         cache.evict()
         assert len(touched & set(list(exact)[-48:])) <= hits <= len(touched & set(list(exact)[-64:]))
         for sector in touched:
@@ -177,17 +179,28 @@ def test_hits_are_those_of_a_cache_that_keeps_every_sector_apart(seed):
             exact.move_to_end(sector)
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_coarse_labels_give_the_hits_of_fine_ones_as_the_copies_get_finer(seed):
-    rng, buffer = random.Random(seed), Buffer(Space.GM, np.zeros(128 * 1000, np.uint8), "x")
-    cache, seen = L2Cache(chip().l2), set()
-    for grain in [24] * 5 + [12] * 5 + [8] * 10 + [1] * 10:
-        first, length, gap = (grain * rng.randint(*limits) for limits in [(0, 400 // grain), (1, 3), (0, 2)])
-        height, pitch = rng.randint(1, 4), length + gap
-        touched = {first + row * pitch + col for row in range(height) for col in range(length)}
-        pattern = strided((height, 128 * length), (128 * pitch, 1), 8)
-        assert cache.use(cache.sectors(Region(buffer, 128 * first, UINT8, pattern)))[1] == len(touched & seen)
-        seen |= touched
+@pytest.mark.parametrize("seed", range(40))
+def test_coarse_labels_are_those_of_every_sector_as_the_copies_get_finer_and_less_regular(seed):
+    rng, pitch = random.Random(seed), 100 + seed % 3 * 4
+    labels, exact = Labels(40 * pitch + 1), np.zeros(40 * pitch + 1, int)
+    for label, grain in enumerate([(4, 24)] * 5 + [(2, 12)] * 5 + [(2, 8)] * 10 + [(1, 1)] * 10, 1):
+        row, col = (side * rng.randrange(length // side) for side, length in zip(grain, (40, 72), strict=True))
+        height, width = (side * rng.randint(1, 2) for side in grain)
+        height, step = (1 if rng.random() < 0.1 else height), (pitch if rng.random() < 0.95 else 96)
+        touched = (row * pitch + col + np.arange(height)[:, None] * step + np.arange(width)).ravel()
+        touched = touched[touched < len(exact)]
+        _, shape = shape_of(strided((height, 128 * width), (128 * step, 1), 8), 0, 128)
+        sectors = labels.sectors(row * pitch + col, shape)
+        assert dict(sectors.tally()) == Counter(exact[touched].tolist())
+        sectors.label(label)
+        exact[touched] = label
+
+
+def test_a_tiled_tensor_takes_one_label_for_each_tile():
+    labels, (_, tile) = Labels(64 * 64), shape_of(strided((16, 512), (8192, 1), 8), 0, 128)
+    for row, col in product(range(0, 64, 16), range(0, 64, 4)):
+        labels.sectors(64 * row + col, tile)
+    assert labels.table.shape == (4, 16)
 
 
 def test_the_summary_blames_gm_only_for_what_gm_served():
