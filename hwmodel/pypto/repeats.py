@@ -46,6 +46,7 @@ _PRINTING = {"printf", "dump_data", "pto_assert"}
 # Remembering a launch costs a pass over its tensors. After this many events, that is too little to notice.
 _LONG_LAUNCH = 100_000
 _BYTES_PER_EVENT = 256
+_MOST_OBJECTS = 10_000  # that are worth describing at every launch
 
 
 class _Impure(Exception):
@@ -163,7 +164,7 @@ class _Walk:
 
     def __init__(self, linker: Linker) -> None:
         self._linker = linker
-        self._seen: dict[int, object] = {}
+        self._seen: dict[int, tuple[int, object]] = {}  # holding an object keeps its id from another
 
     def function(self, source: Source) -> object:
         function, body = source.function, [node for statement in source.tree.body for node in ast.walk(statement)]
@@ -183,8 +184,10 @@ class _Walk:
         if value is None or isinstance(value, int | float | str | range | np.number | np.bool_ | Enum | DType):
             return type(value), repr(value)
         if id(value) in self._seen:
-            return "again", list(self._seen).index(id(value))
-        self._seen[id(value)] = value
+            return "again", self._seen[id(value)][0]
+        if len(self._seen) > _MOST_OBJECTS:
+            raise _Impure
+        self._seen[id(value)] = len(self._seen), value
         if isinstance(value, tuple | list):
             return type(value), *map(self.value, value)
         if isinstance(value, dict):
