@@ -1,10 +1,13 @@
 """Vector functions: recorded once for each distinct call, and issued as one instruction."""
 
+import struct
 from collections.abc import Hashable, Iterator
 from dataclasses import fields, is_dataclass
 from functools import update_wrapper
 from types import FunctionType
 from typing import Any
+
+import numpy as np
 
 from hwmodel.findings import Fault
 from hwmodel.isa.memory import Space
@@ -88,8 +91,8 @@ def fingerprint(value: Any, tiles: dict[int, int]) -> Hashable:
     if isinstance(value, Tile):
         number = tiles.setdefault(id(value), len(tiles))
         return number, value.address, value.dtype, value.shape, value.valid_shape, value.type.layout, value.space
-    if isinstance(value, float):
-        return value.hex()  # tells 0.0 from -0.0 and from 0, and NaN equals itself
+    if isinstance(value, float | np.floating):
+        return float, struct.pack("d", value)  # tells 0.0 from -0.0 and from 0, and NaN equals itself
     if isinstance(value, tuple | list):
         return getattr(value, "_fields", ()), *[fingerprint(each, tiles) for each in value]
     if isinstance(value, Struct):

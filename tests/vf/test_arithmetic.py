@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from harness import DTYPES, random_array
+from harness import DTYPES, on_tiles, random_array
 from ml_dtypes import bfloat16, float8_e4m3fn
 from register_harness import ROWS, every_lane, lanes, random_mask, run, same_bits
 
-from hwmodel import pl
+from hwmodel import pl, vf
 
 F32, F16, BF16 = np.float32, np.float16, bfloat16
 SIGNED = [np.int8, np.int16, np.int32, np.int64]
@@ -261,3 +261,18 @@ def test_arange(dtype):
     same_bits(run("arange", 100, gives=dtype, dtype=declared), expected)
     falling = run("arange", 100, gives=dtype, dtype=declared, index_order=pl.IndexOrder.DECREASE_ORDER)
     same_bits(falling, expected[::-1].copy())
+
+
+@pytest.mark.parametrize("pair", [(np.nan, -np.nan), (np.float32(0), np.float32(-0.0))])
+def test_calls_that_differ_only_in_a_sign_bit_are_recorded_apart(pair):
+    @pl.vector_function
+    def fill(tile, value):
+        vf.store_align(tile, vf.full(value, dtype=pl.DT_FP32), vf.create_mask(dtype=pl.DT_FP32))
+
+    def both(first, second):
+        fill(first, pair[0])
+        fill(second, pair[1])
+
+    first, second = np.ones((2, 64), np.float32)
+    on_tiles(both, first, second)
+    assert not np.signbit(first).any() and np.signbit(second).all()
