@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-__all__ = ["Launch", "OutputError", "check_writable", "load", "load_all", "write_run"]
+__all__ = ["Launch", "OutputError", "check_writable", "load", "load_all", "named_folder", "write_run"]
 
 Directory = str | os.PathLike[str]
 
@@ -199,7 +199,7 @@ class Launch:
 
     def save(self, directory: Directory) -> None:
         """Write the record, trace.json, timeline.png and PipeUtilization.csv, in place of any earlier output there."""
-        write_launch(_expanded(directory), self._record)
+        write_launch(named_folder(directory), self._record)
 
     @cached_property
     def _usage(self) -> list[PipeUsage]:
@@ -212,7 +212,7 @@ class Launch:
 
 def load(directory: Directory) -> Launch:
     """Open a saved launch, or the last launch of an `--out` folder."""
-    paths = saved_records(_expanded(directory))
+    paths = saved_records(named_folder(directory))
     if not paths:
         raise OutputError(f"{directory} holds a run that launched no kernel")
     return Launch(read_record(paths[-1]))
@@ -220,18 +220,20 @@ def load(directory: Directory) -> Launch:
 
 def load_all(directory: Directory) -> list[Launch]:
     """Open every launch of an `--out` folder, or the one of a launch's folder."""
-    return [Launch(read_record(path)) for path in saved_records(_expanded(directory))]
+    return [Launch(read_record(path)) for path in saved_records(named_folder(directory))]
 
 
 def check_writable(directory: Directory) -> None:
     """Raise now the OutputError that `write_run` could raise after a long run. Nothing is created."""
-    check_run_folder(_expanded(directory))
+    check_run_folder(named_folder(directory))
 
 
 def write_run(directory: Directory, launches: Iterable[Launch], chip_name: str) -> None:
     """Write summary.json and a folder per launch, in place of any earlier output there."""
-    write_run_folder(_expanded(directory), [launch._record for launch in launches], chip_name)
+    write_run_folder(named_folder(directory), [launch._record for launch in launches], chip_name)
 
 
-def _expanded(directory: Directory) -> Path:
+def named_folder(directory: Directory) -> Path:
+    if directory == "":  # as from a shell variable that is not set
+        raise OutputError("the folder's name is empty: write . for the current one")
     return Path(os.path.expanduser(directory))

@@ -96,6 +96,8 @@ def _from_torch(tensor: Any) -> HostTensor:
     with torch._C.DisableTorchFunction():
         if tensor.layout != torch.strided or not tensor.is_cpu:
             raise Fault(f"a {tensor.layout} tensor on {tensor.device} cannot be passed to a kernel")
+        if tensor.is_neg():
+            raise Fault("a lazily negated tensor cannot be passed to a kernel: pass tensor.resolve_neg()")
         show_to_kernel(tensor)
         return HostTensor(
             storage=storage_bytes(tensor),

@@ -1,9 +1,9 @@
 """`hwmodel sweep`."""
 
 import argparse
-import os
 from pathlib import Path
 
+from hwmodel.launch import named_folder
 from hwmodel.report.words import printable
 
 
@@ -21,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
     from hwmodel.sweep.spec import read_sweep
 
     sweep = read_sweep(options.sweep)
-    folder = Path("out", Path(options.sweep).stem) if options.out is None else Path(os.path.expanduser(options.out))
+    folder = Path("out", Path(options.sweep).stem) if options.out is None else named_folder(options.out)
     table = carry_out(sweep, folder, options.jobs, options.scheduler)
     print(printable(f"{as_text(table)}\nSaved to {folder}"))
     return 0 if table.best else 1

@@ -82,7 +82,9 @@ def test_dtypes(value, dtype, name):
     assert (tensor.dtype, tensor.dtype_name) == (dtype, name)
 
 
-@pytest.mark.parametrize("value", [np.array([None]), torch.eye(2).to_sparse(), torch.empty(2, device="meta")])
+@pytest.mark.parametrize(
+    "value", [np.array([None]), torch.eye(2).to_sparse(), torch.empty(2, device="meta"), torch.tensor([1j]).conj().imag]
+)
 def test_tensors_without_plain_bytes_are_refused(value):
     with pytest.raises(Fault, match="cannot be passed to a kernel"):
         host_tensor(value)

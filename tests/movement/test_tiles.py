@@ -110,6 +110,7 @@ def test_automatic_ids_run_out():
     [
         ({"mutex_ids": "auto"}, "or a depth"),
         ({"mutex_ids": "all", "depth": 2}, 'must be "auto" or a list'),
+        ({"mutex_ids": np.arange(2)}, 'must be "auto" or a list'),
         ({"mutex_ids": [0, [1, 2]]}, "same number of mutex ids"),
         ({"depth": 2, "fwd_ids": [0]}, "for each of the group's 2 tiles"),
         ({"depth": 2, "bwd_ids": [0, 16]}, "from 0 to 15"),

@@ -225,3 +225,8 @@ class TestFolders:
         assert len(load_all(tmp_path)) == 2
         write_run(tmp_path, launches("a"), "toy")
         assert sorted(os.listdir(tmp_path)) == [".hwmodel.json", "launch000_a", "summary.json"]
+
+
+def test_an_empty_name_is_not_taken_for_the_current_folder():
+    with pytest.raises(OutputError, match="name is empty"):
+        check_writable("")

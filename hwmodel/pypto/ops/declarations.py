@@ -42,7 +42,7 @@ def make_tile_group(
     With `mutex_ids="auto"` they are chosen, such that tiles which overlap share one.
     """
     expect("the type of a tile group", type, TileType)
-    if mutex_ids != "auto" and not isinstance(mutex_ids, list | tuple | None):
+    if not (mutex_ids == "auto" if isinstance(mutex_ids, str) else isinstance(mutex_ids, list | tuple | None)):
         raise Fault(f'mutex_ids must be "auto" or a list with an entry for each tile, but is {mutex_ids!r}')
     slots = [_slot_ids(ids) for ids in mutex_ids] if isinstance(mutex_ids, list | tuple) else []
     if depth is None and not slots:
