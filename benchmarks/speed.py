@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from speed_work import Shape
+from speed_work import NUMPY_KERNELS, Shape
 
 HERE = Path(__file__).parent
 ENVIRONMENT = {
@@ -32,13 +32,15 @@ OURS = [sys.executable, str(HERE / "speed_hwmodel.py")]
 NUMPY = [sys.executable, str(HERE / "speed_work.py")]
 
 SPEEDUPS = {"triton": 2, "pallas": 15}
-# The two shapes of each scaling and memory row. The smaller already gives every core several tiles.
+# The two shapes of each scaling row. The smaller already gives every core several tiles.
 TENFOLD = {
     "matmul": ((1024, 1024, 1024), (10240, 1024, 1024)),
     "add": ((2048, 2048), (20480, 2048)),
     "gelu": ((4 << 20,), (40 << 20,)),
     "attention": ((4096, 512), (4096, 5120)),
 }
+# The pipes' queues are part of the fixed memory, which cancels only if both shapes fill them.
+FOR_MEMORY = TENFOLD | {"gelu": ((20 << 20,), (80 << 20,))}
 
 
 class Result(NamedTuple):
@@ -93,8 +95,11 @@ class Bench:
             yield Result(basis, theirs / ours, target, "times as fast", at_least=True)
 
     def beside_numpy(self, work: str, shape: Shape, target: float) -> Iterator[Result]:
-        ours, theirs = self._best(*(partial(_launch_seconds, side, work, shape) for side in (OURS, NUMPY)))
-        yield Result(f"hwmodel {ours:.3f} s, NumPy {theirs:.3f} s", ours / theirs, target, "times as long")
+        forms = [form for form, kernels in NUMPY_KERNELS.items() if work in kernels]
+        sides = [OURS, *([*NUMPY, form] for form in forms)]
+        ours, *others = self._best(*(partial(_launch_seconds, side, work, shape) for side in sides))
+        for form, theirs in zip(forms, others, strict=True):
+            yield Result(f"hwmodel {ours:.3f} s, NumPy {form} {theirs:.3f} s", ours / theirs, target, "times as long")
 
     def startup(self) -> Iterator[Result]:
         commands = [
@@ -129,7 +134,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "attention": lambda bench: bench.beside_numpy("attention", (8192, 8192), target=40),
     "startup": Bench.startup,
     **{f"{work}-scaling": lambda bench, work=work: bench.scaling(work, *TENFOLD[work]) for work in TENFOLD},
-    **{f"{work}-memory": lambda bench, work=work: bench.memory(work, *TENFOLD[work]) for work in TENFOLD},
+    **{f"{work}-memory": lambda bench, work=work: bench.memory(work, *FOR_MEMORY[work]) for work in TENFOLD},
 }
 
 

@@ -76,6 +76,11 @@ def numpy_gelu(x: np.ndarray, y: np.ndarray) -> None:
     np.divide(x, y, out=y)
 
 
+def numpy_gelu_expression(x: np.ndarray, y: np.ndarray) -> None:
+    """The same operations as one would write them, with temporaries."""
+    y[...] = x / (1 + np.exp((x * x * (-2 * ROOT * CUBIC) - 2 * ROOT) * x))
+
+
 def numpy_attention(q: np.ndarray, k: np.ndarray, v: np.ndarray, out: np.ndarray) -> None:
     q, k, v = (tensor.astype(np.float32) for tensor in (q, k, v))
     q *= 1 / math.sqrt(HEAD)
@@ -87,7 +92,10 @@ def numpy_attention(q: np.ndarray, k: np.ndarray, v: np.ndarray, out: np.ndarray
         out[rows] = weights @ v / weights.sum(1, keepdims=True)
 
 
-NUMPY_KERNELS = {"gelu": numpy_gelu, "attention": numpy_attention}
+NUMPY_KERNELS = {
+    "in place": {"gelu": numpy_gelu, "attention": numpy_attention},
+    "as one expression": {"gelu": numpy_gelu_expression},
+}
 
 
 def cpu_seconds(kernel: Kernel, tensors: Tensors) -> dict[str, float]:
@@ -124,4 +132,4 @@ def answer(kernels: Mapping[str, Kernel]) -> None:
 
 
 if __name__ == "__main__":
-    answer(NUMPY_KERNELS)
+    answer(NUMPY_KERNELS[sys.argv[1]])

@@ -17,7 +17,7 @@ def benchmark_module(monkeypatch):
 @pytest.mark.parametrize("name", TOYS)
 def test_kernels_pass_the_check_and_an_idle_one_fails_it(benchmark_module, name):
     work = benchmark_module("speed_work")
-    for kernels in benchmark_module("speed_hwmodel").kernels(), work.NUMPY_KERNELS:
+    for kernels in benchmark_module("speed_hwmodel").kernels(), *work.NUMPY_KERNELS.values():
         if name in kernels:
             assert set(work.measure(kernels[name], name, TOYS[name], "time")) == {"seconds"}
     with pytest.raises(AssertionError, match="Not equal"):
@@ -27,12 +27,12 @@ def test_kernels_pass_the_check_and_an_idle_one_fails_it(benchmark_module, name)
 def test_rows_are_printed_beside_their_targets(benchmark_module, monkeypatch, capsys):
     speed = benchmark_module("speed")
     monkeypatch.setitem(speed.ROWS, "gelu", lambda bench: bench.beside_numpy("gelu", TOYS["gelu"], target=0))
-    monkeypatch.setitem(speed.TENFOLD, "add", ((32, 128), (320, 128)))
+    monkeypatch.setitem(speed.FOR_MEMORY, "add", ((32, 128), (320, 128)))
     monkeypatch.setattr("sys.argv", ["speed.py", "--only", "matmul", "--only", "gelu", "--only", "add-memory"])
     assert speed.main() == 1
-    matmul, gelu, memory = capsys.readouterr().out.splitlines()
+    matmul, gelu, expression, memory = capsys.readouterr().out.splitlines()
     assert "needs --peers" in matmul
-    assert "at most 0" in gelu and "MISSED" in gelu and "NumPy" in gelu
+    assert "at most 0" in gelu and "MISSED" in gelu and "NumPy in place" in gelu and "one expression" in expression
     assert "at most 100" in memory and "events" in memory
 
 
