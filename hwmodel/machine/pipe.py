@@ -91,7 +91,7 @@ class PipeUnit:
             self._advance()
 
     def _resume_copy(self) -> None:
-        if self._is_served():
+        if self._leave_if_served():
             self._advance()
 
     def _work(self, task: Task) -> bool:
@@ -115,11 +115,11 @@ class PipeUnit:
             shared.log.set_gm_traffic(row, cost.gm_read, cost.gm_written)
         if cost.awaits:
             self._cost = cost
-            return self._is_served()
+            return self._leave_if_served()
         self._leave(self.done_at, row)
         return True
 
-    def _is_served(self) -> bool:
+    def _leave_if_served(self) -> bool:
         """Let a copy leave if L2 and GM are done with it, and else wait for them."""
         for transfer in self._cost.awaits:
             if transfer.is_under_way():
