@@ -9,9 +9,17 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Kind = Literal[
-    "race", "deadlock", "unpaired-flag", "out-of-bounds", "misaligned", "capacity", "uninitialized", "invalid-argument"
+    "race",
+    "deadlock",
+    "unpaired-flag",
+    "out-of-bounds",
+    "misaligned",
+    "capacity",
+    "uninitialized",
+    "invalid-argument",
+    "not-portable",
 ]
-Severity = Literal["error", "warning"]
+Severity = Literal["error", "warning", "advice"]  # advice is about code that is often right, and fails no gate
 _TEXT_WIDTH = 100
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from hwmodel.findings import Finding, Kind
+from hwmodel.findings import Finding, Kind, Severity
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Space
 from hwmodel.machine.clock import Clock
@@ -33,11 +33,19 @@ class Shared:
         self.advice: list[SyncAdvice] = []
         self.culprits = Culprits()
 
-    def warn(self, kind: Kind, message: str, line: str, rule: str = "", further_lines: Sequence[str] = ()) -> Finding:
+    def warn(
+        self,
+        kind: Kind,
+        message: str,
+        line: str,
+        rule: str = "",
+        further_lines: Sequence[str] = (),
+        severity: Severity = "warning",
+    ) -> Finding:
         """Breaches of one `rule` on the same lines make one finding, which has the first one's message."""
         key = (kind, line, " ".join([rule, *further_lines]))
         if key not in self.findings:
-            self.findings[key] = Finding(kind, "warning", message, [line, *further_lines], count=0)
+            self.findings[key] = Finding(kind, severity, message, [line, *further_lines], count=0)
         self.findings[key].count += 1
         self.warnings += 1
         return self.findings[key]

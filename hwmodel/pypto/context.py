@@ -15,7 +15,7 @@ import numpy as np
 from hwmodel.check.checker import Checker
 from hwmodel.check.scalars import Undefined
 from hwmodel.dtypes import DType
-from hwmodel.findings import Fault, Kind, file_name
+from hwmodel.findings import Fault, Kind, Severity, file_name
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.recorder import Recorder
@@ -123,9 +123,15 @@ def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> Issued | No
     return instruction, ids
 
 
-def warn(kind: Kind, message: str, rule: str = "") -> None:
+def warn(kind: Kind, message: str, rule: str = "", severity: Severity = "warning") -> None:
     core = current().core
-    core.shared.culprits.next_issued(core.shared.warn(kind, message, kernel_line(), rule), core.name, core.time)
+    finding = core.shared.warn(kind, message, kernel_line(), rule, severity=severity)
+    core.shared.culprits.next_issued(finding, core.name, core.time)
+
+
+def not_portable(message: str, rule: str) -> None:
+    """The vendor's compiler refuses the running line, or does something other than its manual says."""
+    warn("not-portable", message, rule)
 
 
 def expect(what: str, value: object, kind: type[Expected]) -> Expected:
