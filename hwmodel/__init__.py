@@ -9,7 +9,7 @@ from hwmodel.api import install, simulate
 from hwmodel.chip import ConfigError, load_chip
 from hwmodel.findings import Finding, KernelError
 from hwmodel.launch import Launch, OutputError, load
-from hwmodel.session import Run
+from hwmodel.run import Run
 from hwmodel.sweep import run_sweep
 
 __all__ = [

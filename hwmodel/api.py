@@ -9,6 +9,7 @@ from hwmodel import session
 from hwmodel.chip import Chip, ChipSpec, ConfigError, load_chip
 from hwmodel.host import aliases
 from hwmodel.pypto.modules import MODULES
+from hwmodel.run import Run
 from hwmodel.timing.l2 import L2Cache
 
 
@@ -25,24 +26,23 @@ def simulate(
     l2: Literal["cold", "warm"] | None = None,
     max_steps: int | None = None,
     max_events: int | None = None,
-) -> Iterator[session.Run]:
+) -> Iterator[Run]:
     """Collect the launches of a `with` block, and run them on `chip`: a preset's name or a YAML file.
 
     With `timing_only` no values are computed, and `check=False` turns the checker off.
-    `l2="cold"` empties L2 before every launch, and "warm" keeps what earlier launches of the block left there.
+    L2 starts empty and keeps what the block's launches leave there; `l2="cold"` empties it before every launch.
     A launch stops as endless after `max_steps` instructions and loop passes, and its trace keeps `max_events` rows.
     What is not given stays as in the enclosing run.
     Inside the block, `import pypto_pro.language` works and torch has an npu device.
     """
-    outer, run = session.current(), session.Run()
+    outer, run = session.current(), Run()
     if l2 not in (None, "cold", "warm"):
         raise ConfigError(f"l2 is {l2!r}, but must be 'cold' or 'warm'")
-    loaded, warm_l2 = outer.chip if chip is None else load_chip(chip), outer.warm_l2
-    if l2 or (warm_l2 and loaded.l2 != outer.chip.l2):
-        warm_l2 = None if l2 == "cold" else L2Cache(loaded.l2)
+    loaded = outer.chip if chip is None else load_chip(chip)
+    is_cold = l2 == "cold" if l2 else session.is_open() and outer.warm_l2 is None
     settings = session.Settings(
         chip=loaded,
-        warm_l2=warm_l2,
+        warm_l2=None if is_cold else L2Cache(loaded.l2),
         timing_only=outer.timing_only if timing_only is None else timing_only,
         check=outer.check if check is None else check,
         max_steps=_limit("max_steps", max_steps, outer.max_steps),

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 from hwmodel.chip import load_chip
 from hwmodel.launch import Launch
@@ -11,19 +10,16 @@ from hwmodel.trace.record import Record
 
 Listener = Callable[[Launch], None]
 
-
-@dataclass
-class Run:
-    """What `simulate` yields: `launches` holds every launch made inside it, in order."""
-
-    launches: list[Launch] = field(default_factory=list)
-
-
 listeners: list[Listener] = []  # told of every launch when it has ended, also of one that failed
 _stack: list[Settings] = []
 
 
+def is_open() -> bool:
+    return bool(_stack)
+
+
 def current() -> Settings:
+    """Outside every run, a launch has the defaults and finds L2 empty."""
     return _stack[-1] if _stack else Settings(load_chip())
 
 

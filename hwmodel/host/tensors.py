@@ -1,7 +1,6 @@
 """NumPy arrays and torch tensors, seen as a kernel sees them: bytes, an offset and a shape."""
 
 import sys
-from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
 from hwmodel import dtypes
+from hwmodel.allocation import Allocation, allocation_of
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
 
@@ -31,11 +31,7 @@ class HostTensor:
     dtype: DType | None
     dtype_name: str  # as the host spells it
     contiguous: bool
-
-    @property
-    def key(self) -> Hashable:
-        """Equal for views of one allocation. Another may reuse it once `storage` is let go."""
-        return _address(self.storage), self.storage.size
+    allocation: Allocation  # the same for views of one
 
 
 def host_tensor(value: object) -> HostTensor | None:
@@ -50,7 +46,7 @@ def _is_torch(value: object) -> bool:
 
 
 def _from_numpy(array: np.ndarray) -> HostTensor:
-    storage = _allocation(array)
+    storage, allocation = _whole(array)
     if not array.flags.writeable:
         storage.flags.writeable = False
     return HostTensor(
@@ -60,27 +56,30 @@ def _from_numpy(array: np.ndarray) -> HostTensor:
         dtype=_DTYPES.get(array.dtype.name) if array.dtype.isnative else None,
         dtype_name=str(array.dtype),
         contiguous=array.flags.c_contiguous,
+        allocation=allocation,
     )
 
 
-def _allocation(array: np.ndarray) -> np.ndarray:
+def _whole(array: np.ndarray) -> tuple[np.ndarray, Allocation]:
     """The bytes of the last owner in the chain of `array`'s bases."""
     if array.dtype.hasobject:
         raise Fault("an array of Python objects cannot be passed to a kernel")
-    root = array
+    root = last_array = array
     owner: Any = array
     while owner is not None:
         if _is_torch(owner):
-            return _from_torch(owner).storage
+            whole = _from_torch(owner)
+            return whole.storage, whole.allocation
         if isinstance(owner, np.ndarray):
-            root = owner
+            root = last_array = owner
         else:
             with suppress(TypeError, ValueError, BufferError):  # an opaque owner, such as a capsule
                 root = np.frombuffer(owner, np.uint8)
         owner = owner.obj if isinstance(owner, memoryview) else getattr(owner, "base", None)
     start, end = byte_bounds(root) if root.size else (_address(root),) * 2
     interface = {"version": 3, "typestr": "|u1", "shape": (end - start,), "data": (start, not array.flags.writeable)}
-    return np.asarray(SimpleNamespace(__array_interface__=interface, keep_alive=array))
+    storage = np.asarray(SimpleNamespace(__array_interface__=interface, keep_alive=array))
+    return storage, allocation_of(storage, last_array)
 
 
 def _address(array: np.ndarray) -> int:
@@ -100,10 +99,11 @@ def _from_torch(tensor: Any) -> HostTensor:
             raise Fault("a lazily negated tensor cannot be passed to a kernel: pass tensor.resolve_neg()")
         show_to_kernel(tensor)
         return HostTensor(
-            storage=storage_bytes(tensor),
+            storage=(storage := storage_bytes(tensor)),
             offset=tensor.storage_offset() * tensor.element_size(),
             shape=tuple(tensor.shape),
             dtype=_DTYPES.get(str(tensor.dtype).removeprefix("torch.")),
             dtype_name=str(tensor.dtype),
             contiguous=tensor.is_contiguous(),
+            allocation=allocation_of(storage, tensor.untyped_storage()),
         )

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hwmodel.allocation import POISON, Allocation
 from hwmodel.dtypes import DType, pack, unpack
 from hwmodel.findings import Fault
 from hwmodel.layout import Layout, ceil_div, leaves, modes
 
-POISON = 0xFF  # NaN in the float types, so that unwritten memory shows in results
 FAR = 1 << 56  # beyond every memory, yet safe to scale by an element size
 _LONGEST_AXIS = 1 << 25  # the 4-bit elements of the largest buffer that a chip may have
 
@@ -38,15 +38,18 @@ class Space(StrEnum):
 class Buffer:
     """One core's copy of an on-chip buffer, or one host allocation in GM."""
 
-    __slots__ = ("space", "on_chip", "data", "size", "name", "base", "shadow", "accesses")
+    __slots__ = ("space", "on_chip", "data", "size", "name", "base", "allocation", "shadow", "accesses")
 
-    def __init__(self, space: Space, data: np.ndarray, name: str, base: int = 0) -> None:
+    def __init__(
+        self, space: Space, data: np.ndarray, name: str, base: int = 0, allocation: Allocation | None = None
+    ) -> None:
         self.space = space
         self.on_chip = space is not Space.GM
         self.data = data
         self.size = len(data)
         self.name = name
         self.base = base  # of its first byte within the space
+        self.allocation = allocation
         self.shadow: Any = None  # the checker keeps these two here, so that they go when the buffer does
         self.accesses: Any = None
 

@@ -9,12 +9,13 @@ from hwmodel import dtypes
 from hwmodel.dtypes import DType
 from hwmodel.findings import ArgumentError, Fault
 from hwmodel.host.tensors import HostTensor, host_tensor
+from hwmodel.isa.memory import Buffer
 from hwmodel.machine.gm import AddressSpace
 from hwmodel.pypto.annotations import Dimension, Direction, PointerType, TensorType
 from hwmodel.pypto.tensors import NULL, Argument, GmPointer, Tensor
 from hwmodel.pypto.tiling import scalar_argument, tiling_data
 
-Warn = Callable[[str], object]
+Warn = Callable[..., object]  # takes a message, and a kind other than invalid-argument
 _PYTHON_SCALARS = {int: dtypes.INT64, float: dtypes.FP32, bool: dtypes.BOOL}
 # torch can do little with these types and the 4-bit ones, so the vendor's launcher takes any tensor for them.
 _UNCHECKED = (dtypes.UINT16, dtypes.UINT32, dtypes.FP8E4M3FN, dtypes.FP8E5M2, dtypes.FP8E8M0)
@@ -35,7 +36,7 @@ def bind(name: str, annotation: Any, value: object, gm: AddressSpace, warn: Warn
             return GmPointer(name, NULL, 0, annotation.dtype, Argument(name, 0, 0))
         host = _host(name, value)
         argument = Argument(f"the tensor passed for {name}", host.offset, _end(host))
-        return GmPointer(name, gm.map(host.key, host.storage, name), host.offset, annotation.dtype, argument)
+        return GmPointer(name, _buffer(name, host, gm, warn), host.offset, annotation.dtype, argument)
     if is_tiling_class(annotation):
         return tiling_data(name, annotation, value)
     dtype = _PYTHON_SCALARS.get(annotation) if isinstance(annotation, type) else annotation
@@ -54,6 +55,12 @@ def _host(name: str, value: object) -> HostTensor:
     return host
 
 
+def _buffer(name: str, host: HostTensor, gm: AddressSpace, warn: Warn) -> Buffer:
+    if not host.contiguous:
+        warn(f"{name} is not contiguous, but a kernel gets only its address and shape: its strides are ignored")
+    return gm.map(name, host.allocation, host.storage, host.shape)
+
+
 def _end(host: HostTensor) -> int:
     if host.dtype is None or not host.contiguous:
         return len(host.storage)
@@ -70,9 +77,7 @@ def _tensor(name: str, annotation: TensorType, host: HostTensor, gm: AddressSpac
         raise ArgumentError(f"{name} has shape {list(host.shape)}, but its annotation says {annotation.spelt_shape()}")
     if host.dtype.size != dtype.size:
         warn(f"{name} has dtype {host.dtype_name}, whose size is not that of {dtype}: the kernel gets its bytes")
-    if not host.contiguous:
-        warn(f"{name} is not contiguous, but a kernel gets only its address and shape: its strides are ignored")
-    tensor = Tensor(name, gm.map(host.key, host.storage, name), host.offset, dtype, host.shape, annotation.layout)
+    tensor = Tensor(name, _buffer(name, host, gm, warn), host.offset, dtype, host.shape, annotation.layout)
     tensor.argument = tensor.argument._replace(
         stop=host.offset + math.prod(host.shape) * host.dtype.size, is_input=annotation.direction is Direction.Input
     )

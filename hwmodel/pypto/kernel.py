@@ -3,32 +3,28 @@
 import copy
 import inspect
 from collections.abc import Callable, Hashable
-from contextlib import AbstractContextManager, nullcontext
-from functools import cache, partial, update_wrapper
+from functools import partial, update_wrapper
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
-from hwmodel import session, vf
+from hwmodel import vf
 from hwmodel.check.checker import Checker
-from hwmodel.findings import ArgumentError, Fault, KernelError, SyntaxFault, file_name, located
+from hwmodel.findings import ArgumentError, Fault, Finding, Kind, SyntaxFault, file_name, located
 from hwmodel.launch import Launch
+from hwmodel.launching import launch
 from hwmodel.machine.chip import KernelKind, Machine
 from hwmodel.machine.gm import AddressSpace
 from hwmodel.machine.sync import Stream
-from hwmodel.progress import LaunchProgress
 from hwmodel.pypto import runtime
 from hwmodel.pypto.annotations import TensorType
 from hwmodel.pypto.arguments import bind, is_tiling_class
 from hwmodel.pypto.blame import at_callers_line, explained
 from hwmodel.pypto.context import CURRENT, Context, LaunchState, kernel_line
-from hwmodel.pypto.footprint import Footprint
 from hwmodel.pypto.linker import Linker
-from hwmodel.pypto.repeats import Repeats
 from hwmodel.pypto.rewrite import RUNTIME
 from hwmodel.pypto.sections import sides
 from hwmodel.pypto.source import Source
 from hwmodel.pypto.specialisation import Configuration, Specialisation
-from hwmodel.trace.record import Record
 
 
 class Kernel:
@@ -45,7 +41,6 @@ class Kernel:
     ) -> None:
         update_wrapper(self, function)
         self._source = Source(function)
-        self._repeats = Repeats()
         self._annotations = annotations
         self._name = name or function.__name__
         self._auto_mutex = auto_mutex
@@ -74,47 +69,26 @@ class Kernel:
         except TypeError as mismatch:
             raise ArgumentError(f"{self._name}: {mismatch}") from None
         given.apply_defaults()
-        settings, linker = session.current(), Linker({"vf": vf, RUNTIME: runtime, **configuration.constants})
-        inputs = {**given.arguments, "[brackets]": configuration}
-        run = partial(self._simulate, configuration, given, linker, settings)
-        return session.announce(self._repeats.launch(self._source, linker, inputs, settings, run))
-
-    def _simulate(
-        self,
-        configuration: Configuration,
-        given: inspect.BoundArguments,
-        linker: Linker,
-        settings: session.Settings,
-        footprint: Footprint | None,
-    ) -> Record:
         block_dim, constants = configuration
-        shapes = self._constant_shapes(given)
+        linker, shapes = Linker({"vf": vf, RUNTIME: runtime, **constants}), self._constant_shapes(given)
         found = sides(self._source, linker, {name: _with_shape(*shape) for name, shape in shapes.items()})
         kind: KernelKind = "vector" if found == {"vector"} else "cube" if found == {"cube"} else "mixed"
-        progress = LaunchProgress(self._name, block_dim)
-        machine = Machine(settings, kind, block_dim, progress)
-        state = LaunchState(
-            machine, linker, self._auto_mutex, bool(found), Checker(machine) if settings.check else None
-        )
-        observer = footprint.beside(state.checker) if footprint else state.checker
+        findings: list[Finding] = []
         try:
-            self._bind(given, machine)
-            source = self._pipeline.prepare(self._source, linker) if self._pipeline else self._source
-            self._compiled_by_signature[tuple(shapes.values()), tuple(constants.values())] = kind
-            with nullcontext() if kind == "vector" else _one_blas_thread():
-                machine.run(partial(_run_body, linker.link(source), given, state), observer)
-        except (Fault, KernelError) as failure:
-            error = located(failure, kernel_line()) if isinstance(failure, Fault) else failure
-            if isinstance(failure, Fault):
-                error.findings[0].lines.append(self._source.line)
-        else:
-            return machine.record(self._name)
-        finally:
-            progress.close()
-        record = machine.record(self._name)
-        record.findings += error.findings
-        session.announce(record)
-        raise error
+            tensors = self._bind(given, findings)
+            function = linker.link(self._pipeline.prepare(self._source, linker) if self._pipeline else self._source)
+        except Fault as fault:
+            error = located(fault, kernel_line())
+            error.findings[0].lines.append(self._source.line)
+            raise error from None
+        self._compiled_by_signature[tuple(shapes.values()), tuple(constants.values())] = kind
+
+        def prepare(machine: Machine, checker: Checker | None) -> Callable[[Stream], None]:
+            return partial(
+                _run_body, function, given, LaunchState(machine, linker, self._auto_mutex, bool(found), checker)
+            )
+
+        return launch(self._name, kind, block_dim, tensors, prepare, findings)
 
     def _constant_shapes(self, given: inspect.BoundArguments) -> dict[str, tuple[int | None, ...]]:
         return {
@@ -123,11 +97,15 @@ class Kernel:
             if isinstance(annotation, TensorType)
         }
 
-    def _bind(self, given: inspect.BoundArguments, machine: Machine) -> None:
+    def _bind(self, given: inspect.BoundArguments, findings: list[Finding]) -> AddressSpace:
         gm, line = AddressSpace(), kernel_line()
+
+        def warn(message: str, kind: Kind = "invalid-argument") -> None:
+            findings.append(Finding(kind, "warning", message, [line]))
+
         for name, value in given.arguments.items():
-            warn = partial(machine.shared.warn, "invalid-argument", line=line, rule=name)
             given.arguments[name] = bind(name, self._annotations.get(name), value, gm, warn)
+        return gm
 
 
 def _with_shape(*sizes: int | None) -> SimpleNamespace:
@@ -150,15 +128,3 @@ def _run_body(function: FunctionType, given: inspect.BoundArguments, state: Laun
         code = function.__code__
         fault = SyntaxFault(f"the kernel {code.co_name} returns {result!r}, but results can only be stored to GM")
         raise located(fault, f"{file_name(code.co_filename)}:{code.co_firstlineno}")
-
-
-def _one_blas_thread() -> AbstractContextManager[Any]:
-    """Tiles are small: waking further threads costs more than the product does."""
-    return _thread_pools().limit(limits=1, user_api="blas")
-
-
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

@@ -6,9 +6,9 @@ Groups are numbered in order of use, and each sector is labelled with its group'
 
 from array import array
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-import numpy as np
-
+from hwmodel.allocation import Allocation
 from hwmodel.chip.schema import L2
 from hwmodel.isa.memory import Buffer, Region
 from hwmodel.timing.labels import Labels, Sectors, shape_of
@@ -31,13 +31,11 @@ class L2Cache:
         self._oldest = 1  # the groups before it have left
         self._fetches: dict[int, Fetches] = {}
         self._sweep_at = _FEW_FETCHES
-        # Holding a storage keeps the host from giving its address to another, which would then seem to be cached.
-        self._by_storage: dict[tuple[int, int], tuple[np.ndarray, Labels]] = {}
+        self._labels: WeakKeyDictionary[Allocation, Labels] = WeakKeyDictionary()
         self._by_buffer: dict[Buffer, Labels] = {}
 
-    def begin_launch(self) -> None:
-        """Time starts again, and everything has arrived."""
-        self._by_storage = {key: held for key, held in self._by_storage.items() if held[1].latest >= self._oldest}
+    def end_launch(self) -> None:
+        """Everything has arrived, and time will start again."""
         self._by_buffer.clear()
         self._fetches.clear()
 
@@ -48,9 +46,9 @@ class L2Cache:
         return labels.sectors(sector + first, shape)
 
     def _labels_of(self, buffer: Buffer) -> Labels:
-        storage = buffer.data
-        new = storage, Labels(len(storage) // self._sector + 1)
-        _, labels = self._by_storage.setdefault((storage.ctypes.data, len(storage)), new)
+        labels = Labels(buffer.size // self._sector + 1)
+        if buffer.allocation:
+            labels = self._labels.setdefault(buffer.allocation, labels)
         self._by_buffer[buffer] = labels
         return labels
 

@@ -20,7 +20,6 @@ class MemorySystem:
     def __init__(self, chip: Chip, clock: Clock, cache: L2Cache | None) -> None:
         self._figures, self._sector = chip.gm, chip.l2.sector
         self._cache = cache or L2Cache(chip.l2)
-        self._cache.begin_launch()
         self._l2, self.gm = (
             Link(each.bandwidth * 1000 / chip.clock, chip.l2.favour, clock) for each in (chip.l2, chip.gm)
         )

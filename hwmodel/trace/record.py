@@ -96,3 +96,4 @@ class Record:
     notes: list[str] = field(default_factory=list)  # caveats on the figures, for the summary
     advice: list[SyncAdvice] = field(default_factory=list)
     cut_events: int = 0  # how many rows past the limit are in `events` only as totals
+    shapes: list[list[int]] = field(default_factory=list)  # of the tensor arguments, in order

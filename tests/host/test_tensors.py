@@ -21,7 +21,7 @@ def test_other_values_are_not_tensors(value):
 def test_views_share_the_whole_allocation(zeros):
     base = zeros((4, 6))
     whole, row, column = host_tensor(base), host_tensor(base[2]), host_tensor(base[1:, 2])
-    assert whole.key == row.key == column.key != host_tensor(zeros((4, 6))).key
+    assert whole.allocation == row.allocation == column.allocation != host_tensor(zeros((4, 6))).allocation
     assert (row.offset, row.shape, row.contiguous, row.dtype) == (48, (6,), True, dt.FP32)
     assert (column.offset, column.contiguous, column.storage.shape) == (32, False, (96,))
     row.storage.view(np.float32)[1] = 5
@@ -34,21 +34,22 @@ def test_odd_numpy_views_find_their_owner():
     base = np.zeros((4, 6), np.int16, order="F")
     strided = np.lib.stride_tricks.as_strided(base[1:], (2,), (4,))
     for view, offset in [(base[::-1], 6), (strided, 2), (np.asarray(memoryview(base[:, 1])), 8)]:
-        assert (host_tensor(view).key, host_tensor(view).offset) == (host_tensor(base).key, offset)
+        assert (host_tensor(view).allocation, host_tensor(view).offset) == (host_tensor(base).allocation, offset)
 
 
 @pytest.mark.parametrize("make", [bytearray, lambda size: mmap.mmap(-1, size), ctypes.create_string_buffer])
 def test_foreign_buffers_are_whole_allocations(make):
     buffer = make(64)
     part = host_tensor(np.frombuffer(memoryview(buffer)[8:], np.int32, count=2, offset=8))
-    assert (part.storage.size, part.offset, part.key) == (64, 16, host_tensor(np.frombuffer(buffer, np.uint8)).key)
+    assert (part.storage.size, part.offset) == (64, 16)
+    assert part.allocation is host_tensor(np.frombuffer(buffer, np.uint8)).allocation
     part.storage[0] = 7
     assert bytes(buffer)[0] == 7
 
 
-def test_an_array_over_a_torch_tensor_shares_its_key():
+def test_an_array_over_a_torch_tensor_shares_its_allocation():
     tensor = torch.zeros(8)
-    assert host_tensor(tensor[2:].numpy()).key == host_tensor(tensor).key
+    assert host_tensor(tensor[2:].numpy()).allocation == host_tensor(tensor).allocation
 
 
 def test_storage_is_writable_only_where_the_array_is():

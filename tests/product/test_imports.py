@@ -10,13 +10,14 @@ import hwmodel
 PACKAGE = Path(hwmodel.__file__).parent
 # Each part imports only from the rows above its own.
 LAYERS = [
-    ["_version", "findings", "yamlfile", "progress"],
+    ["_version", "allocation", "findings", "yamlfile", "progress"],
     ["layout", "dtypes", "chip"],
     ["isa", "trace"],
     ["timing", "report"],
     ["machine", "launch"],
-    ["check", "session"],
+    ["check", "session", "run"],
     ["host"],
+    ["launching"],
     ["pypto"],
     ["pl", "vf", "asc", "api"],
     ["program", "sweep", "compare", "pytest_plugin"],

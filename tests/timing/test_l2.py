@@ -60,7 +60,7 @@ def ends(launch):
 
 @pytest.fixture(autouse=True)
 def four_tiles_of_l2():
-    with hwmodel.simulate(chip(l2__size=4 * TILE), check=False):
+    with hwmodel.simulate(chip(l2__size=4 * TILE), check=False, l2="cold"):
         yield
 
 
@@ -87,8 +87,8 @@ def test_a_warm_l2_keeps_what_earlier_launches_left():
         assert traffic(read(y[1:])) == (0, 0)
         assert traffic(read(y, 1, True)) == (0, 0)
         assert traffic(read(x)) == (3, 2)
-        with hwmodel.simulate(timing_only=True):
-            assert traffic(read(x)) == (0, 0)
+        with hwmodel.simulate(timing_only=True):  # a block of its own starts empty, and is warm too
+            assert [traffic(read(x)) for _ in range(2)] == [(3, 0), (0, 0)]
         with hwmodel.simulate(l2="cold"):
             assert traffic(read(x)) == (3, 0)
 
