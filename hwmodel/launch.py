@@ -11,7 +11,17 @@ from typing import TYPE_CHECKING, Any
 
 from hwmodel.findings import Finding
 from hwmodel.report.explanation import explanation_text
-from hwmodel.report.files import check_run_folder, saved_records, write_launch, write_run_folder
+from hwmodel.report.files import (
+    ORDINARY,
+    SUMMARY,
+    Course,
+    check_run_folder,
+    launch_folders,
+    saved_records,
+    write_launch,
+    write_run_folder,
+)
+from hwmodel.report.folder import check_destination
 from hwmodel.report.limits import Limit
 from hwmodel.report.summary import headline, limits, summary_text, time_us
 from hwmodel.report.words import printable
@@ -198,7 +208,7 @@ class Launch:
         return roofline(self._record, ax)
 
     def save(self, directory: Directory) -> None:
-        """Write the record, trace.json, timeline.png and PipeUtilization.csv, in place of any earlier output there."""
+        """Write the record, trace.json, timeline.png and PipeUtilization.csv, in place of an earlier launch there."""
         write_launch(named_folder(directory), self._record)
 
     @cached_property
@@ -220,17 +230,21 @@ def load(directory: Directory) -> Launch:
 
 def load_all(directory: Directory) -> list[Launch]:
     """Open every launch of an `--out` folder, or the one of a launch's folder."""
-    return [Launch(read_record(path)) for path in saved_records(named_folder(directory))]
+    paths = saved_records(named_folder(directory))
+    launches = {path: Launch(read_record(path)) for path in dict.fromkeys(paths)}
+    return [launches[path] for path in paths]
 
 
 def check_writable(directory: Directory) -> None:
     """Raise now the OutputError that `write_run` could raise after a long run. Nothing is created."""
-    check_run_folder(named_folder(directory))
+    folder = named_folder(directory)
+    check_destination(folder, [SUMMARY], launch_folders(folder))
+    check_run_folder(folder)
 
 
-def write_run(directory: Directory, launches: Iterable[Launch], chip_name: str) -> None:
-    """Write summary.json and a folder per launch, in place of any earlier output there."""
-    write_run_folder(named_folder(directory), [launch._record for launch in launches], chip_name)
+def write_run(directory: Directory, launches: Iterable[Launch], chip_name: str, course: Course = ORDINARY) -> None:
+    """Write summary.json and a folder per launch, in place of an earlier run there."""
+    write_run_folder(named_folder(directory), [launch._record for launch in launches], chip_name, course)
 
 
 def named_folder(directory: Directory) -> Path:

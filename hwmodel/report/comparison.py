@@ -2,17 +2,14 @@
 
 from collections import defaultdict
 from statistics import fmean
-from typing import Any
 
 from hwmodel.findings import wrapped
 from hwmodel.report.measured import CORE, TASK, Figure
-from hwmodel.report.summary import time_us
+from hwmodel.report.summary import Entry, time_us
 from hwmodel.report.words import byte_size, table
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import Record
 from hwmodel.trace.usage import pipe_usage
-
-Entry = dict[str, Any]  # a launch in summary.json
 
 
 def change(old: float, new: float) -> str:

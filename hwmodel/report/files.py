@@ -1,16 +1,19 @@
 """The folder of one launch, and the `--out` folder that holds those of a whole run."""
 
 import json
+import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from hwmodel._version import VERSION
 from hwmodel.report.chrome import write_chrome_trace
-from hwmodel.report.folder import check_replaceable, replacing
+from hwmodel.report.folder import check_destination, check_replaceable, replacing
 from hwmodel.report.pipe_csv import write_pipe_csv
-from hwmodel.report.summary import summary_entry
+from hwmodel.report.summary import Entry, summary_entry, time_us
 from hwmodel.trace.record import Record
+from hwmodel.trace.repeats import Repeats
 from hwmodel.trace.saved import OutputError, check_format, reading, write_record
 from hwmodel.trace.usage import PipeUsage, pipe_usage
 
@@ -21,8 +24,19 @@ _LAUNCH_FILES = _, _TRACE, _TIMELINE, PIPE_CSV = RECORD, "trace.json", "timeline
 _LAUNCH_FOLDER = re.compile(r"launch\d{3,}_\w*")
 
 
+class Course(NamedTuple):
+    """How a program ran, beyond what its launches say."""
+
+    stopped: str | None = None  # where and why, if it did not reach its end
+    skipped_checks: int = 0
+    l2: str | None = None
+
+
+ORDINARY = Course()
+
+
 def write_launch(folder: Path, record: Record) -> None:
-    check_replaceable(folder, _LAUNCH_FILES)
+    check_destination(folder, _LAUNCH_FILES)
     with replacing(folder) as staging:
         _write_launch_files(staging, record, pipe_usage(record))
 
@@ -39,31 +53,72 @@ def _write_launch_files(folder: Path, record: Record, usage: list[PipeUsage]) ->
 def check_run_folder(folder: Path) -> None:
     """The launches are not known yet, so check every subfolder that one of them could be given."""
     check_replaceable(folder, [SUMMARY])
-    for path in folder.glob("launch*"):
-        if _LAUNCH_FOLDER.fullmatch(path.name):
-            check_replaceable(path, _LAUNCH_FILES)
+    for name in launch_folders(folder):
+        check_replaceable(folder / name, _LAUNCH_FILES)
 
 
-def write_run_folder(folder: Path, records: Sequence[Record], chip_name: str) -> None:
+def launch_folders(folder: Path) -> list[str]:
+    return [path.name for path in folder.glob("launch*") if _LAUNCH_FOLDER.fullmatch(path.name)]
+
+
+def write_run_folder(folder: Path, records: Sequence[Record], chip_name: str, course: Course = ORDINARY) -> None:
     with replacing(folder) as staging:
-        entries = []
-        for number, record in enumerate(records):
-            name = f"launch{number:03}_" + re.sub(r"\W+", "_", record.kernel)[:48]
-            usage = pipe_usage(record)
-            (staging / name).mkdir()
-            _write_launch_files(staging / name, record, usage)
-            entries.append(summary_entry(record, usage, name))
-        summary = {"format": SUMMARY_FORMAT, "version": VERSION, "chip": chip_name, "launches": entries}
-        (staging / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n")
+        write_run_files(staging, records, chip_name, course)
+
+
+def write_run_files(folder: Path, records: Sequence[Record], chip_name: str, course: Course = ORDINARY) -> None:
+    """Into a new folder that is being staged. Equal launches share the folder of the first."""
+    folder.mkdir(exist_ok=True)
+    entries: list[Entry] = []
+    for number, (record, first) in enumerate(zip(records, map(Repeats().first_like, records), strict=True)):
+        if first < number:
+            entries.append(entries[first])
+            continue
+        name = f"launch{number:03}_" + re.sub(r"\W+", "_", record.kernel)[:48]
+        usage = pipe_usage(record)
+        (folder / name).mkdir()
+        _write_launch_files(folder / name, record, usage)
+        entries.append(summary_entry(record, usage, name))
+    summary = {
+        "format": SUMMARY_FORMAT,
+        "version": VERSION,
+        "chip": chip_name,
+        "cycles": sum(record.cycles for record in records),
+        "time_us": math.fsum(map(time_us, records)),
+        "incomplete": course.stopped is not None,
+        **course._asdict(),
+        "launches": entries,
+    }
+    (folder / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n")
+
+
+def read_course(summary: dict[str, Any]) -> Course:
+    """Early summaries, and those that a user has trimmed, say nothing of it."""
+    course = Course(**{key: summary[key] for key in Course._fields if key in summary})
+    return (
+        course._replace(stopped=course.stopped or "the program stopped early") if summary.get("incomplete") else course
+    )
+
+
+def saved_course(folder: Path) -> Course:
+    """Of whatever `saved_records` opens."""
+    folder = _folder_of(folder)
+    if (folder / RECORD).exists():
+        return ORDINARY
+    with reading(folder / SUMMARY) as content:
+        return read_course(json.loads(content))
+
+
+def _folder_of(path: Path) -> Path:
+    return path.parent if path.name in (RECORD, SUMMARY) and path.is_file() else path
 
 
 def saved_records(folder: Path) -> list[Path]:
     """The record files of a launch's folder or an `--out` folder, in the order of the launches.
 
-    The record.npz or summary.json of a folder stands for that folder.
+    Equal launches have the same file. The record.npz or summary.json of a folder stands for that folder.
     """
-    if folder.name in (RECORD, SUMMARY) and folder.is_file():
-        folder = folder.parent
+    folder = _folder_of(folder)
     try:
         names = {path.name for path in folder.iterdir()}
     except OSError as error:

@@ -1,14 +1,15 @@
 """Replaces the output in a folder, and never deletes or overwrites anything that hwmodel did not write.
 
 Each folder has a hidden manifest with the digests of hwmodel's files and the names of its subfolders. A file is ours
-only while its digest matches, so one that the user has edited is safe too.
+only while its digest matches, so one that the user has edited is safe too. Output replaces only output of its own
+kind, so one command never deletes the results of another.
 """
 
 import hashlib
 import json
 import os
 import tempfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -18,6 +19,14 @@ from hwmodel.trace.saved import OutputError, reading
 MANIFEST = ".hwmodel.json"
 PICTURE_MAKER = "hwmodel"  # the Software field of our PNG files
 _STAGING = ".hwmodel-partial-"
+# Each kind of output is known by a file that it always has.
+_KINDS = {
+    "results.csv": "a sweep",
+    "outcome.json": "a sweep's point",
+    "summary.json": "a run",
+    "record.npz": "a launch",
+}
+_UNFINISHED_SWEEP = "points/*/outcome.json"
 
 
 @dataclass
@@ -58,6 +67,49 @@ def _writing(folder: Path) -> Iterator[None]:
         raise OutputError(f"cannot write to {folder}: {error.strerror or error}") from None
 
 
+def check_destination(folder: Path, names: Collection[str], subfolders: Iterable[str] = ()) -> None:
+    """Raise an OutputError unless a command may put these files and subfolders in the folder that the user named."""
+    check_replaceable(folder, names)
+    with _writing(folder):
+        _check_not_a_part(folder.resolve())
+        _check_subfolders(folder, subfolders)
+
+
+def _kind(names: Collection[str]) -> str | None:
+    return next((kind for name, kind in _KINDS.items() if name in names), None)
+
+
+def _check_kind(folder: Path, manifest: _Manifest, names: Collection[str]) -> None:
+    held = _kind([name for name in manifest.files if (folder / name).exists()])
+    if held is None and any(folder.glob(_UNFINISHED_SWEEP)):
+        held = "a sweep"
+    if held and _kind(names) not in (None, held):
+        raise OutputError(
+            f"will not save {_kind(names)} in {folder}: it holds the results of {held}. Choose another folder."
+        )
+
+
+def _check_not_a_part(path: Path) -> None:
+    try:
+        manifest = _Manifest.read(path.parent)
+    except OutputError:  # then nothing can replace that folder's output either
+        return
+    if path.name in (*manifest.files, *manifest.folders) and (kind := _kind(manifest.files)):
+        raise OutputError(
+            f"will not write to {path}: it is part of the results of {kind} in {path.parent}. Choose another name."
+        )
+
+
+def _check_subfolders(folder: Path, names: Iterable[str]) -> None:
+    ours = set(_Manifest.read(folder).folders)
+    for path in (folder / name for name in names if name not in ours):
+        if kind := _kind([name for name in _Manifest.read(path).files if (path / name).exists()]):
+            raise OutputError(
+                f"will not overwrite {path}: it holds {kind} that was saved by itself. "
+                "Move it away, or choose another folder."
+            )
+
+
 def check_replaceable(folder: Path, names: Collection[str]) -> None:
     """Raise an OutputError unless files of these names may be written in the folder. Change nothing."""
     with _writing(folder):
@@ -66,6 +118,7 @@ def check_replaceable(folder: Path, names: Collection[str]) -> None:
             raise OutputError(f"cannot write to {folder}: {nearest} is not a folder")
         tempfile.TemporaryFile(dir=nearest).close()
         manifest = _Manifest.read(folder)
+        _check_kind(folder, manifest, names)
         for path in (folder / name for name in names):
             if os.path.lexists(path) and not manifest.owns_file(path):
                 why = "it has changed since hwmodel wrote it" if path.name in manifest.files else "it is not hwmodel's"
@@ -75,14 +128,15 @@ def check_replaceable(folder: Path, names: Collection[str]) -> None:
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Give an empty folder to write in. If all goes well, what is written there replaces `folder`'s earlier output."""
-    check_replaceable(folder, ())
+    check_destination(folder, ())
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as name:
             staging = Path(name)
             yield staging
-            for parent, _, files in os.walk(staging):
-                check_replaceable(folder / Path(parent).relative_to(staging), files)
+            for parent, subfolders, files in os.walk(staging):
+                check_replaceable(target := folder / Path(parent).relative_to(staging), files)
+                _check_subfolders(target, subfolders)
             _move(staging, folder)
 
 
@@ -91,6 +145,7 @@ def replace_picture(path: Path, write: Callable[[Path], None]) -> None:
     if path.suffix.lower() != ".png":
         raise OutputError(f"cannot write {path}: the name of a plot must end in .png")
     with _writing(path):
+        _check_not_a_part(path.parent.resolve() / path.name)
         mark = f"tEXtSoftware\0{PICTURE_MAKER}".encode()
         if os.path.lexists(path) and (path.is_symlink() or not path.is_file() or mark not in path.read_bytes()):
             raise OutputError(f"will not overwrite {path}: it is not hwmodel's. Move it away, or choose another name.")

@@ -11,6 +11,8 @@ from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import Record
 from hwmodel.trace.usage import PipeUsage, busiest, mean_ratios
 
+Entry = dict[str, Any]  # a launch in summary.json
+
 _BAR_WIDTH = 40
 _FINDING_KEYS = ("kind", "severity", "message", "lines", "count")
 
@@ -56,7 +58,7 @@ def _bar(ratio: float) -> str:
     return ("#" * round(ratio * _BAR_WIDTH)).ljust(_BAR_WIDTH, ".")
 
 
-def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> dict[str, Any]:
+def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> Entry:
     limit, path = busiest(usage), critical_path(record)
     return {
         "kernel": record.kernel,

@@ -128,7 +128,8 @@ class TestFolders:
         write_run(tmp_path, [full_launch(), *launches("add", "../<lambda>")], "toy")
         summary = json.loads((tmp_path / "summary.json").read_text())
         entries = summary.pop("launches")
-        assert summary == {"format": 1, "version": VERSION, "chip": "toy"}
+        course = {"incomplete": False, "stopped": None, "skipped_checks": 0, "l2": None}
+        assert summary == {"format": 1, "version": VERSION, "chip": "toy", "cycles": 6000, "time_us": 6.0, **course}
         assert [entry["dir"] for entry in entries] == ["launch000_add", "launch001_add", "launch002__lambda_"]
         assert [entries[0][key] for key in ("kernel", "cycles", "time_us", "bottleneck")] == ["add", 2000, 2.0, "MTE2"]
         assert entries[0]["findings"] == [
@@ -147,12 +148,40 @@ class TestFolders:
         with pytest.raises(OutputError, match="launched no kernel"):
             load(tmp_path)
 
-    def test_a_launch_and_a_run_replace_each_other(self, tmp_path):
+    def test_a_repeated_launch_is_saved_once(self, tmp_path):
+        first, other_line = small_add(), small_add()
+        other_line._record.events["line"][0] = other_line._record.events["line"][1]
+        made = [first, small_add(), other_line, Launch(replace(first._record)), small_add(notes=["warm"]), first]
+        write_run(tmp_path, made, "toy")
+        assert [path.name[6:9] for path in sorted(tmp_path.glob("launch*"))] == ["000", "002", "004"]
+        for loaded, launch in zip(load_all(tmp_path), made, strict=True):
+            assert_same(loaded, launch)
+        assert json.loads((tmp_path / "summary.json").read_text())["cycles"] == 12_000
+
+    @pytest.mark.parametrize(
+        ("first", "second", "message"),
+        [
+            (("run", "."), ("launch", "."), "holds the results of a run"),
+            (("launch", "."), ("run", "."), "holds the results of a launch"),
+            (("run", "."), ("launch", "launch000_add"), "part of the results of a run"),
+            (("run", "."), ("run", "launch000_add"), "results of a"),
+            (("launch", "launch000_add"), ("run", "."), "holds a launch that was saved by itself"),
+        ],
+    )
+    def test_one_kind_of_output_never_replaces_another(self, tmp_path, first, second, message):
+        savers = {"run": lambda folder: write_run(folder, launches("add"), "toy"), "launch": full_launch().save}
+        savers[first[0]](tmp_path / first[1])
+        before = contents(tmp_path)
+        for attempt in [savers[second[0]], *[check_writable] * (second[0] == "run")]:
+            with pytest.raises(OutputError, match=message):
+                attempt(tmp_path / second[1])
+        assert contents(tmp_path) == before
+
+    def test_output_in_a_subfolder_of_its_own_outlives_the_folders(self, tmp_path):
         write_run(tmp_path, launches("a"), "toy")
-        small_add().save(tmp_path)
-        assert sorted(os.listdir(tmp_path)) == LAUNCH_FILES
+        small_add().save(tmp_path / "kept")
         write_run(tmp_path, launches("b"), "toy")
-        assert load(tmp_path).kernel == "b"
+        assert load(tmp_path / "kept").kernel == "add"
 
     def test_what_the_user_put_there_stays(self, tmp_path):
         write_run(tmp_path, launches("a", "b"), "toy")
