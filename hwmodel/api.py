@@ -8,6 +8,7 @@ from typing import Literal
 from hwmodel import session
 from hwmodel.chip import Chip, ChipSpec, ConfigError, load_chip
 from hwmodel.host import aliases
+from hwmodel.machine.skipped import Uncomputed
 from hwmodel.pypto.modules import MODULES
 from hwmodel.run import Run
 from hwmodel.timing.l2 import L2Cache
@@ -47,6 +48,7 @@ def simulate(
         check=outer.check if check is None else check,
         max_steps=_limit("max_steps", max_steps, outer.max_steps),
         max_events=_limit("max_events", max_events, outer.max_events),
+        uncomputed=outer.uncomputed if outer.timing_only else Uncomputed(),
     )
     with session.using(settings), session.listening(run.launches.append), aliases.installed(MODULES, _chip):
         yield run

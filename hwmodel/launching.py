@@ -29,7 +29,7 @@ def _run(
     name: str, kind: KernelKind, tensors: AddressSpace, prepare: Prepare, findings: Sequence[Finding], blocks: int
 ) -> Launch:
     settings, progress = session.current(), LaunchProgress(name, blocks)
-    machine = Machine(settings, kind, blocks, progress)
+    machine = Machine(settings, kind, blocks, tensors.buffers, progress)
     checker = Checker(machine) if settings.check else None
     for number, each in enumerate(findings):
         machine.shared.warn(each.kind, each.message, each.lines[0], str(number), each.lines[1:], each.severity)
@@ -43,8 +43,12 @@ def _run(
         progress.close()
         if settings.warm_l2:
             settings.warm_l2.end_launch()
+        if machine.shared.skipped:
+            machine.shared.skipped.end_launch()
         for buffer in tensors.buffers:
-            buffer.accesses = buffer.shadow = None
+            buffer.accesses = None
+            if buffer.allocation and (settings.timing_only or not settings.check):
+                buffer.allocation.written = None  # nothing has followed this launch's writes
     record = machine.record(name)
     record.shapes = tensors.shapes
     if error is None:

@@ -27,7 +27,7 @@ class Shadow:
     """Most kernels only read within whole tiles that they have written, so the marks are made when first needed."""
 
     def __init__(self, buffer: Buffer) -> None:
-        self._space, self._size, self._name = buffer.space, buffer.size, buffer.name
+        self._size = buffer.size
         self._written: set[tuple[int, int]] | None = set()  # the defined ranges, until there are marks
         self._clean: dict[tuple[int, int], np.ndarray] = {}  # extents known to be defined, by address and spans
         self._origins: dict[tuple[int, int], Origin] = {}  # by the range written, the latest last
@@ -45,7 +45,7 @@ class Shadow:
         return self._padded[:-1]
 
     def of(self, region: Region) -> Region:
-        return Region(Buffer(self._space, self.bytes, self._name), region.address, region.dtype, region.pattern)
+        return region.within(self.bytes)
 
     def is_defined(self, address: int, spans: np.ndarray) -> bool:
         if (address, id(spans)) in self._clean or not len(spans):

@@ -1,4 +1,4 @@
-"""Undefined data: followed through on-chip memory, and reported where it reaches GM or steers something."""
+"""Undefined data: followed through memory, and reported where it is stored to GM or steers something."""
 
 from collections.abc import Callable, Iterable
 from weakref import WeakKeyDictionary
@@ -7,6 +7,7 @@ import numpy as np
 
 from hwmodel.check.shadow import Origin, Shadow
 from hwmodel.check.tile_flow import as_marks, undefined_results
+from hwmodel.check.unwritten import first_unwritten, note_written, unwritten_elements
 from hwmodel.check.vector_bounds import touched
 from hwmodel.check.vector_culprit import undefined_reader
 from hwmodel.check.vector_flow import replay_marks
@@ -20,6 +21,7 @@ from hwmodel.isa.vector.recorder import Node
 from hwmodel.machine.shared import Shared
 
 _WRITE_FIRST = "write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape"
+_FILL_FIRST = "allocate it filled, as with zeros, or write those bytes before they are read"
 _SCRATCH = {
     Pipe.MTE2: "fills the rest of each row's last 32 B block with undefined padding",
     Pipe.SCALAR: "stores an undefined scalar",
@@ -27,7 +29,7 @@ _SCRATCH = {
 
 
 class UndefinedData:
-    """GM needs no shadow: what the host wrote is defined, and what a kernel wrongly stores is reported at once."""
+    """What a kernel wrongly stores to GM is reported at once, and counts as defined from then on."""
 
     def __init__(self, shared: Shared, tiles: Tiles) -> None:
         self._shared = shared
@@ -42,6 +44,9 @@ class UndefinedData:
             if not buffer.on_chip:
                 if len(spans) and (address + spans.item(0) < 0 or address + spans.item(-1) > buffer.size):
                     return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}", "stay inside it")
+                if (run := first_unwritten(extent)) is not None:
+                    where = place(buffer, *run, self._tiles)
+                    return Origin(line, f"reads {where}, which nothing has written since it was allocated", _FILL_FIRST)
             elif not (shadow := _shadow(buffer)).is_defined(address, spans):
                 start, stop = shadow.first_undefined(extent)
                 where = place(buffer, start, stop, self._tiles)
@@ -77,6 +82,8 @@ class UndefinedData:
             results = undefined_results(instruction, [self._marks(region) for region in instruction.reads])
             for region, marks in zip(instruction.writes, results, strict=True):
                 self._write(instruction.op, region, np.broadcast_to(marks, region.shape), line, origin)
+        for region in instruction.writes:
+            note_written(region)
         for region in instruction.scratch:
             what = _SCRATCH.get(instruction.pipe, "leaves its scratch tile undefined")
             _shadow(region.buffer).undefine(region, Origin(line, what, _WRITE_FIRST))
@@ -84,7 +91,7 @@ class UndefinedData:
     def _marks(self, region: Region) -> np.ndarray:
         if region.buffer.on_chip:
             return _shadow(region.buffer).of(region).read().copy()
-        return as_marks(~_inside(region), region)
+        return as_marks(~_inside(region) | unwritten_elements(region), region)
 
     def _write(self, op: str, region: Region, marks: np.ndarray, line: str, origin: Origin) -> None:
         if region.buffer.on_chip:
@@ -138,6 +145,7 @@ class UndefinedData:
         origin = self.origin(instruction.bytes_read(), line)
         for extent in instruction.bytes_written():
             if not extent.buffer.on_chip:
+                note_written(extent)
                 if origin:
                     self.report(f"{instruction.op} writes undefined data to tensor {extent.buffer.name}", line, origin)
             elif origin:

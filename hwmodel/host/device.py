@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 from torch.utils import _device as default_device
 
-from hwmodel.host import npu, profiler, torch_npu
+from hwmodel.host import npu, profiler, torch_npu, unwritten
 from hwmodel.host.fractal import show_to_torch
 from hwmodel.host.patching import set_attribute, set_item
 from hwmodel.host.placement import device_index, place, storage_of
@@ -92,10 +92,11 @@ class _NpuMode(TorchFunctionMode):
         for tensor in inputs:
             show_to_torch(tensor)
         args, kwargs, device = _take_device(func, args, kwargs)
-        if device is not None:
-            return _run_on(_npu_index(device), func, args, kwargs, inputs)
-
         result = _multiply(func, args, kwargs, inputs) if func in _PRODUCTS else func(*args, **kwargs)
+        unwritten.follow(func, args, kwargs, inputs, result)
+        if device is not None:
+            return _put_on(_npu_index(device), func, result, inputs)
+
         if outputs := _tensors((result,)):
             indices = [device_index(tensor) for tensor in inputs]
             index = next((index for index in indices if index is not None), None)
@@ -138,14 +139,13 @@ def _stand_in(device: Any) -> Any:
     return device if _npu_index(device) is None else "cpu"
 
 
-def _run_on(index: int | None, func: Any, args: Any, kwargs: dict[str, Any], inputs: list[Tensor]) -> Any:
-    """Run a call that says where its result goes. A result that changes sides shares no memory with its source."""
-    result = func(*args, **kwargs)
+def _put_on(index: int | None, func: Any, result: Any, inputs: list[Tensor]) -> Any:
+    """For a call that says where its result goes. A result that changes sides shares no memory with its source."""
     if not isinstance(result, Tensor):
         return result
     if any(storage_of(result) is storage_of(tensor) for tensor in inputs):
         if device_index(result) != index:
-            result = result.clone()
+            result = unwritten.moved(result)
     elif func in _MAY_BORROW_MEMORY and index is not None and not inputs:
         result = result.detach().clone().requires_grad_(result.requires_grad)
     if index is not None:

@@ -42,7 +42,7 @@ class _Fractals:
 def nz_copy(tensor: torch.Tensor) -> torch.Tensor:
     *batch, rows, cols = tensor.shape
     fractals = _Fractals(math.prod(batch), rows, cols * tensor.element_size())
-    room = tensor.new_empty(math.prod(fractals.padded_shape) // tensor.element_size())
+    room = tensor.new_zeros(math.prod(fractals.padded_shape) // tensor.element_size())
     copy = room[: tensor.numel()].view(tensor.shape).copy_(tensor)
     setattr(storage_of(copy), _TAG, fractals)
     return copy

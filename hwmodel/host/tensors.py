@@ -91,6 +91,7 @@ def _from_torch(tensor: Any) -> HostTensor:
 
     from hwmodel.host.fractal import show_to_kernel
     from hwmodel.host.placement import storage_bytes
+    from hwmodel.host.unwritten import partly_unwritten
 
     with torch._C.DisableTorchFunction():
         if tensor.layout != torch.strided or not tensor.is_cpu:
@@ -105,5 +106,5 @@ def _from_torch(tensor: Any) -> HostTensor:
             dtype=_DTYPES.get(str(tensor.dtype).removeprefix("torch.")),
             dtype_name=str(tensor.dtype),
             contiguous=tensor.is_contiguous(),
-            allocation=allocation_of(storage, tensor.untyped_storage()),
+            allocation=allocation_of(storage, tensor.untyped_storage(), partly_unwritten(tensor)),
         )

@@ -62,6 +62,11 @@ class Extent:
     address: int
     spans: np.ndarray
 
+    def mark(self, marks: np.ndarray, byte: int) -> None:
+        """Set its bytes in an array that has a byte for each of the buffer's."""
+        for start, stop in np.maximum(self.address + self.spans, 0).tolist():
+            marks[start:stop] = byte
+
 
 def merge_spans(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     """The union of [start, stop) ranges, as sorted and disjoint rows."""
@@ -219,6 +224,16 @@ class Region(Extent):
             cover[pattern.window] = codes
             codes = cover
         view[...] = codes.reshape(view.shape)
+
+    def within(self, marks: np.ndarray) -> "Region":
+        """The same elements of an array that has a byte for each of the buffer's."""
+        return Region(Buffer(self.buffer.space, marks, self.buffer.name), self.address, self.dtype, self.pattern)
+
+    def mark(self, marks: np.ndarray, byte: int) -> None:
+        if len(self.spans) == 1 or self.dtype.bits < 8:
+            super().mark(marks, byte)
+        else:
+            self.within(marks).write(np.full((1, self.dtype.size), byte, np.uint8).view(self.dtype.code))
 
     def _write_bytewise(self, codes: np.ndarray) -> None:
         places, inside = self._places()

@@ -1,7 +1,7 @@
 """The whole chip for one launch: it hands blocks to cores, runs them, and yields the record."""
 
 import gc
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -10,7 +10,7 @@ import simpy
 
 from hwmodel.chip import chip_digest
 from hwmodel.findings import KernelError
-from hwmodel.isa.memory import Space
+from hwmodel.isa.memory import Buffer, Space
 from hwmodel.machine.assumptions import assumption_notes
 from hwmodel.machine.core import Core, Storage
 from hwmodel.machine.cross_core import CrossCoreFlags, KernelKind
@@ -32,10 +32,12 @@ _CUT_NOTE = (
 
 
 class Machine:
-    def __init__(self, settings: MachineSettings, kind: KernelKind, block_dim: int, progress: Progress) -> None:
+    def __init__(
+        self, settings: MachineSettings, kind: KernelKind, block_dim: int, tensors: Iterable[Buffer], progress: Progress
+    ) -> None:
         self.kind = kind
         self.block_dim = block_dim
-        self.shared = Shared(settings, self._tick)
+        self.shared = Shared(settings, tensors, self._tick)
         self.cross_core = CrossCoreFlags(kind, block_dim)
         self.tiles: dict[TileUse, TileLabel] = {}
         self._progress = progress

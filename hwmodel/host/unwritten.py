@@ -1,0 +1,69 @@
+"""Memory from `torch.empty` holds poison, and is known to be unwritten until torch or a kernel writes it."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hwmodel.allocation import POISON, Allocation
+from hwmodel.host.placement import storage_of
+
+_TAG = "_hwmodel_allocation"
+_EMPTY = {torch.empty, torch.empty_like, torch.empty_strided, torch.empty_permuted}
+_EMPTY |= {Tensor.new_empty, Tensor.new_empty_strided}
+_SHARING = {Tensor.numpy, Tensor.__array__, Tensor.__dlpack__}  # after these, writes cannot be seen
+_INTEGERS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+
+
+def partly_unwritten(tensor: Tensor) -> Allocation | None:
+    """The tensor's allocation, if it has bytes that nothing has written."""
+    storage = storage_of(tensor)
+    allocation: Allocation | None = getattr(storage, _TAG, None)
+    if allocation is None or allocation.written is None:
+        return None
+    if len(allocation.written) != storage.nbytes() or allocation.written.view(np.bool_).all():
+        allocation.written = None
+        return None
+    return allocation
+
+
+def follow(func: Any, args: Any, kwargs: dict[str, Any], inputs: list[Tensor], result: object) -> None:
+    """Note what a call of torch has allocated or written."""
+    name = getattr(func, "__name__", "")
+    if func in _EMPTY:
+        _poison(result)
+    elif func is Tensor.__setitem__:
+        _note_written(args[0], args[1])
+    elif func in _SHARING or (name.endswith("_") and (name.startswith("__i") or not name.startswith("__"))):
+        for tensor in inputs[:1]:
+            _note_written(tensor)
+    elif (out := kwargs.get("out")) is not None:
+        for tensor in [out] if isinstance(out, Tensor) else out:
+            _note_written(tensor)
+
+
+def moved(tensor: Tensor) -> Tensor:
+    """A copy for the other side, of which as much is unwritten."""
+    copy, allocation = tensor.clone(), partly_unwritten(tensor)
+    if allocation and allocation.written is not None and tensor.is_contiguous():
+        start = tensor.storage_offset() * tensor.element_size()
+        setattr(storage_of(copy), _TAG, Allocation(allocation.written[start : start + tensor.nbytes].copy()))
+    return copy
+
+
+def _poison(tensor: Any) -> None:
+    if tensor.is_cpu and (storage := storage_of(tensor)) is not None and storage.nbytes():
+        storage.fill_(POISON)
+        setattr(storage, _TAG, Allocation(np.zeros(storage.nbytes(), np.uint8)))
+
+
+def _note_written(tensor: Tensor, index: Any = ...) -> None:
+    if (allocation := partly_unwritten(tensor)) is None:
+        return
+    size = tensor.element_size()
+    if size not in _INTEGERS or storage_of(tensor).nbytes() % size:
+        allocation.written = None
+        return
+    marks = torch.from_numpy(allocation.written).view(_INTEGERS[size])
+    marks.as_strided(tensor.shape, tensor.stride(), tensor.storage_offset())[index] = -1
