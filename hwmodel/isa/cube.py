@@ -1,11 +1,14 @@
 """Matrix multiplication."""
 
+from functools import partial
+
 import numpy as np
 
 from hwmodel.dtypes import BF16, FP4E1M2, FP4E2M1, FP8E4M3FN, FP8E5M2, FP8E8M0, FP16, FP32, HF8, INT8, INT32, DType
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import CubeWork, Flow, Instruction, Pipe, check_dtype
 from hwmodel.isa.memory import Region
+from hwmodel.isa.products import rounded_product
 
 _FP8, _FP4 = (FP8E4M3FN, FP8E5M2), (FP4E2M1, FP4E1M2)
 # What the right operand may be, for each type of the left one.
@@ -16,6 +19,8 @@ PARTNERS: dict[DType, tuple[DType, ...]] = {
 MX_PARTNERS: dict[DType, tuple[DType, ...]] = {dtype: family for family in (_FP8, _FP4) for dtype in family}
 MX_GROUP = 32  # elements along k that share a scale
 MAX_EXTENT = 4095
+_DIGITS = {FP32: 24, FP16: 11, BF16: 8}  # significant bits
+_NARROW_DIGITS = 4  # the most that a type of a byte or less has
 
 
 def mmad(
@@ -45,21 +50,17 @@ def mmad(
         for scale in scales:
             check_dtype(f"a scale of {op}", scale.dtype, [FP8E8M0])
         return Instruction(op, Pipe.CUBE, work, Flow.MIXES, _scaled_product, (left, right, *scales, *starts), (result,))
-    compute = _float_product if accumulator is FP32 else _integer_product
+    compute = _integer_product if accumulator is INT32 else partial(_float_product, left.dtype)
     return Instruction(op, Pipe.CUBE, work, Flow.CONTRACTS, compute, (left, right, *starts), (result,))
 
 
-def _float_product(left: np.ndarray, right: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:
-    product = left @ right
-    if start is not None:
-        product += start
-    return product
+def _float_product(dtype: DType, left: np.ndarray, right: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:
+    return rounded_product(left, right, start, _DIGITS.get(dtype, _NARROW_DIGITS))
 
 
-def _integer_product(left: np.ndarray, right: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:
+def _integer_product(left: np.ndarray, right: np.ndarray, start: np.ndarray | int = 0) -> np.ndarray:
     # Doubles hold these sums exactly, and unlike integers they go through BLAS.
-    product = _float_product(left.astype(np.float64), right.astype(np.float64), start)
-    return np.clip(product, INT32.lowest, INT32.highest)
+    return np.clip(left.astype(np.float64) @ right.astype(np.float64) + start, INT32.lowest, INT32.highest)
 
 
 def _scaled_product(
@@ -73,4 +74,4 @@ def _scaled_product(
     k = len(right)
     left = left * left_scales.astype(np.float64).repeat(MX_GROUP, 1)[:, :k]
     right = right * right_scales.astype(np.float64).repeat(MX_GROUP, 0)[:k]
-    return _float_product(left, right, start)
+    return rounded_product(left, right, start, _NARROW_DIGITS)
