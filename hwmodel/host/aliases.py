@@ -10,6 +10,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from hwmodel.host import queue
 from hwmodel.host.patching import set_attribute, set_item
 
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ def installed(modules: Mapping[str, ModuleType], chip: "Callable[[], Chip]") -> 
     _requests.append(request)
     try:
         _refresh()
-        yield
+        with queue.restoring():
+            yield
     finally:
         _requests.remove(request)
         _refresh()
@@ -89,9 +91,12 @@ vars(_PYPTO)["options"] = _options
 
 
 def _attach_device() -> None:
-    from hwmodel.host import device
+    from hwmodel.host import device, npu
 
     device.attach(_undo, _requests[-1].chip)
+    for package in ("torch.npu", "torch_npu.npu"):
+        set_item(_undo, sys.modules, f"{package}.npugraph_ex", npu.npugraph_ex)
+        set_item(_undo, sys.modules, f"{package}.npugraph_ex.scope", npu.npugraph_ex.scope)
 
 
 class _TorchFinder:

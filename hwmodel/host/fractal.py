@@ -5,6 +5,7 @@ One storage serves both. Its bytes are reordered in place whenever the other sid
 
 import math
 from dataclasses import dataclass
+from weakref import WeakSet
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from hwmodel.layout import FRACTAL_ROWS, round_up
 
 _TAG = "_hwmodel_fractals"
 _LINE = 32  # bytes in a row of a fractal
+_storages: WeakSet[torch.UntypedStorage] = WeakSet()
 
 
 @dataclass
@@ -45,6 +47,7 @@ def nz_copy(tensor: torch.Tensor) -> torch.Tensor:
     room = tensor.new_zeros(math.prod(fractals.padded_shape) // tensor.element_size())
     copy = room[: tensor.numel()].view(tensor.shape).copy_(tensor)
     setattr(storage_of(copy), _TAG, fractals)
+    _storages.add(storage_of(copy))
     return copy
 
 
@@ -54,6 +57,13 @@ def is_nz(tensor: torch.Tensor) -> bool:
 
 def show_to_kernel(tensor: torch.Tensor) -> None:
     _put_in_order(tensor, nz=True)
+
+
+def show_all_to_kernels() -> None:
+    """For a launch that took its tensors' addresses some time ago."""
+    with torch._C.DisableTorchFunction():
+        for storage in _storages:
+            show_to_kernel(torch.empty(0, dtype=torch.uint8).set_(storage))
 
 
 def show_to_torch(tensor: torch.Tensor) -> None:

@@ -2,13 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import torch
 
 from hwmodel.findings import UnknownName
-from hwmodel.host.clock import CLOCK
+from hwmodel.host.graphs import NPUGraph as NPUGraph
+from hwmodel.host.graphs import graph as graph
+from hwmodel.host.graphs import graph_pool_handle as graph_pool_handle
+from hwmodel.host.queue import Device, Limits, limits_of
+from hwmodel.host.streams import Event as Event
+from hwmodel.host.streams import Stream as Stream
+from hwmodel.host.streams import current_stream as current_stream
+from hwmodel.host.streams import default_stream as default_stream
+from hwmodel.host.streams import index_of as _index
+from hwmodel.host.streams import is_current_stream_capturing as is_current_stream_capturing
+from hwmodel.host.streams import set_stream as set_stream
+from hwmodel.host.streams import stream as stream
+from hwmodel.host.streams import synchronize as synchronize
 
 if TYPE_CHECKING:
     from hwmodel.chip.schema import Chip
@@ -16,21 +29,10 @@ if TYPE_CHECKING:
 
 class _State:
     chip: "Callable[[], Chip]"  # set when the device is attached
-    device = 0
-    streams: "dict[int, Stream]" = {}  # the current one of each device
 
 
 def __getattr__(name: str) -> NoReturn:
     raise UnknownName(f"torch.npu.{name} is not modelled")
-
-
-def _index(device: Any) -> int:
-    if device is None:
-        return _State.device
-    parsed = torch.device("npu", device) if isinstance(device, int) else torch.device(device)
-    if parsed.type != "npu":
-        raise ValueError(f"expected an npu device, but got {device}")
-    return _State.device if parsed.index is None else parsed.index
 
 
 def is_available() -> bool:
@@ -45,10 +47,6 @@ def is_bf16_supported() -> bool:
     return True
 
 
-def is_current_stream_capturing() -> bool:
-    return False
-
-
 def _is_in_bad_fork() -> bool:
     return False
 
@@ -58,11 +56,11 @@ def device_count() -> int:
 
 
 def current_device() -> int:
-    return _State.device
+    return Device.index
 
 
 def set_device(device: Any) -> None:
-    _State.device = _index(device)
+    Device.index = _index(device)
 
 
 @contextmanager
@@ -73,10 +71,6 @@ def device(device: Any) -> Iterator[None]:
         yield
     finally:
         set_device(previous)
-
-
-def synchronize(device: Any = None) -> None:
-    _index(device)
 
 
 def empty_cache() -> None:
@@ -123,65 +117,73 @@ def set_rng_state(new_state: torch.Tensor, device: Any = None) -> None:
     torch.set_rng_state(new_state)
 
 
-class _Finished:
-    """All work has ended by the time anyone can ask."""
-
-    def synchronize(self) -> None:
-        pass
-
-    def query(self) -> bool:
-        return True
+def _cores() -> Limits:
+    return {"cube": _State.chip().ai_cores, "vector": 2 * _State.chip().ai_cores}
 
 
-@dataclass(eq=False)
-class Event(_Finished):
-    enable_timing: bool = False
-    _time_us: float | None = field(default=None, init=False)
-
-    def record(self, stream: "Stream | None" = None) -> None:
-        self._time_us = CLOCK.now_us
-
-    def wait(self, stream: "Stream | None" = None) -> None:
-        pass
-
-    def elapsed_time(self, end_event: "Event") -> float:
-        """The milliseconds that the launches between the two events took."""
-        if not (self.enable_timing and end_event.enable_timing):
-            raise RuntimeError("elapsed_time needs two events made with enable_timing=True")
-        if self._time_us is None or end_event._time_us is None:
-            raise RuntimeError("elapsed_time needs two events that have been recorded")
-        return (end_event._time_us - self._time_us) / 1000
+def _limit(owner: Stream | None, **counts: int) -> None:
+    """-1 leaves a limit as it is."""
+    for side, count in counts.items():
+        if type(count) is not int or not (count == -1 or 1 <= count <= _cores()[side]):
+            raise ValueError(f"the limit on {side} cores is {count!r}, but must be from 1 to {_cores()[side]}, or -1")
+    changes = {side: count for side, count in counts.items() if count != -1}
+    Device.limits[owner] = Device.limits.get(owner, {}) | changes
 
 
-class Stream(_Finished):
-    def __init__(self, device: Any = None) -> None:
-        self.device = torch.device("npu", _index(device))
-
-    def wait_stream(self, stream: "Stream") -> None:
-        pass
-
-    def wait_event(self, event: Event) -> None:
-        pass
-
-    def record_event(self, event: Event | None = None) -> Event:
-        event = event or Event()
-        event.record(self)
-        return event
+def _in_force(owner: Stream | None) -> dict[str, int]:
+    return {f"{side}_core_num": count for side, count in (_cores() | limits_of(owner)).items()}
 
 
-def current_stream(device: Any = None) -> Stream:
-    return _State.streams.setdefault(_index(device), Stream(device))
+def _a_stream(stream: object) -> Stream:
+    if not isinstance(stream, Stream):
+        raise AssertionError(f"expected a torch.npu.Stream, but got {stream!r}")  # as torch_npu does
+    return stream
 
 
-def set_stream(stream: Stream) -> None:
-    _State.streams[stream.device.index] = stream
+def set_device_limit(device: int, cube_num: int = -1, vector_num: int = -1) -> None:
+    _index(device)
+    if None in Device.limits:
+        raise RuntimeError("a program can call set_device_limit only once: set a stream's limit instead")
+    _limit(None, cube=cube_num, vector=vector_num)
+
+
+def get_device_limit(device: int) -> dict[str, int]:
+    _index(device)
+    return _in_force(None)
+
+
+def set_stream_limit(stream: Stream, cube_num: int = -1, vector_num: int = -1) -> None:
+    _limit(_a_stream(stream), cube=cube_num, vector=vector_num)
+
+
+def get_stream_limit(stream: Stream) -> dict[str, int]:
+    return _in_force(_a_stream(stream))
+
+
+def reset_stream_limit(stream: Stream) -> None:
+    Device.limits.pop(_a_stream(stream), None)
 
 
 @contextmanager
-def stream(stream: Stream) -> Iterator[None]:
-    previous = current_stream(stream.device)
-    set_stream(stream)
+def _limit_core_num(op_aicore_num: int, op_vectorcore_num: int, stream: Stream | None = None) -> Iterator[None]:
+    stream = stream or current_stream()
+    previous = Device.limits.get(stream, {})
+    set_stream_limit(stream, op_aicore_num, op_vectorcore_num)
     try:
         yield
     finally:
-        set_stream(previous)
+        Device.limits[stream] = previous
+
+
+def _namespace(name: str, **members: object) -> ModuleType:
+    def refuse(member: str) -> NoReturn:
+        raise UnknownName(f"{name}.{member} is not modelled")
+
+    module = ModuleType(name)
+    vars(module).update(members, __getattr__=refuse)
+    return module
+
+
+npugraph_ex = _namespace(
+    "torch.npu.npugraph_ex", scope=_namespace("torch.npu.npugraph_ex.scope", limit_core_num=_limit_core_num)
+)

@@ -25,8 +25,8 @@ def test_the_device_describes_the_current_chip(chip):
     assert (properties.name, properties.cube_core_num, properties.vector_core_num) == ("Ascend950PR", 28, 56)
     chip.name = "mine"
     assert "Ascend950" in torch.npu.get_device_name()
-    with pytest.raises(AttributeError, match="torch.npu.NPUGraph is not modelled"):
-        torch.npu.NPUGraph()
+    with pytest.raises(AttributeError, match="torch.npu.make_graphed_callables is not modelled"):
+        torch.npu.make_graphed_callables()
 
 
 @pytest.mark.parametrize("device", ["npu", "npu:0", 0])

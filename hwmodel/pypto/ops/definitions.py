@@ -54,8 +54,8 @@ def jit(
     """
     if others:
         raise ArgumentError(f"the option {next(iter(others))}= of a kernel is not modelled")
-    if str(arch or "auto").strip().lower() not in ("auto", "a5"):
-        raise Fault(f'arch={arch!r} is not modelled: the Ascend 950 is "a5"')
+    if str(arch or "auto").strip().lower() not in ("auto", "a5", "3510"):
+        raise Fault(f'arch={arch!r} is not modelled: the Ascend 950 is "3510", or "a5"')
     for option, value, fits, wanted in (
         ("auto_mutex", auto_mutex, auto_mutex in (True, False), "True or False"),
         ("name", name, isinstance(name, str | None), "a string"),
