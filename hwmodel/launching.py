@@ -19,18 +19,32 @@ Prepare = Callable[[Machine, Checker | None], Callable[[Stream], None]]
 
 
 def launch(
-    name: str, kind: KernelKind, blocks: int, tensors: AddressSpace, prepare: Prepare, findings: Sequence[Finding] = ()
+    name: str,
+    kind: KernelKind,
+    blocks: int,
+    tensors: AddressSpace,
+    prepare: Prepare,
+    findings: Sequence[Finding] = (),
+    *,
+    stream: object = None,
+    check: bool = False,
 ) -> Launch:
-    """`findings` are those that are known before the cores start."""
-    return submit(kind, blocks, partial(_run, name, kind, tensors, prepare, findings))
+    """`findings` are those that are known before the cores start. With `check`, the checker is always on."""
+    return submit(kind, blocks, partial(_run, name, kind, tensors, prepare, findings, check), stream)
 
 
 def _run(
-    name: str, kind: KernelKind, tensors: AddressSpace, prepare: Prepare, findings: Sequence[Finding], blocks: int
+    name: str,
+    kind: KernelKind,
+    tensors: AddressSpace,
+    prepare: Prepare,
+    findings: Sequence[Finding],
+    check: bool,
+    blocks: int,
 ) -> Launch:
     settings, progress = session.current(), LaunchProgress(name, blocks)
     machine = Machine(settings, kind, blocks, tensors.buffers, progress)
-    checker = Checker(machine) if settings.check else None
+    checker = Checker(machine) if settings.check or check else None
     for number, each in enumerate(findings):
         machine.shared.warn(each.kind, each.message, each.lines[0], str(number), each.lines[1:], each.severity)
     error = None
@@ -47,7 +61,7 @@ def _run(
             machine.shared.skipped.end_launch()
         for buffer in tensors.buffers:
             buffer.accesses = None
-            if buffer.allocation and (settings.timing_only or not settings.check):
+            if buffer.allocation and (settings.timing_only or not checker):
                 buffer.allocation.written = None  # nothing has followed this launch's writes
     record = machine.record(name)
     record.shapes = tensors.shapes
