@@ -1,10 +1,11 @@
-"""Reads the pipe times that the vendor's profiler measured: PipeUtilization.csv, op_summary.csv, kernel_details.csv."""
+"""Reads one table of the vendor's profiler: PipeUtilization, OpBasicInfo, op_summary or kernel_details."""
 
 import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -16,14 +17,19 @@ MAX_BYTES = 32 * 2**20
 CORE, TASK = "core", "task"  # in place of a pipe: a core's whole time, and the launch's
 _HEADER_LINES = 50  # within which the header must be
 _MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "#n/a"}
-_NAME_COLUMNS = ("op_name", "name")
+_NAME_COLUMNS = ("op_name", "kernel_name", "name")
 _NUMBER = re.compile(r"\+?((?:\d{1,30}(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?) ?(%?)")
+
+Shapes = tuple[tuple[int, ...], ...]
 
 
 class Figure(NamedTuple):
     kind: str  # cube or vector; empty for the task
     pipe: str
     is_ratio: bool  # or else microseconds
+
+
+DURATION = Figure("", TASK, False)
 
 
 def _columns() -> Iterator[tuple[str, Figure]]:
@@ -33,19 +39,109 @@ def _columns() -> Iterator[tuple[str, Figure]]:
             yield f"{prefix}_{label}_time_us", Figure(kind, pipe, False)
             yield f"{prefix}_{label}_ratio", Figure(kind, pipe, True)
     yield "aicore_time_us", Figure("cube", CORE, False)
-    yield "task_duration_us", Figure("", TASK, False)
-    yield "duration_us", Figure("", TASK, False)
+    yield "task_duration_us", DURATION
+    yield "duration_us", DURATION
 
 
 _COLUMNS = dict(_columns())
 
 
-def read_measured(path: Path, kernel: str) -> dict[Figure, float]:
-    """The mean of each figure over the rows that have it. A file of several kernels gives those of `kernel`."""
+class _Row(NamedTuple):
+    where: str
+    cells: dict[str, str]  # by column, without those that are missing
+    delimiter: str
+
+
+@dataclass
+class Task:
+    """One launch on the chip: a row of a summary, or the rows of its cores."""
+
+    rows: list[_Row]
+
+    @property
+    def where(self) -> str:
+        return self.rows[0].where
+
+    @property
+    def name(self) -> str:
+        return self._text(*_NAME_COLUMNS)
+
+    @property
+    def inputs(self) -> Shapes:
+        return _shapes(self._text("input_shapes"))
+
+    @property
+    def outputs(self) -> Shapes:
+        return _shapes(self._text("output_shapes"))
+
+    @property
+    def blocks(self) -> int:
+        """0 if the profiler does not say."""
+        return int(self._amount("block_num", "block_dim"))
+
+    @property
+    def start_us(self) -> float:
+        return self._amount("task_start_time_us", "start_time_us")
+
+    @property
+    def clock_mhz(self) -> float:
+        return self._amount("current_freq")
+
+    @property
+    def is_replayed(self) -> bool:
+        """Whether `msprof op` measured it, which launches a kernel again by itself, and empties L2 first."""
+        return bool(self._text("block_id", "rated_freq"))
+
+    def figures(self) -> dict[Figure, float]:
+        """Numbers are read only now, so that a strange one in the row of some other kernel does no harm."""
+        return means(
+            {_COLUMNS[name]: _number(cell, _COLUMNS[name], row.delimiter, f"{row.where}: {name}")}
+            for row in self.rows
+            for name, cell in row.cells.items()
+            if name in _COLUMNS
+        )
+
+    def _text(self, *columns: str) -> str:
+        return next((row.cells[name] for name in columns for row in self.rows if name in row.cells), "")
+
+    def _amount(self, *columns: str) -> float:
+        match = _NUMBER.fullmatch(self._text(*columns).lower().replace(",", "."))
+        return float(match[1]) if match else 0
+
+
+def means(tables: Iterable[Mapping[Figure, float]]) -> dict[Figure, float]:
+    """Of each figure, over the tables that have it."""
+    values: dict[Figure, list[float]] = defaultdict(list)
+    for table in tables:
+        for figure, value in table.items():
+            values[figure].append(value)
+    return {figure: fmean(found) for figure, found in values.items()}
+
+
+def read_tasks(path: Path) -> list[Task]:
+    """Those that ran on AI cores, in the order of the file."""
+    tasks: list[Task] = []
+    cores: set[tuple[str, str]] = set()  # of the last task
+    for row in _rows(path):
+        task, core = Task([row]), (row.cells.get("block_id", ""), row.cells.get("sub_block_id", ""))
+        if _COLUMNS.keys().isdisjoint(row.cells) or task._text("task_type", "accelerator_core") == "AI_CPU":
+            continue
+        if tasks and any(core) and core not in cores and task.name in ("", tasks[-1].name):
+            tasks[-1].rows.append(row)
+        else:
+            tasks.append(task)
+            cores.clear()
+        cores.add(core)
+    if not tasks:
+        raise OutputError(f"{path} has a header, but no measurements")
+    return tasks
+
+
+def _rows(path: Path) -> Iterator[_Row]:
     if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise OutputError(f"{path} is larger than {MAX_BYTES >> 20} MiB: keep only the rows of one kernel")
+        raise OutputError(f"{path} is larger than {MAX_BYTES >> 20} MiB: keep only the rows of your kernels")
     with reading(path) as content:
-        text = content.decode("utf-8-sig", errors="replace")  # all that is needed is ASCII
+        text = content.decode("utf-8-sig", errors="replace")
         delimiter = _delimiter(text, path)
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
         header = next(names for names in map(_names, reader) if _is_header(names))
@@ -57,15 +153,8 @@ def read_measured(path: Path, kernel: str) -> dict[Figure, float]:
     for line, cells in rows.items():
         if len(cells) < width or any(map(str.strip, cells[len(header) :])):
             raise OutputError(f"{path}:{line}: this row has {len(cells)} cells, but the header has {width}")
-    records = {line: dict(zip(header, cells, strict=False)) for line, cells in rows.items()}
-    values: dict[Figure, list[float]] = defaultdict(list)
-    for line, record in _of_kernel(records, kernel, path).items():
-        for name, cell in record.items():
-            if name in _COLUMNS and cell.strip().lower() not in _MISSING:
-                values[_COLUMNS[name]].append(_number(cell, _COLUMNS[name], delimiter, f"{path}:{line}: {name}"))
-    if not values:
-        raise OutputError(f"{path} has a header, but no measurements")
-    return {figure: fmean(found) for figure, found in values.items()}
+        named = zip(header, map(str.strip, cells), strict=False)
+        yield _Row(f"{path}:{line}", {name: cell for name, cell in named if cell.lower() not in _MISSING}, delimiter)
 
 
 def _names(cells: list[str]) -> list[str]:
@@ -73,46 +162,42 @@ def _names(cells: list[str]) -> list[str]:
 
 
 def _is_header(names: list[str]) -> bool:
-    return any(name in _COLUMNS and _COLUMNS[name].pipe not in (CORE, TASK) for name in names)
+    return not _COLUMNS.keys().isdisjoint(names)
 
 
 def _is_data(cells: list[str], header: list[str]) -> bool:
-    """Not an empty row, a remark, a repeated header, or a spreadsheet's total under the cores' rows."""
+    """Not an empty row, a remark, a repeated header, or a spreadsheet's total under the rows."""
     filled = [cell for cell in cells if cell.strip()]
-    if len(filled) < min(2, len(header)) or cells[0].startswith("#") or _is_header(_names(cells[:64])):
+    if len(filled) < min(2, sum(map(bool, header))) or cells[0].startswith("#") or _is_header(_names(cells[:64])):
         return False
-    return filled[0].strip(" :").lower() not in ("total", "sum", "mean", "average")
-
-
-def _delimiter(text: str, path: Path) -> str:
-    """The one that splits some line into the profiler's columns."""
-    for line in text.splitlines()[:_HEADER_LINES]:
-        for delimiter in ",;\t":
-            if _is_header(_names(line.split(delimiter))):
-                return delimiter
-    raise OutputError(
-        f"{path} has no pipe columns such as aiv_mte2_time(us) or aic_mac_ratio. "
-        "Give the profiler's PipeUtilization.csv or op_summary file, as CSV in UTF-8."
+    is_total = filled[0].strip(" :").lower() in ("total", "sum", "mean", "average")
+    # A kernel may be called sum or mean too.
+    return not is_total or any(
+        name in _NAME_COLUMNS and cell.strip() in ("sum", "mean", "average")
+        for name, cell in zip(header, cells, strict=False)
     )
 
 
-def _of_kernel(rows: dict[int, dict[str, str]], kernel: str, path: Path) -> dict[int, dict[str, str]]:
-    names = {line: next((row[key].strip() for key in _NAME_COLUMNS if key in row), "") for line, row in rows.items()}
-    distinct = sorted(set(names.values()))
-    if len(distinct) <= 1:
-        return rows
-    matches = [kernel] if kernel in distinct else [name for name in distinct if kernel in name]
-    if len(matches) != 1:
-        raise OutputError(
-            f"{path} holds several kernels ({', '.join((matches or distinct)[:8])}), and "
-            f"{'more than one' if matches else 'none'} is named like {kernel}: keep only the rows of one"
-        )
-    return {line: row for line, row in rows.items() if names[line] == matches[0]}
+def _delimiter(text: str, path: Path) -> str:
+    """The one that splits some line into most of the profiler's columns."""
+    for line in text.splitlines()[:_HEADER_LINES]:
+        if found := [delimiter for delimiter in ",;\t" if _is_header(_names(line.split(delimiter)))]:
+            return max(found, key=line.count)
+    raise OutputError(
+        f"{path} has no column of times, such as Task Duration(us), aiv_mte2_time(us) or aic_mac_ratio. Give the "
+        "profiler's folder, or its PipeUtilization, OpBasicInfo, op_summary or kernel_details file, as CSV in UTF-8."
+    )
+
+
+def _shapes(cell: str) -> Shapes:
+    """The profiler writes "8,2048;;64", in quotes of its own, and leaves a scalar's place empty."""
+    shapes = (tuple(map(int, re.findall(r"\d{1,18}", part))) for part in cell.split(";"))
+    return tuple(filter(None, shapes))
 
 
 def _number(cell: str, figure: Figure, delimiter: str, where: str) -> float:
     """Spreadsheets that write decimal commas part their cells with semicolons."""
-    text = cell.strip().lower()
+    text = cell.lower()
     match = _NUMBER.fullmatch(text.replace(",", ".") if delimiter == ";" else text)
     if not match or (match[2] and not figure.is_ratio):
         raise OutputError(f"{where} is {cell[:40]!r}, but must be a plain number that is not negative, or NA")
@@ -120,3 +205,9 @@ def _number(cell: str, figure: Figure, delimiter: str, where: str) -> float:
     if figure.is_ratio and value > 1.5:  # counters overshoot a little
         raise OutputError(f"{where} is {cell!r}, but a ratio is from 0 to 1, or has a % sign")
     return value
+
+
+def read_measured(path: Path, kernel: str) -> dict[Figure, float]:
+    if tasks := [task for task in read_tasks(path) if kernel in (task.name or kernel)]:
+        return means(task.figures() for task in tasks)
+    raise OutputError(f"{path} holds several kernels ({', '.join(task.name for task in read_tasks(path))})")

@@ -102,7 +102,7 @@ def _run_forked(task: Task, sender: Connection, sweep: Connection, output: IO[by
 
 def _run(task: Task) -> Outcome:
     sys.dont_write_bytecode = True
-    _seed_generators()
+    seed_generators()
     inputs, error = watch_inputs(), None
     with simulate(task.chip, **task.options) as run:
         try:
@@ -115,7 +115,7 @@ def _run(task: Task) -> Outcome:
     return outcome
 
 
-def _seed_generators() -> None:
+def seed_generators() -> None:
     """So that a program that seeds nothing gets the same data at every point, on any worker."""
     random.seed(0)
     np.random.seed(0)

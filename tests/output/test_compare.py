@@ -189,7 +189,7 @@ class TestMeasurements:
     @pytest.mark.parametrize(
         ("text", "message"),
         [
-            ("a,b\n1,2\n", "has no pipe columns"),
+            ("a,b\n1,2\n", "has no column of times"),
             (CLEAN.partition("\n")[0], "no measurements"),
             (CLEAN.replace("0.4", "fast"), r"chip.csv:2: aiv_mte2_time_us is 'fast'"),
             (CLEAN.replace("0.5", "50"), "a ratio is from 0 to 1"),

@@ -54,6 +54,65 @@ def test_a_cores_time_serves_where_there_is_no_duration(tmp_path):
     assert load_chip(tmp_path / "card.yaml").launch_per_core == 165  # 1 us is 1650 cycles, for ten further cores
 
 
+def calibrated(capsys, program, table, *options):
+    """The lines that it prints for the launches, and the chip file."""
+    out = program.with_name(f"card{len(list(program.parent.iterdir()))}.yaml")
+    assert main(["calibrate", str(program), str(table), "--fit", "gm.bandwidth", "--out", str(out), *options]) == 0
+    return capsys.readouterr().out, load_chip(out)
+
+
+def times(program, **options):
+    with hwmodel.simulate(load_chip(overrides={"gm.bandwidth": 900}), **options) as run:
+        runpy.run_path(str(program))
+    return [launch.time_us for launch in run.launches]
+
+
+def test_each_shape_of_a_program_is_a_measurement(tmp_path, capsys):
+    program, table = tmp_path / "p.py", tmp_path / "op_summary.csv"
+    program.write_text(PROGRAM.format(blocks=16, rows=16) + "loads[16](np.zeros((64, 65536), np.uint8))")
+    small, large = times(program)
+    table.write_text(f'Op Name,Input Shapes,Task Duration(us)\nLoads,"64,65536",{large}\nLoads,"16,65536",{small}\n')
+    shown, card = calibrated(capsys, program, table)
+    assert card.gm.bandwidth == pytest.approx(900, rel=0.01)
+    assert "loads(16x65536)" in shown and "loads(64x65536)" in shown
+
+
+def test_l2_is_as_the_profiler_leaves_it_and_no_run_finds_what_the_last_left(tmp_path, capsys):
+    first = PROGRAM.format(blocks=16, rows=64).replace("(np.zeros", "(x := np.zeros")
+    (tmp_path / "launches_on_import.py").write_text(first)
+    (program := tmp_path / "p.py").write_text("from launches_on_import import loads, x\nloads[16](x)")
+    (both := tmp_path / "both.py").write_text(first + "loads[16](x)")
+    cold, warm = times(both)
+    assert warm < 0.8 * cold
+    (tmp_path / "kernel_details.csv").write_text(f"Name,Duration(us)\nloads,{cold}\nloads,{warm}\n")
+    (tmp_path / "OpBasicInfo.csv").write_text("Op Name,Task Duration(us),Rated Freq\n" + f"loads,{cold},1650\n" * 2)
+    for name in ("kernel_details.csv", "OpBasicInfo.csv"):
+        assert calibrated(capsys, program, tmp_path / name)[1].gm.bandwidth == pytest.approx(900, rel=0.01)
+
+
+STORE = """
+@pl.jit
+def fill(y: pl.Tensor[[1, 8], pl.DT_INT32]):
+    with pl.section_vector():
+        tile = pl.make_tile_group(type=pl.TileType([1, 8], pl.DT_INT32), addrs=0, mutex_ids=[0]).current()
+        pl.expands(tile, 64)
+        pl.store(y, tile, [0, 0])
+
+fill(y := np.zeros((1, 8), np.int32))
+"""
+
+
+@pytest.mark.parametrize(
+    ("check", "needs_values"), [("assert y.all()\n{launch}", True), ("{launch}\nassert y.all()", False)]
+)
+def test_timing_only_loses_no_launch(tmp_path, capsys, check, needs_values):
+    kernel, _, launch = PROGRAM.format(blocks=16, rows=64).strip().rpartition("\n")
+    (program := tmp_path / "p.py").write_text(kernel + STORE + check.format(launch=launch))
+    (table := tmp_path / "t.csv").write_text(f"Name,Duration(us)\nloads,{times(program)[1]}\n")
+    shown, card = calibrated(capsys, program, table, "--timing-only")
+    assert card.gm.bandwidth == pytest.approx(900, rel=0.01) and ("ran with values" in shown) == needs_values
+
+
 def test_names_need_no_more_than_an_ascii_terminal(tmp_path):
     files = profile(tmp_path, "昇", 2, 0)
     with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "ascii")) as terminal:
@@ -83,6 +142,7 @@ def test_a_figure_stays_within_its_range():
         (["a.py", "a.csv", "--out", "a.csv"], "must be a new file"),
         (["missing.py", "a.csv"], "no such program"),
         (["idle.py", "a.csv"], "must pass and launch a kernel"),
+        (["a.py", "other.csv"], "measures matmul, but the program launches loads"),
         (["a.py", "ratios.csv"], "neither a task duration nor"),
     ],
 )
@@ -90,6 +150,7 @@ def test_bad_input_is_refused_and_nothing_is_written(tmp_path, monkeypatch, caps
     monkeypatch.chdir(tmp_path)
     profile(tmp_path, "a", 1, 0)
     (tmp_path / "idle.py").write_text("")
+    (tmp_path / "other.csv").write_text("Op Name,Task Duration(us)\nmatmul,30\n")
     (tmp_path / "ratios.csv").write_text("block_id,aiv_mte2_ratio\n0,0.5\n")
     assert main(["calibrate", "--out", "card.yaml", *arguments]) == 2
     assert message in capsys.readouterr().err
