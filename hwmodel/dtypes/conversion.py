@@ -4,14 +4,19 @@ from functools import cache
 
 import numpy as np
 
-from hwmodel.dtypes.element import BF16, BOOL, FP16, FP32, HF8, DType, FloatType
+from hwmodel.dtypes.element import BF16, BOOL, FP8E4M3FN, FP8E5M2, FP16, FP32, HF8, DType, FloatType
 from hwmodel.dtypes.floats import HIF8_FORMAT, look_up
 from hwmodel.dtypes.rounding import HYBRID_RULE, Rounding, fit_integer, round_to_integer
 from hwmodel.findings import Fault
 
 
 def convert(
-    codes: np.ndarray, source: DType, target: DType, rounding: Rounding = Rounding.RINT, saturate: bool = False
+    codes: np.ndarray,
+    source: DType,
+    target: DType,
+    rounding: Rounding = Rounding.RINT,
+    saturate: bool = False,
+    keep_nan: bool = False,
 ) -> np.ndarray:
     """The codes in `target` of `codes` in `source`, rounded once. The result may share their memory.
 
@@ -20,8 +25,13 @@ def convert(
     - always saturating: integer to float, signed to wider unsigned, and anything to fp4;
     - never saturating: float to a float of at least its range, so anything to fp32;
     - to E8M0: the sign is dropped, the magnitude clamps and NaN stays.
+
+    With `keep_nan`, a saturating cast to E4M3 or E5M2 lets NaN pass.
     """
     codes, rounding = codes.view(source.code), Rounding(rounding)
+    if saturate and keep_nan and target in (FP8E4M3FN, FP8E5M2):
+        clamped, plain = (convert(codes, source, target, rounding, each) for each in (True, False))
+        return np.where(np.isnan(source.decode(codes)), plain, clamped)
     if rounding is Rounding.HYBRID:
         return _convert_hybrid(codes, source, target, saturate)
     if source is target:

@@ -41,7 +41,7 @@ class VectorFunction:
             return
         operands = (*arguments, *keywords.values())
         given, special = fingerprint(operands, {}), context.parts.of(SpecialRegisters)
-        key = (self, tuple(keywords), given, special.mask, special.mask_is_count)
+        key = (self, tuple(keywords), given, special.mask, special.control.value, special.control.written)
         programs = context.launch.programs
         program = programs.get(key)
         if program is None:
@@ -62,7 +62,8 @@ class VectorFunction:
 
 
 def _record(context: Context, body: FunctionType, arguments: Any, keywords: Any) -> tuple[Program, bool]:
-    context.recording = recording = Recording(Recorder(context.core.buffer(Space.UB)))
+    saturation = context.parts.of(SpecialRegisters).control.saturation
+    context.recording = recording = Recording(Recorder(context.core.buffer(Space.UB), saturation))
     try:
         if body(*arguments, **keywords) is not None:
             raise Fault(f"the vector function {body.__name__} returns a value, but results can only be stored to UB")

@@ -32,6 +32,7 @@ from hwmodel.dtypes import (
 )
 from hwmodel.findings import Fault
 from hwmodel.isa.arithmetic import BYTE_FLOATS, EXP_SUB, FLOATS
+from hwmodel.isa.control import Saturation
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.vector.recorder import Recorder, Register
 from hwmodel.isa.vector.steps import Compute, Form, View, raw_lanes
@@ -66,6 +67,7 @@ class Cast(NamedTuple):
     place: int = 0
     rounding: Rounding = Rounding.RINT
     saturate: bool = False
+    keep_nan: bool = False
 
     @property
     def narrow_bytes(self) -> int:
@@ -75,6 +77,13 @@ class Cast(NamedTuple):
     def lane_bytes(self) -> int:
         """4-bit elements go in pairs, so that two 16-bit values make a lane."""
         return 4 if 4 in (self.source.bits, self.target.bits) else max(self.source.size, self.target.size)
+
+    def under(self, saturation: Saturation) -> "Cast":
+        """CTRL overrules the instruction's own choice."""
+        asked = saturation.floats if self.target.is_float else saturation.casts
+        if not can_choose_saturation(self.source, self.target):
+            return self
+        return self._replace(saturate=self.saturate if asked is None else asked, keep_nan=saturation.keeps_nan)
 
 
 @cache
@@ -90,7 +99,7 @@ def checked_cast(
     roundings = _roundings(source, target)
     if rounding is not None and rounding not in roundings:
         raise Fault(f"{what} cannot round by {rounding}: it takes only {', '.join(roundings)}")
-    if saturate and not _can_choose_saturation(source, target):
+    if saturate and not can_choose_saturation(source, target):
         raise Fault(f"{what} has no choice of saturation, so it cannot be turned on")
     if saturate is None:
         saturate = source is FP32 and target in BYTE_FLOATS
@@ -108,7 +117,7 @@ def _roundings(source: DType, target: DType) -> tuple[Rounding, ...]:
     return _ORDINARY_ROUNDINGS if rounds and target not in BYTE_FLOATS else (Rounding.RINT,)
 
 
-def _can_choose_saturation(source: DType, target: DType) -> bool:
+def can_choose_saturation(source: DType, target: DType) -> bool:
     if target.is_float:
         return source.is_float and source.highest > target.highest and target.bits > 4
     return source.is_float or source.highest > target.highest or source.lowest < target.lowest
@@ -116,7 +125,7 @@ def _can_choose_saturation(source: DType, target: DType) -> bool:
 
 def cast_register(recorder: Recorder, cast: Cast, result: Register, source: Register, mask: Register) -> None:
     """The mask goes by the source's elements. Places that get no value become zero."""
-    result.value = converted(recorder, cast, source.value, _lane_mask(recorder, cast, mask))
+    result.value = converted(recorder, cast.under(recorder.saturation), source.value, _lane_mask(recorder, cast, mask))
     recorder.emit("vcvt", f"{cast.source.short}>{cast.target.short}", [result], [source, mask])
 
 
@@ -125,7 +134,7 @@ def multiply_and_cast(
 ) -> None:
     check_dtype(f"the source of {op}", source.dtype, [FP32])
     check_dtype(f"the result of {op}", result.dtype, [FP16])
-    cast = checked_cast(op, FP32, FP16, place, Rounding.ROUND)
+    cast = checked_cast(op, FP32, FP16, place, Rounding.ROUND).under(recorder.saturation)
     step = Compute(np.multiply, Flow.LANEWISE, (View(FP32), View(FP32, Form.SCALAR)), (View(FP32),))
     (product,) = recorder.compute(step, source.value, recorder.scalar(scalar, FP32))
     result.value = converted(recorder, cast, product, mask.value)
@@ -188,12 +197,11 @@ def _pick(lanes: np.ndarray, place: int, bits: int) -> np.ndarray:
 
 
 def _convert_lanes(lanes: np.ndarray, cast: Cast) -> np.ndarray:
-    source, target, place, rounding, saturate = cast
+    source, target, place = cast.source, cast.target, cast.place
+    how = cast.rounding, cast.saturate, cast.keep_nan
     if source.bits < target.bits:
         codes = lanes.astype(source.code)
-        return convert(unpack(codes) if source.bits == 4 else codes, source, target, rounding, saturate).view(
-            lanes.dtype
-        )
-    codes = convert(lanes, source, target, rounding, saturate)
+        return convert(unpack(codes) if source.bits == 4 else codes, source, target, *how).view(lanes.dtype)
+    codes = convert(lanes, source, target, *how)
     placed = (pack(codes) if target.bits == 4 else codes).astype(lanes.dtype, copy=False)
     return placed << 8 * target.size * place if place else placed

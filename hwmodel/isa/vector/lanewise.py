@@ -7,6 +7,7 @@ import numpy as np
 
 from hwmodel.dtypes import BF16, FP32, INT32, UINT8, UINT32, DType
 from hwmodel.isa.arithmetic import NUMBERS, REFINED_SQRT, Lanewise, scalar_codes
+from hwmodel.isa.control import not_modelled, saturated, saturating
 from hwmodel.isa.instruction import Flow, check_dtype, unchanged
 from hwmodel.isa.vector.masks import lane_count
 from hwmodel.isa.vector.recorder import Recorder, Register
@@ -33,18 +34,32 @@ def lanewise(
     inputs = [source.value for source in sources]
     if scalar is not None:
         inputs.append(recorder.scalar(scalar, dtype))
-    step = _lanewise_step(arithmetic, dtype, len(sources), scalar is not None, merging)
+    saturates = recorder.saturation.covers(dtype) and _saturates(op, arithmetic, dtype)
+    step = _lanewise_step(arithmetic, dtype, len(sources), scalar is not None, merging, saturates)
     governors = [mask, result] if merging else [mask]
     (result.value,) = recorder.compute(step, *inputs, *[register.value for register in governors])
     name = arithmetic.instruction if scalar is None else arithmetic.with_scalar
     recorder.emit(name, dtype.short, [result], [*sources, *governors])
 
 
+def _saturates(op: str, arithmetic: Lanewise, dtype: DType) -> bool:
+    """By the Ascend C manual's tables of results at the limits. Arithmetic of 64 bits takes several instructions."""
+    if dtype.is_float:
+        return not arithmetic.on_codes
+    saturates = arithmetic.instruction in ("vadd", "vsub", "vmul")
+    if arithmetic.instruction in ("vneg", "vmula", "vaxpy") or (saturates and dtype.bits > 32):
+        raise not_modelled(op, dtype)
+    return saturates
+
+
 @cache
-def _lanewise_step(arithmetic: Lanewise, dtype: DType, registers: int, has_scalar: bool, merging: bool) -> Compute:
+def _lanewise_step(
+    arithmetic: Lanewise, dtype: DType, registers: int, has_scalar: bool, merging: bool, saturates: bool
+) -> Compute:
     view = View(dtype, Form.CODES if arithmetic.on_codes else Form.VALUES)
     takes = (view,) * registers + (view if arithmetic.on_codes else View(dtype, Form.SCALAR),) * has_scalar
-    return Compute(arithmetic.function, Flow.LANEWISE, takes, (view,), arithmetic.options(dtype), dtype.size, merging)
+    function = saturating(arithmetic.function, dtype) if saturates else arithmetic.function
+    return Compute(function, Flow.LANEWISE, takes, (view,), arithmetic.options(dtype), dtype.size, merging)
 
 
 def _common_type(op: str, registers: Sequence[Register], allowed: Sequence[DType]) -> DType:
@@ -166,7 +181,10 @@ def count_up(recorder: Recorder, result: Register, start: object, reverse: bool 
     dtype = result.dtype
     check_dtype("the result of arange", dtype, COUNTABLE)
     steps = np.arange(lane_count(dtype))[:: -1 if reverse else 1].astype(dtype.arithmetic)
-    result.value = recorder.constant(dtype.encode(dtype.decode(scalar_codes(start, dtype)) + steps))
+    values = dtype.decode(scalar_codes(start, dtype)) + steps
+    if dtype.is_float and recorder.saturation.covers(dtype):
+        values = saturated(values, dtype)
+    result.value = recorder.constant(dtype.encode(values))
     recorder.emit("vci", INT32.short if dtype.bits == 64 else dtype.short, [result])
     if dtype.bits == 64:  # the indices are widened, and the start is added afterwards
         recorder.emit("vintlv", "b32", [result], [result])

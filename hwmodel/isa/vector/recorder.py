@@ -10,6 +10,7 @@ import numpy as np
 
 from hwmodel.dtypes import DType
 from hwmodel.isa.arithmetic import scalar_codes
+from hwmodel.isa.control import AT_ENTRY, Saturation
 from hwmodel.isa.memory import POISON, Buffer, check_inside
 from hwmodel.isa.microcode import REGISTER_BYTES, MicroOp
 from hwmodel.isa.vector.steps import Compute, Indexed, Load, Step, Store, Window, active_lanes
@@ -47,8 +48,9 @@ class Node(NamedTuple):
 class Recorder:
     """Values that do not depend on memory are worked out at once, and leave no node."""
 
-    def __init__(self, ub: Buffer) -> None:
+    def __init__(self, ub: Buffer, saturation: Saturation = AT_ENTRY) -> None:
         self.ub = ub
+        self.saturation = saturation
         self.line = ""  # of the operation being recorded; the front end keeps it current
         self.tile = range(ub.size)  # likewise: the bytes of the tile that it names
         self.nodes: list[Node] = []

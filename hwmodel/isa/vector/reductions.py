@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hwmodel.dtypes import FP16, FP32, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, DType
+from hwmodel.isa.control import not_modelled, saturated
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.vector.masks import BITS, lane_count
@@ -17,6 +18,7 @@ DTYPES = (*BLOCK_DTYPES, INT64, UINT64)
 PAIR_DTYPES = (FP16, FP32)
 COUNT_DTYPES = (INT8, UINT8, INT16, UINT16, INT32, UINT32)
 _WIDER_SUMS = {INT16: INT32, UINT16: UINT32}
+_SATURATE_FP16 = Compute(saturated, Flow.LANEWISE, (View(FP16),), (View(FP16),), (FP16,))
 
 
 class Reduction(NamedTuple):
@@ -39,6 +41,8 @@ def reduce(
     check_dtype(f"the source of {op}{' by data block' * by_block}", dtype, BLOCK_DTYPES if by_block else DTYPES)
     wider = [_WIDER_SUMS[dtype]] if reduction is SUM and dtype in _WIDER_SUMS else []
     check_dtype(f"the result of {op} on {dtype}", result.dtype, [dtype, *wider])
+    if reduction is SUM and not dtype.is_float and recorder.saturation.covers(dtype):
+        raise not_modelled(op, dtype)
     group = BLOCK_BYTES // dtype.size if by_block else lane_count(dtype)
     _reduce_groups(recorder, reduction, result, source, mask, group)
     recorder.emit(reduction.by_block if by_block else reduction.instruction, dtype.short, [result], [source, mask])
@@ -56,6 +60,8 @@ def _reduce_groups(
     takes, gives = (View(source.dtype), View(source.dtype, Form.MASK)), (View(result.dtype, Form.CODES),)
     step = Compute(reduction.function, Flow.REDUCES, takes, gives, (result.dtype, group))
     (result.value,) = recorder.compute(step, source.value, mask.value)
+    if result.dtype is FP16 and recorder.saturation.covers(FP16):  # an index beside an extreme is a denormal, and stays
+        (result.value,) = recorder.compute(_SATURATE_FP16, result.value)
 
 
 def _sum(values: np.ndarray, active: np.ndarray, dtype: DType, group: int) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The special registers of a vector core: AR, which counts the bytes that squeezes kept, and the 128-bit MASK."""
+"""The special registers of a core: AR, which counts the bytes that squeezes kept, the 128-bit MASK, and CTRL."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hwmodel.dtypes import FP16, FP32, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DType, unsigned
+from hwmodel.isa.control import Control
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.microcode import REGISTER_BYTES
 from hwmodel.isa.vector.recorder import Recorder, Register
@@ -18,12 +19,12 @@ _COUNT = View(INT64)  # a value that holds a count has it in every lane
 
 @dataclass
 class SpecialRegisters:
-    """They outlive a call. The scalar unit sets MASK, so a call captures it at issue; AR changes at replay."""
+    """They outlive a call. The scalar unit sets MASK and CTRL, so a call captures them at issue; AR is replayed."""
 
     ar: int = 0
     ar_skipped: bool = False  # a timing-only launch did not work it out
     mask: int = ALL_LANES
-    mask_is_count: bool = False
+    control: Control = Control()
 
 
 class Squeezed(NamedTuple):

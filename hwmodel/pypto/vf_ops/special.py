@@ -4,12 +4,14 @@ from enum import Enum, auto
 
 from hwmodel.dtypes import FP16, FP32, DType
 from hwmodel.findings import Fault
+from hwmodel.isa.control import Bit
 from hwmodel.isa.instruction import Pipe
 from hwmodel.isa.vector import special
 from hwmodel.isa.vector.recorder import Register
 from hwmodel.isa.vector.special import SpecialRegisters, Squeezed
 from hwmodel.machine.tasks import Signal, Task
 from hwmodel.pypto.context import current, expect, integer, kernel_line, stream, warn
+from hwmodel.pypto.control import scalar_step, write_control
 from hwmodel.pypto.registers import destination, mask_register, recorder, recording, vector_register
 from hwmodel.pypto.registry import PL, VF
 
@@ -71,7 +73,7 @@ def get_mask_spr(width: MaskWidth = MaskWidth.B32) -> Register:
     """A new mask with a lane for each of MASK's low 64 bits, or with B16 for each of its 128."""
     code, registers = recorder("vf.get_mask_spr"), current().parts.of(SpecialRegisters)
     result = code.register(FP32 if expect("width", width, MaskWidth) is MaskWidth.B32 else FP16, is_mask=True)
-    if registers.mask_is_count:
+    if registers.control[Bit.MASK_IS_COUNT]:
         warn("invalid-argument", "MASK is in count mode, but get_mask_spr copies its bits: use vf.update_mask(count)")
     special.read_mask(code, result, registers.mask)
     return result
@@ -108,15 +110,14 @@ def reset_mask() -> None:
 
 @PL.instruction("SCALAR", "scalar")
 def set_mask_count() -> None:
-    _to_write("pl.set_mask_count").mask_is_count = True
+    write_control("pl.set_mask_count", Bit.MASK_IS_COUNT, 1)
 
 
 @PL.instruction("SCALAR", "scalar")
 def set_mask_norm() -> None:
-    _to_write("pl.set_mask_norm").mask_is_count = False
+    write_control("pl.set_mask_norm", Bit.MASK_IS_COUNT, 0)
 
 
 def _to_write(op: str) -> SpecialRegisters:
-    core = stream(op).core
-    core.spend(core.shared.chip.scalar.issue, kernel_line())
+    scalar_step(op)
     return current().parts.of(SpecialRegisters)
