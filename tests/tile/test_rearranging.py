@@ -119,7 +119,7 @@ def test_a_stray_index_is_a_warning_at_its_line(stray):
     gathered, scattered = junk((1, 64), np.float32), junk((1, 64), np.float32)
 
     def body(first, second, src, idx):
-        pl.gather(first, src, idx)
+        pl.gather(first, src, idx, second)
         pl.scatter(second, src, idx)
 
     findings = on_tiles(body, gathered, scattered, source, indices).findings
@@ -167,7 +167,7 @@ def padded(tile, shape=None):
         (lambda f, g, i, b: pl.fillpad(padded(f), g, mode=1), "must be a FillPadMode"),
         (lambda f, g, i, b: pl.gather(f, g, b), "the index tile of gather on DT_FP32 is DT_UINT8"),
         (lambda f, g, i, b: pl.gather(f, g, i, i), "the tmp of gather must not overlap"),
-        (lambda f, g, i, b: pl.gather(f, g, i, b, offset=16), "only in its comparing form"),
+        (lambda f, g, i, b: pl.gather(f, g, i, b, cmp_mode=4), "only in its comparing form"),
         (lambda f, g, i, b: pl.gather(i, g, i, i, b, cmp_mode=2), r"must be 0 \(equal\) or 4 \(greater\)"),
         (lambda f, g, i, b: pl.scatter(b, b, i), "must be one of DT_INT16, DT_UINT16"),
     ],

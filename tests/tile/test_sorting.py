@@ -72,12 +72,13 @@ def test_mrgsort2_merges_lists_of_any_lengths(dtype, lengths, exhausted):
     def body(dst, scratch, first, second, *others):
         pl.mrgsort2(first, second, dst, scratch, *others, exhausted=exhausted)
 
-    assert not on_tiles(body, out, tmp, *(packed(each, dtype) for each in lists)).findings
+    (finding,) = on_tiles(body, out, tmp, *(packed(each, dtype) for each in lists)).findings
+    assert finding.kind == "not-portable" and "(dst, src0, tmp, src1)" in finding.message
     assert out.tobytes() == packed(merged[:-4][:stop], dtype).tobytes().ljust(out.nbytes, b"\xff")
 
 
 def test_mrgsort2_warns_when_it_overruns_its_tmp():
-    (finding,) = on_tiles(lambda *tiles: pl.mrgsort2(*tiles), *np.ones((4, 1, 16), np.float32)).findings
+    finding, _ = on_tiles(lambda *tiles: pl.mrgsort2(*tiles), *np.ones((4, 1, 16), np.float32)).findings
     assert finding.kind == "out-of-bounds" and "merges 32 elements into its tmp" in finding.message
 
 

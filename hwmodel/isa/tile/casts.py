@@ -77,6 +77,8 @@ def _conversion(
 
 
 def _rounding(op: str, source: DType, target: DType, asked: Rounding | None) -> Rounding:
+    if asked is Rounding.ODD and target.bits > source.bits:  # it means nothing there, and the library ignores it
+        asked = None
     if asked is Rounding.ODD and (source, target) != (FP32, FP16):
         raise Fault(f"{op} rounds to odd only from {FP32} to {FP16}, not from {source} to {target}")
     if target in _ONLY_ROUNDING:

@@ -1,7 +1,8 @@
 """The lane-wise arithmetic of tile operations, which take other types than registers do and may need several steps."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -37,6 +38,12 @@ def _single(step: Lanewise, dtypes: tuple[DType, ...]) -> Formula:
         return step.function(*operands, *step.options(dtype))
 
     return Formula(function, dtypes, step.instruction, step.with_scalar, step.on_codes)
+
+
+@cache
+def mirrored(formula: Formula) -> Formula:
+    """With its two operands in the other order."""
+    return replace(formula, function=lambda dtype, first, second: formula.function(dtype, second, first))
 
 
 def _stored(dtype: DType, values: np.ndarray) -> np.ndarray:

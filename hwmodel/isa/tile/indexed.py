@@ -51,10 +51,13 @@ def lane_addresses(work: VectorWork, addresses: np.ndarray, width: int) -> Vecto
     return VectorWork(work.code, indexed)
 
 
-def _steering(op: str, work: VectorWork, table: Region, indices: Region, warn: Warn) -> Callable[[Instruction], None]:
+def _steering(
+    op: str, work: VectorWork, table: Region, indices: Region, warn: Warn, shift: int = 0
+) -> Callable[[Instruction], None]:
     def steer(instruction: Instruction) -> None:
-        places, width = indices.read().astype(np.int64), table.dtype.size
-        _check_inside(op, indices, places >= table.shape[1], f"{table.shape[1]} elements", warn)
+        places, width = indices.read().astype(np.int64) + shift, table.dtype.size
+        size = f"{table.shape[1]} elements" + (f" once {shift} is added" if shift else "")
+        _check_inside(op, indices, places >= table.shape[1], size, warn)
         instruction.work = lane_addresses(work, table.address + places * width, width)
 
     return steer
@@ -74,14 +77,18 @@ def _look_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 
 def gather(
-    op: str, result: Region, table: Region, indices: Region, scratch: tuple[Region, ...], warn: Warn
+    op: str, result: Region, table: Region, indices: Region, shift: int, scratch: tuple[Region, ...], warn: Warn
 ) -> Instruction:
-    """`table` is one row, and `indices` count its elements."""
+    """`table` is one row, and `indices` count its elements, from `shift` on."""
     allowed = sized(INDEX_DTYPES, 32) if table.dtype.bits == 64 else INDEX_DTYPES
     check_dtype(f"the index tile of {op} on {table.dtype}", indices.dtype, allowed)
     work = gathering(place(result), place(indices))
-    steer, reads = _steering(op, work, table, indices, warn), (indices, table)
-    return _Steered(steer, op, Pipe.VECTOR, work, Flow.SELECTS, lambda i, t: _look_up(t, i), reads, (result,), scratch)
+    steer, reads = _steering(op, work, table, indices, warn, shift), (indices, table)
+
+    def compute(places: np.ndarray, elements: np.ndarray) -> np.ndarray:
+        return _look_up(elements[:, shift:], places)
+
+    return _Steered(steer, op, Pipe.VECTOR, work, Flow.SELECTS, compute, reads, (result,), scratch)
 
 
 def gather_blocks(op: str, result: Region, table: Region, offsets: Region, warn: Warn) -> Instruction:

@@ -78,7 +78,7 @@ def _plain(method: Callable[..., np.ndarray], axis: int, dtype: DType, values: n
 
 
 def _extremes(method: Callable[..., np.ndarray], name: str) -> tuple[Reduction, Reduction]:
-    row_dtypes = tuple(dtype for dtype in UP_TO_32_BITS if dtype is not BF16)
+    row_dtypes = tuple(dtype for dtype in NUMBERS if dtype is not BF16)
     return (
         Reduction(partial(_plain, method, 1), row_dtypes, 1, f"v{name}", f"vc{name}"),
         Reduction(partial(_plain, method, 0), NUMBERS, 0, f"v{name}"),

@@ -5,8 +5,9 @@ from enum import Enum
 from hwmodel.dtypes import FP32, INT8, INT16, Rounding
 from hwmodel.findings import Fault
 from hwmodel.isa.tile import casts
-from hwmodel.pypto.context import expect, issue, warn
-from hwmodel.pypto.ops.operands import column_of, operand_of, result_of
+from hwmodel.pypto.context import expect, issue, not_portable, warn
+from hwmodel.pypto.ops.operands import column_of, matching, operand_of, result_of
+from hwmodel.pypto.ops.tile_library import ROWS, assert_valid_shape, check_one_type
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import Tile
 
@@ -42,23 +43,32 @@ def cast(out: Tile, src: Tile, *, mode: RoundMode = RoundMode.CAST_ROUND) -> Non
 @PL.instruction("VECTOR", "vmul vadd vcvt", [FP32])
 def quant(out: Tile, src: Tile, scale: Tile, *, mode: QuantMode = QuantMode.SYM, offset: Tile | None = None) -> None:
     """out = src * scale as int8, or in the mode ASYM src * scale + offset as uint8. Each row has its own."""
-    result = result_of("quant", out)
+    source = operand_of("quant", src)
+    result = result_of("quant", out, source.shape)
     per_row = {"the scale": scale}
     if expect("the mode of quant", mode, QuantMode) is QuantMode.ASYM:
         if offset is None:
             raise Fault("quant in the mode ASYM needs an offset")
         per_row["the offset"] = offset
+        not_portable(
+            "in the mode ASYM, the vendor's compiler passes the offset of quant where its tile library takes a tmp"
+            " tile, so the offset is not read.\n  Fix: use pl.expand_mul, pl.expand_sub and pl.cast.",
+            "quant",
+        )
     elif offset is not None:
         warn("invalid-argument", "the offset of quant has no effect in the mode SYM")
     columns = [column_of("quant", role, tile, (result.shape[0], 1)) for role, tile in per_row.items()]
-    issue(casts.quantise("quant", result, operand_of("quant", src, result.shape), *columns), [out, src, scale])
+    issue(casts.quantise("quant", result, source, *columns), [out, src, scale])
 
 
 @PL.instruction("VECTOR", "vcvt vsub vmul", [INT8, INT16])
 def dequant(out: Tile, src: Tile, scale: Tile, offset: Tile) -> None:
     """out = (src - offset) * scale, with a scale and an offset for each row."""
     result = result_of("dequant", out)
-    source, column = operand_of("dequant", src, result.shape), (result.shape[0], 1)
+    source, column = matching("dequant", src, result.shape), (result.shape[0], 1)
     scales = column_of("dequant", "the scale", scale, column, wider=True)
     offsets = column_of("dequant", "the offset", offset, column, wider=True)
+    check_one_type("dequant", "the scale and the offset", scale, offset)
+    for role, tile in (("the scale", scale), ("the offset", offset)):
+        assert_valid_shape("dequant", role, tile, column, ROWS)
     issue(casts.dequantise("dequant", result, source, scales, offsets), [out, src, scale, offset])

@@ -1,52 +1,73 @@
 """Element-wise arithmetic on Vec tiles, over the destination's valid shape."""
 
-from hwmodel.findings import Fault
 from hwmodel.isa.arithmetic import NUMBERS
 from hwmodel.isa.instruction import check_dtype
 from hwmodel.isa.tile import formulas, reductions
 from hwmodel.isa.tile.elementwise import INDEX_DTYPES, count_up, elementwise, fill, scale_and_add
 from hwmodel.isa.tile.formulas import Formula
 from hwmodel.isa.tile.reductions import Reduction
-from hwmodel.pypto.context import integer, issue
+from hwmodel.pypto.context import integer, issue, not_portable
 from hwmodel.pypto.ops.l1_fills import fill_mat, is_mat
-from hwmodel.pypto.ops.operands import Operand, axis_of, operand_of, operands_of, result_of, row_of, scratch_of
+from hwmodel.pypto.ops.operands import (
+    Operand,
+    axis_of,
+    matching,
+    operand_of,
+    result_of,
+    row_of,
+    scratch_of,
+    second_scalar,
+    second_tile,
+)
 from hwmodel.pypto.ops.reductions import issue_reduction
+from hwmodel.pypto.ops.tile_library import BOTH, COLUMNS, refused
 from hwmodel.pypto.registry import PL
-from hwmodel.pypto.tiles import Tile, tile_in
+from hwmodel.pypto.tiles import Tile
+
+_ANY_ROWS_WITH_SCALAR = (formulas.MUL, formulas.MAX, formulas.MIN, formulas.NEG)  # to the vendor's library
 
 
 def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand, *tmp: Tile) -> None:
     result = result_of(op, out)
-    sources, scalar = operands_of(op, lhs, rhs, result.shape)
+    if isinstance(rhs, Tile | None):
+        sources, scalar = [matching(op, lhs, result.shape), matching(op, rhs, result.shape)], None
+    else:
+        sources, scalar = [matching(op, lhs, result.shape, _asserted_axes(formula))], rhs
     if scalar is not None and not any(dtype.is_float for dtype in formula.dtypes):
         scalar = integer(f"the scalar of {op}", scalar)
     instruction = elementwise(op, formula, result, sources, scalar)
     if tmp:
         instruction.scratch = scratch_of(op, tmp[0], [tile for tile in (out, lhs, rhs) if isinstance(tile, Tile)])
+    if formula is formulas.REM:
+        _name_remainder(op, scalar is not None)
     issue(instruction, [out, lhs, rhs, *tmp])
 
 
-def _tile(op: str, rhs: object) -> Tile:
-    return tile_in(f"the second operand of {op}", rhs)
+def _asserted_axes(formula: Formula) -> slice:
+    return COLUMNS if formula in _ANY_ROWS_WITH_SCALAR else BOTH
 
 
-def _scalar(op: str, scalar: Operand) -> Operand:
-    if isinstance(scalar, Tile | None):
-        raise Fault(f"the second operand of {op} must be a scalar, but is {scalar!r}")
-    return scalar
+def _name_remainder(op: str, has_scalar: bool) -> None:
+    fix = "compute the remainder with pl.div, pl.mul and pl.sub"
+    if op == "rem" and has_scalar:
+        not_portable(f"the vendor's compiler refuses a scalar as the second operand of rem.\n  Fix: {fix}.", op)
+    else:
+        refused(f"{op} is emitted without the tmp tile that the tile library asks for", fix)
 
 
 def _define_unary(op: str, formula: Formula) -> None:
+    axes = _asserted_axes(formula)
+
     @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
     def unary(out: Tile, src: Tile) -> None:
         result = result_of(op, out)
-        issue(elementwise(op, formula, result, [operand_of(op, src, result.shape)]), [out, src])
+        issue(elementwise(op, formula, result, [matching(op, src, result.shape, axes)]), [out, src])
 
 
 def _define_binary(op: str, formula: Formula, takes_scalar: bool = True) -> None:
     @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
     def binary(out: Tile, lhs: Tile, rhs: Operand) -> None:
-        _issue_binary(op, formula, out, lhs, rhs if takes_scalar else _tile(op, rhs))
+        _issue_binary(op, formula, out, lhs, rhs if takes_scalar else second_tile(op, rhs))
 
 
 def _define_extreme(op: str, formula: Formula, by_dim: tuple[Reduction, Reduction]) -> None:
@@ -62,7 +83,7 @@ def _define_extreme(op: str, formula: Formula, by_dim: tuple[Reduction, Reductio
 def _define_with_scalar(op: str, formula: Formula) -> None:
     @PL.instruction("VECTOR", formula.with_scalar or formula.instructions, formula.dtypes, name=op)
     def with_scalar(out: Tile, lhs: Tile, scalar: int | float) -> None:
-        _issue_binary(op, formula, out, lhs, _scalar(op, scalar))
+        _issue_binary(op, formula, out, lhs, second_scalar(op, scalar))
 
 
 _define_unary("neg", formulas.NEG)
@@ -100,12 +121,12 @@ _define_with_scalar("mins", formulas.MIN)
 
 @PL.instruction("VECTOR", "vxor", formulas.XOR.dtypes)
 def xor(out: Tile, lhs: Tile, rhs: Tile, tmp: Tile) -> None:
-    _issue_binary("xor", formulas.XOR, out, lhs, _tile("xor", rhs), tmp)
+    _issue_binary("xor", formulas.XOR, out, lhs, second_tile("xor", rhs), tmp)
 
 
 @PL.instruction("VECTOR", "vxor", formulas.XOR.dtypes)
 def xors(out: Tile, lhs: Tile, scalar: int, tmp: Tile) -> None:
-    _issue_binary("xors", formulas.XOR, out, lhs, _scalar("xors", scalar), tmp)
+    _issue_binary("xors", formulas.XOR, out, lhs, second_scalar("xors", scalar), tmp)
 
 
 @PL.instruction("VECTOR", "vadd", formulas.ADD_THREE.dtypes)
@@ -113,6 +134,7 @@ def addc(out: Tile, a: Tile, b: Tile, c: Tile) -> None:
     """out = a + b + c"""
     result = result_of("addc", out)
     sources = [operand_of("addc", source, result.shape) for source in (a, b, c)]
+    refused("the tile library has no addc for this chip", "use pl.add twice")
     issue(elementwise("addc", formulas.ADD_THREE, result, sources), [out, a, b, c])
 
 
@@ -120,7 +142,7 @@ def addc(out: Tile, a: Tile, b: Tile, c: Tile) -> None:
 def axpy(out: Tile, src: Tile, alpha: float) -> None:
     """out += alpha * src"""
     result = result_of("axpy", out)
-    issue(scale_and_add("axpy", result, operand_of("axpy", src, result.shape), alpha), [out, src])
+    issue(scale_and_add("axpy", result, matching("axpy", src, result.shape), alpha), [out, src])
 
 
 @PL.instruction("VECTOR, MTE2", "vbr paths.l1_to_l1", NUMBERS)

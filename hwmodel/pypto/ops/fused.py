@@ -10,9 +10,10 @@ from hwmodel.isa.tile import formulas
 from hwmodel.isa.tile.casts import cast
 from hwmodel.isa.tile.elementwise import check_alike, duplicate, elementwise
 from hwmodel.isa.tile.formulas import ADD, HALF_OR_SINGLE, MUL, RELU, SUB, Formula
-from hwmodel.pypto.context import expect, issue, warn
+from hwmodel.pypto.context import expect, issue, not_portable
 from hwmodel.pypto.ops.casts import RoundMode, rounding_of
-from hwmodel.pypto.ops.operands import operand_of, result_of, rims_of
+from hwmodel.pypto.ops.operands import matching, operand_of, result_of, rims_of
+from hwmodel.pypto.ops.tile_library import refused
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import Tile
 
@@ -24,7 +25,7 @@ def _steps(op: str, steps: Sequence[Step], tiles: Sequence[Tile]) -> list[Instru
     instructions = []
     for formula, target, operands in steps:
         result = result_of(op, tiles[target])
-        sources = [operand_of(op, tiles[position], result.shape) for position in operands]
+        sources = [matching(op, tiles[position], result.shape) for position in operands]
         instructions.append(elementwise(op, formula, result, sources))
     return instructions
 
@@ -50,12 +51,21 @@ def _define_casting(op: str, dtypes: Sequence[DType], *steps: Step) -> None:
         source, rounding = operand_of(op, lhs, result.shape), rounding_of(op, mode)
         check_dtype(f"the result of {op} with that target_type", result.dtype, [target])
         check_dtype(f"an operand of {op}", source.dtype, dtypes)
-        if source.dtype is target is FP32:
-            warn("invalid-argument", f"{op} from {FP32} to {FP32} rounds to whole numbers, as cast does")
-        copies = source.dtype is target is not FP32
-        last = duplicate(op, result, source) if copies else cast(op, result, source, rounding)
+        if source.dtype is target:
+            _name_cast_to_itself(op, target)
+        last = duplicate(op, result, source) if source.dtype is target else cast(op, result, source, rounding)
         for instruction in (*_steps(op, steps, (out, lhs, rhs)), last):
             issue(instruction, [out, lhs, rhs])
+
+
+def _name_cast_to_itself(op: str, dtype: DType) -> None:
+    """The manual says that nothing is converted then."""
+    fix = f"use pl.{op.removesuffix('_cast')}"
+    if dtype is FP32:
+        message = f"the vendor's compiler makes {op} from {FP32} to {FP32} round to whole numbers, unlike its manual"
+        not_portable(f"{message}.\n  Fix: {fix}.", op)
+    else:
+        refused(f"{op} ends in a cast from {dtype} to {dtype}, which the tile library lacks", fix)
 
 
 def _into_lhs(formula: Formula, other: int = _RHS) -> Step:

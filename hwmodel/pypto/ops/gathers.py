@@ -10,12 +10,14 @@ from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile import indexed
 from hwmodel.isa.tile.elementwise import check_alike
 from hwmodel.layout import ceil_div
-from hwmodel.pypto.context import current, integer, issue, kernel_line
+from hwmodel.pypto.context import current, integer, issue, kernel_line, not_portable
 from hwmodel.pypto.ops.operands import flat, operand_of, result_of, row_major, scratch_of
+from hwmodel.pypto.ops.tile_library import refused
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import MemorySpace, Tile, tile_in
 
 _RELATIONS = {0: np.equal, 4: np.greater}  # by cmp_mode
+_INDEX_BITS = {8: 16, 32: 32}  # by an element's bits, where the vendor's library handles one width only
 
 
 def _warn_later() -> indexed.Warn:
@@ -34,9 +36,9 @@ def _table(op: str, src: Tile, result: Region, most_bits: int) -> Region:
 
 @PL.instruction("VECTOR", "vgather2 vsqz")
 def gather(
-    out: Tile, src: Tile, idx: Tile, tmp: Tile | None = None, *rest: Tile, cmp_mode: int = 0, offset: int = 0
+    out: Tile, src: Tile, idx: Tile, tmp: Tile | None = None, *rest: Tile, cmp_mode: int | None = None, offset: int = 0
 ) -> None:
-    """out[i, j] = src.flat[idx[i, j]]
+    """out[i, j] = src.flat[idx[i, j] + offset]
 
     With five tiles (out, src, limits, counts, tmp) it lists, from `offset` on, the indices in each row of the elements
     that equal its limit (cmp_mode=0) or exceed it (cmp_mode=4).
@@ -44,17 +46,33 @@ def gather(
     if len(rest) > 1:
         raise Fault(f"gather takes 3 to 5 tiles, but got {4 + len(rest)}")
     if rest:
-        _gather_matches(out, src, idx, tmp, rest[0], cmp_mode, offset)
+        if cmp_mode is None:
+            message = "the vendor's compiler refuses a gather of five tiles without cmp_mode"
+            not_portable(f"{message}.\n  Fix: add cmp_mode=0.", "cmp_mode")
+        _gather_matches(out, src, idx, tmp, rest[0], cmp_mode or 0, offset)
         return
-    if cmp_mode or offset:
-        raise Fault(
-            "cmp_mode and offset of gather take effect only in its comparing form (out, src, limits, counts, tmp):"
-            " add the offset to the indices instead"
-        )
-    result = result_of("gather", out)
+    if cmp_mode:
+        raise Fault("the cmp_mode of gather takes effect only in its comparing form (out, src, limits, counts, tmp)")
+    result, shift = result_of("gather", out), integer("the offset of gather", offset, 0, 2**31 - 1)
     table, indices = _table("gather", src, result, 64), operand_of("gather", idx, result.shape, "the index tile")
     scratch = () if tmp is None else scratch_of("gather", tmp, [out, src, idx])
-    issue(indexed.gather("gather", result, table, indices, scratch, _warn_later()), [out, src, idx, tmp])
+    instruction = indexed.gather("gather", result, table, indices, shift, scratch, _warn_later())
+    _name_differences(table, indices, tmp, cmp_mode, shift)
+    issue(instruction, [out, src, idx, tmp])
+
+
+def _name_differences(table: Region, indices: Region, tmp: Tile | None, cmp_mode: int | None, offset: int) -> None:
+    if tmp is None:
+        refused("the tile library has no gather without a tmp tile", "pass one like the index tile")
+    if cmp_mode is not None:
+        message = "the vendor's compiler refuses any cmp_mode, even 0, in a gather by index"
+        not_portable(f"{message}.\n  Fix: leave it out.", "cmp_mode")
+    if offset:
+        message = "the vendor's compiler drops the offset of a gather by index, which its manual adds to each index"
+        not_portable(f"{message}.\n  Fix: add it to the index tile with pl.add.", "offset")
+    if (bits := _INDEX_BITS.get(table.dtype.bits, indices.dtype.bits)) != indices.dtype.bits:
+        message = f"for elements of {table.dtype}, the vendor's gather reads {indices.dtype} indices as {bits}-bit ones"
+        not_portable(f"{message}, though its manual allows both widths.\n  Fix: use {bits}-bit indices.", "indices")
 
 
 def _gather_matches(out: Tile, src: Tile, limits: Tile, counts: object, tmp: Tile, cmp_mode: int, offset: int) -> None:

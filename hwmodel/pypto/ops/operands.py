@@ -9,6 +9,7 @@ from hwmodel.isa.memory import Region, Space, check_aligned, strided
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.layout import Format
 from hwmodel.pypto.context import integer
+from hwmodel.pypto.ops.tile_library import BOTH, assert_valid_shape
 from hwmodel.pypto.tiles import MemorySpace, Shape, Tile, tile_in
 
 Operand = Tile | int | float
@@ -42,11 +43,31 @@ def operand_of(op: str, source: object, shape: Shape | None = None, role: str = 
     return window(op, role, tile, shape) if shape else tile.region()
 
 
+def matching(op: str, source: object, shape: Shape, axes: slice = BOTH) -> Region:
+    """An operand whose valid shape the vendor's library expects to be `shape`."""
+    tile = row_major(op, "an operand", source)
+    if tile.valid_shape == shape:
+        return tile.region()
+    region = window(op, "an operand", tile, shape)
+    assert_valid_shape(op, "an operand", tile, shape, axes)
+    return region
+
+
 def operands_of(op: str, lhs: object, rhs: object, shape: Shape) -> tuple[list[Region], object]:
     """The tiles, and `rhs` if it is a scalar."""
     if isinstance(rhs, Tile | None):
         return [operand_of(op, lhs, shape), operand_of(op, rhs, shape)], None
     return [operand_of(op, lhs, shape)], rhs
+
+
+def second_tile(op: str, rhs: object) -> Tile:
+    return tile_in(f"the second operand of {op}", rhs)
+
+
+def second_scalar(op: str, scalar: Operand) -> Operand:
+    if isinstance(scalar, Tile | None):
+        raise Fault(f"the second operand of {op} must be a scalar, but is {scalar!r}")
+    return scalar
 
 
 def column_of(op: str, role: str, value: object, shape: Shape, wider: bool = False) -> Region:

@@ -30,7 +30,9 @@ def _check_width(op: str, result: Region, source: Region, most: int) -> None:
 
 
 @PL.instruction("VECTOR", "vgather2 vscatter", UP_TO_32_BITS)
-def transpose(out: Tile, src: Tile) -> None:
+def transpose(out: Tile, src: Tile, axis1: int = 0, axis2: int = 1) -> None:
+    if {integer("an axis of transpose", axis, -2, 1) % 2 for axis in (axis1, axis2)} != {0, 1}:
+        raise Fault(f"transpose swaps a tile's two axes, but is given {axis1} and {axis2}")
     source = operand_of("transpose", src)
     result = result_of("transpose", out, source.shape[::-1])
     check_apart("the result of transpose", result, source)

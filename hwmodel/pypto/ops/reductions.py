@@ -1,9 +1,11 @@
 """Reductions of each row or each column of a Vec tile, over the source's valid shape."""
 
+from hwmodel.dtypes import UINT16, UINT32
 from hwmodel.isa.tile import reductions
 from hwmodel.isa.tile.reductions import Reduction
 from hwmodel.pypto.context import integer, issue
 from hwmodel.pypto.ops.operands import axis_of, column_of, operand_of, result_of, scratch_of
+from hwmodel.pypto.ops.tile_library import COLUMNS, ROWS, assert_not_empty, assert_valid_shape, refused
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import Tile
 
@@ -19,7 +21,15 @@ def issue_reduction(op: str, reduction: Reduction, out: Tile, src: Tile, tmp: ob
     result = column_of(op, "the result", out, shape, wider=True) if reduction.axis else result_of(op, out, shape)
     scratch = scratch_of(op, tmp)
     clobbered = () if reduction in _WITHOUT_SCRATCH else scratch
-    issue(reductions.reduce(op, reduction, result, source, clobbered), [out, src, tmp])
+    instruction = reductions.reduce(op, reduction, result, source, clobbered)
+    if reduction.axis and source.dtype in (UINT16, UINT32):
+        what = f"the tile library finds no maximum or minimum along a row of {source.dtype}"
+        refused(what, "use a signed type, or transpose the tile and reduce its columns")
+    if reduction.axis or reduction.finds_index:
+        assert_not_empty(op, src)
+    if rows * cols:
+        assert_valid_shape(op, "the result", out, shape, ROWS if reduction.axis else COLUMNS)
+    issue(instruction, [out, src, tmp])
 
 
 def _timing(*forms: Reduction) -> str:
@@ -41,7 +51,7 @@ def _define_fixed(op: str, reduction: Reduction) -> None:
 
 def _define_numbered(op: str, dim: int) -> None:
     @PL.instruction("VECTOR", _timing(*(by_dim[dim] for by_dim in _BY_OP_TYPE)), name=op)
-    def numbered(out: Tile, src: Tile, tmp: Tile, *, op_type: int) -> None:
+    def numbered(out: Tile, src: Tile, tmp: Tile, *, op_type: int = 0) -> None:
         """`op_type` 0 to 3 gives the sum, maximum, minimum or product."""
         by_dim = _BY_OP_TYPE[integer(f"the op_type of {op}", op_type, 0, len(_BY_OP_TYPE) - 1)]
         issue_reduction(op, by_dim[dim], out, src, tmp)
