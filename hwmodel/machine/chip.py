@@ -1,7 +1,7 @@
 """The whole chip for one launch: it hands blocks to cores, runs them, and yields the record."""
 
 import gc
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
@@ -68,6 +68,20 @@ class Machine:
         return sum(
             len(CUBE_PIPES if is_cube else VECTOR_PIPES) for _, members in self._seats() for is_cube, _ in members
         )
+
+    def can_go_on(self, polling: Mapping[Core, int]) -> bool:
+        """Whether anything can still happen, apart from what the `polling` cores have issued since the given cycles."""
+        seats_in_use = len({core.block for core in self._running})
+        if self._blocks_started < self.block_dim and seats_in_use < self._blocks_started - self._blocks_done:
+            return True
+        for core in self._running:
+            units = core.pipes.values()
+            if core not in polling and not any(unit.on_progress for unit in units):
+                return True
+            for task in (unit.queue[0] for unit in units if unit.queue):
+                if task.issue <= polling.get(core, task.issue) and all(s.time is not None for s, _ in task.waits):
+                    return True
+        return False
 
     def _seats(self) -> list[_Seat]:
         ai_cores = range(self.shared.chip.ai_cores)
