@@ -1,17 +1,30 @@
-"""Every access to a buffer so far, and which of them conflict with the next."""
+"""Every access to a buffer so far, and which of them conflict with the next.
+
+Most kernels repeat a few shapes, and accesses are kept by shape for as long as that is the cheaper way. When searching
+them has cost more than sorting them by byte would, they move to an archive. Nothing is forgotten on the way.
+"""
 
 from array import array
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
 
 from hwmodel.check.history import History
-from hwmodel.check.shapes import Shape, Shapes
-from hwmodel.isa.memory import Extent
+from hwmodel.check.ledger import Ledger
+from hwmodel.check.shapes import Shape, Shapes, solid
+from hwmodel.isa.memory import Extent, Region
 
-_MOST_SHAPES = 256  # of one use of one on-chip buffer: gathers touch other bytes every time
+# Costs, in looks at one earlier access:
+_USUAL_SEARCH = 24  # only what a search costs beyond this counts
+_SEARCHING_A_SHAPE = 6
+_ARCHIVING = 1000
+_ARCHIVING_AN_ACCESS = 24  # and one more for each of its spans
+# Bounds on what is kept outside the archive:
+_MOST_ON_CHIP = 1 << 17  # as the cost of archiving it
+_MOST_SHAPES = 256
+_MOST_LISTED_READS = 1 << 20
 _KEPT_SHORTCUTS = 1024
 
 
@@ -36,17 +49,59 @@ class Access:
     first_row: int
     row: int
     line: str
-    conflicts: Collection["Access"] = ()  # a write conflicts with itself too
+    conflicts: list["Access"] = field(default_factory=list)  # a write conflicts with itself too
 
     @property
     def spans(self) -> np.ndarray:
         return self.shape.spans + self.start
 
 
-class _Linked(History):
-    def __init__(self, shape: Shape) -> None:
-        super().__init__(shape)
+class _Archive:
+    """Accesses by byte. For each agent and line, the latest to a byte stands for the earlier ones."""
+
+    def __init__(self) -> None:
+        self._ledgers: dict[Use, Ledger] = {}
+        self._owners: list[tuple[int, str]] = []
+        self._numbers: dict[tuple[int, str], int] = {}
+
+    def add(self, use: Use, accesses: Iterable[Access]) -> None:
+        facts, spans = [], []
+        for each in accesses:
+            if (owner := (each.agent, each.line)) not in self._numbers:
+                self._numbers[owner] = len(self._owners)
+                self._owners.append(owner)
+            facts.append((each.start, each.start, self._numbers[owner], each.first_row, each.row))
+            spans.append(each.shape.spans)
+        if facts:
+            runs = np.array(facts, np.int64).T.repeat(list(map(len, spans)), axis=1)
+            runs[:2] += np.concatenate(spans).T
+            self._ledgers.setdefault(use, Ledger()).add(runs)
+
+    def conflicts(self, use: Use, start: int, shape: Shape) -> Iterator[Access]:
+        for other_use, ledger in self._ledgers.items():
+            if other_use in _CONFLICTS[use]:
+                for low, high, owner, first_row, row in ledger.overlapping(shape.spans + start):
+                    agent, line = self._owners[owner]
+                    yield Access(other_use, low, solid(high - low), agent, first_row, row, line)
+
+
+class _Recent:
+    """The accesses of one use, with their first and last bytes."""
+
+    def __init__(self) -> None:
         self.accesses: list[Access] = []
+        self._starts, self._stops = array("q"), array("q")
+
+    def add(self, access: Access) -> None:
+        self.accesses.append(access)
+        self._starts.append(access.start)
+        self._stops.append(access.start + access.shape.length)
+
+    def near(self, start: int, stop: int) -> list[Access]:
+        if len(self.accesses) <= _USUAL_SEARCH:
+            return [each for each in self.accesses if start - each.shape.length < each.start < stop]
+        numbers = np.flatnonzero((np.asarray(self._starts) < stop) & (np.asarray(self._stops) > start))
+        return [self.accesses[number] for number in numbers.tolist()]
 
 
 class OnChipAccesses:
@@ -54,49 +109,62 @@ class OnChipAccesses:
 
     def __init__(self, shapes: Shapes) -> None:
         self._shapes = shapes
-        self._histories: dict[Use, dict[Shape, _Linked]] = {READ: {}, WRITE: {}, ATOMIC: {}}
-        self._links: dict[Access, dict[Access, None]] = {}
+        self._archive = _Archive()
+        self._begin()
+
+    def _begin(self) -> None:
+        self._recent = {use: _Recent() for use in Use}
+        self._known: dict[tuple[Use, int, Shape, int], Access] = {}
         # Holding the spans keeps their id from being reused.
         self._shortcuts: dict[tuple[int, int, Use, int], tuple[Access, np.ndarray]] = {}
+        self._searched, self._archiving = 0, _ARCHIVING
 
     def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access:
         """The agent's earlier such access, or else a new one. The caller updates it, once it has seen the conflicts."""
         address, spans = extent.address, extent.spans
         known = self._shortcuts.get(key := (address, id(spans), use, agent))
-        if known is None:
-            if len(self._shortcuts) == _KEPT_SHORTCUTS:
-                self._shortcuts.clear()
-            first, shape, _ = self._shapes.of(spans)
-            known = self._shortcuts[key] = self._find_or_add(use, address + first, shape, agent, row, line), spans
-        return known[0]
-
-    def _find_or_add(self, use: Use, start: int, shape: Shape, agent: int, row: int, line: str) -> Access:
-        histories = self._histories[use]
-        if shape not in histories:
-            if len(histories) == _MOST_SHAPES:
-                self._forget_staler_half(histories)
-            histories[shape] = _Linked(shape)
-        accesses = histories[shape].accesses
-        if (number := histories[shape].find(start, agent)) is not None:
-            return accesses[number]
-        histories[shape].add(start, agent)
-        accesses.append(access := Access(use, start, shape, agent, row, row, line))
-        access.conflicts = links = self._links[access] = {}
-        for other_use in _CONFLICTS[use]:
-            for history in self._histories[other_use].values():
-                for number in history.overlapping(start, shape):
-                    other = history.accesses[number]
-                    links[other] = self._links[other][access] = None
+        if known is not None:
+            if (links := len(known[0].conflicts)) <= _USUAL_SEARCH:
+                return known[0]
+            self._searched += links - _USUAL_SEARCH
+        if self._searched > self._archiving or self._archiving > _MOST_ON_CHIP:
+            self._move_to_archive()
+        elif len(self._shortcuts) == _KEPT_SHORTCUTS:
+            self._shortcuts.clear()
+        first, shape, _ = self._shapes.of(spans)
+        access = self._known.get(identity := (use, address + first, shape, agent))
+        if access is None:
+            access = self._known[identity] = Access(*identity, row, row, line)
+            self._link(access)
+        elif known is None:
+            self._searched += max(len(access.conflicts) - _USUAL_SEARCH, 0)
+        self._shortcuts[key] = access, spans
         return access
 
-    def _forget_staler_half(self, histories: dict[Shape, _Linked]) -> None:
-        by_age = sorted(histories, key=lambda shape: max(access.row for access in histories[shape].accesses))
-        for shape in by_age[: len(histories) // 2]:
-            for access in histories.pop(shape).accesses:
-                for other in list(self._links[access]):
-                    del self._links[other][access]
-                del self._links[access]
-        self._shortcuts.clear()
+    def _link(self, access: Access) -> None:
+        use, start, shape = access.use, access.start, access.shape
+        self._recent[use].add(access)
+        self._archiving += _ARCHIVING_AN_ACCESS + len(shape.spans)
+        near = [each for other in _CONFLICTS[use] for each in self._recent[other].near(start, start + shape.length)]
+        self._searched += max(len(near) * _comparing(shape) - _USUAL_SEARCH, 0)
+        access.conflicts += self._archive.conflicts(use, start, shape)
+        for other in near:
+            if shape.meets(other.shape, other.start - start):
+                access.conflicts.append(other)
+                if other is not access:
+                    other.conflicts.append(access)
+
+    def _move_to_archive(self) -> None:
+        for use, recent in self._recent.items():
+            self._archive.add(use, recent.accesses)
+        for access in self._known.values():
+            access.conflicts.clear()  # links form cycles, which would wait for the collector
+        self._begin()
+
+
+def _comparing(shape: Shape) -> int:
+    """What it costs to compare it with another. The first time, that takes a pass over its spans."""
+    return 2 + len(shape.spans) // 8
 
 
 class _Columns(History):
@@ -106,15 +174,14 @@ class _Columns(History):
         self._first_rows, self._rows = array("I"), array("I")
         self._lines: list[str] = []
 
-    def note(self, start: int, agent: int, row: int, line: str, is_new: bool = False) -> int:
-        number = None if is_new else self.find(start, agent)
-        if number is not None:
-            self._rows[number], self._lines[number] = row, line
-            return number
+    def append(self, start: int, agent: int, row: int, line: str) -> int:
         self._first_rows.append(row)
         self._rows.append(row)
         self._lines.append(line)
         return self.add(start, agent)
+
+    def renew(self, number: int, row: int, line: str) -> None:
+        self._rows[number], self._lines[number] = row, line
 
     def access(self, number: int) -> Access:
         start, agent, first_row = self.starts[number], self.agents[number], self._first_rows[number]
@@ -129,17 +196,23 @@ class GmAccesses:
 
     def __init__(self, shapes: Shapes) -> None:
         self._shapes = shapes
-        self._histories: dict[Use, dict[Shape, _Columns]] = {READ: {}, WRITE: {}, ATOMIC: {}}
+        self._archive = _Archive()
         self._only_read = True
         self._addresses, self._agents, self._rows = array("q"), array("I"), array("I")
         self._spans: list[np.ndarray] = []
         self._lines: list[str] = []
+        self._begin()
+
+    def _begin(self) -> None:
+        self._histories: dict[Use, dict[Shape, _Columns]] = {READ: {}, WRITE: {}, ATOMIC: {}}
+        self._searched, self._archiving = 0, _ARCHIVING
 
     def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access | None:
         """Note the access. If it conflicts with any, return a copy of it, with copies of those."""
         address, spans = extent.address, extent.spans
         if self._only_read:
-            if use is READ:
+            # Regions share their spans, but other extents would each leave theirs in the list.
+            if use is READ and isinstance(extent, Region) and len(self._rows) < _MOST_LISTED_READS:
                 self._addresses.append(address)
                 self._spans.append(spans)
                 self._agents.append(agent)
@@ -147,29 +220,55 @@ class GmAccesses:
                 self._lines.append(line)
                 return None
             self._sort_in_reads()
-        first, shape, _ = self._shapes.of(spans)
-        start, conflicts = address + first, []
-        for other_use in _CONFLICTS[use]:
-            for history in self._histories[other_use].values():
-                for number in history.overlapping(start, shape):
-                    conflicts.append(history.access(number))
-        history = self._history(use, shape)
-        number = history.note(start, agent, row, line, is_new=use is WRITE and not conflicts)
+        conflicts = self.conflicts(extent, use)
+        history, number = self._note(use, address, spans, agent, row, line, is_new=use is WRITE and not conflicts)
         if not conflicts:
             return None
         access = history.access(number)
         access.conflicts = conflicts
         return access
 
-    def _history(self, use: Use, shape: Shape) -> _Columns:
-        histories = self._histories[use]
-        return histories.get(shape) or histories.setdefault(shape, _Columns(use, shape))
+    def conflicts(self, extent: Extent, use: Use) -> list[Access]:
+        """Copies of the accesses so far that conflict with such a one. Something has written the buffer."""
+        first, shape, _ = self._shapes.of(extent.spans)
+        start, cost = extent.address + first, -_USUAL_SEARCH
+        conflicts = list(self._archive.conflicts(use, start, shape))
+        for other_use in _CONFLICTS[use]:
+            for history in self._histories[other_use].values():
+                for number in history.overlapping(start, shape):
+                    conflicts.append(history.access(number))
+                cost += _SEARCHING_A_SHAPE + history.looked_at
+        if cost > 0:
+            self._searched += cost
+        return conflicts
+
+    def _note(
+        self, use: Use, address: int, spans: np.ndarray, agent: int, row: int, line: str, is_new: bool = False
+    ) -> tuple[_Columns, int]:
+        if self._searched > self._archiving or len(self._histories[use]) > _MOST_SHAPES:
+            self._move_to_archive()
+        (first, shape, _), histories = self._shapes.of(spans), self._histories[use]
+        history = histories.get(shape) or histories.setdefault(shape, _Columns(use, shape))
+        if not is_new:
+            number = history.find(address + first, agent)
+            if history.looked_at > _USUAL_SEARCH:
+                self._searched += (history.looked_at - _USUAL_SEARCH) // 8  # these looks are quick ones
+            if number is not None:
+                history.renew(number, row, line)
+                return history, number
+        self._archiving += _ARCHIVING_AN_ACCESS + len(spans)
+        return history, history.append(address + first, agent, row, line)
 
     def _sort_in_reads(self) -> None:
         self._only_read = False
         columns = self._addresses, self._spans, self._agents, self._rows, self._lines
         for address, spans, agent, row, line in zip(*columns, strict=True):
-            first, shape, _ = self._shapes.of(spans)
-            self._history(READ, shape).note(address + first, agent, row, line)
+            self._note(READ, address, spans, agent, row, line)
         for column in columns:
             del column[:]
+
+    def _move_to_archive(self) -> None:
+        for use, histories in self._histories.items():
+            accesses = (each.access(number) for each in histories.values() for number in range(len(each.starts)))
+            self._archive.add(use, accesses)
+        self._begin()

@@ -1,12 +1,10 @@
 """The scalar units' caches. They write back whole lines, and are coherent neither with each other nor with copies."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-
-import numpy as np
 
 from hwmodel.check.accesses import Access
 from hwmodel.check.order import Order
-from hwmodel.check.shapes import first_overlap
 from hwmodel.findings import short
 from hwmodel.isa.memory import Buffer, Extent
 from hwmodel.machine.shared import Shared
@@ -15,9 +13,9 @@ LINE_BYTES = 64
 _Line = tuple[Buffer, int]  # with its number in that buffer
 
 
-@dataclass
+@dataclass(eq=False)
 class _Written:
-    """One core's writes to one cache line."""
+    """One core's writes to one cache line, up to a flush."""
 
     writer: Order
     core: str
@@ -34,28 +32,50 @@ class _Written:
 
 
 class ScalarCaches:
-    """The latest scalar writes to each line of GM, by any core."""
+    """The latest scalar write to each element of GM, by any core."""
 
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
-        self.written: dict[Buffer, dict[int, _Written]] = {}
+        self.written: dict[Buffer, dict[int, dict[tuple[int, int], _Written]]] = {}  # by line, the latest last
+        self.unordered: dict[tuple[_Written, _Written], _Line] = {}  # pairs that were dirty at once
 
     def check_flushed(self, extent: Extent, order: Order, actor: str, line: str) -> None:
         """Warn if what a scalar wrote, and this read is ordered after, may not have reached GM."""
-        lines, spans = self.written[extent.buffer], extent.address + extent.spans
-        touched = range(spans.item(0) // LINE_BYTES, (spans.item(-1) - 1) // LINE_BYTES + 1)
-        for written in filter(None, map(lines.get, touched)) if len(touched) < len(lines) else lines.values():
-            if not written.before(order) or written.writer is order or written.flushed_before(order):
-                continue
-            if found := first_overlap(np.array(sorted(written.spans)), spans):
+        for start, stop, written in self._written_in(extent):
+            if written.writer is not order and written.before(order) and not written.flushed_before(order):
                 message = (
-                    f"{actor} reads bytes {found[0]} to {found[1]} of tensor {extent.buffer.name},"
+                    f"{actor} reads bytes {start} to {stop} of tensor {extent.buffer.name},"
                     f" but what {written.core} wrote there may still be in its scalar cache.\n"
                     f"  Fix: pl.system.dcci({extent.buffer.name}) after {short(written.line)}, before signalling."
                 )
                 finding = self.shared.warn("race", message, written.line, "not flushed", [line])
                 self.shared.culprits.rows(finding, written.row)
                 return
+
+    def _written_in(self, extent: Extent) -> Iterator[tuple[int, int, _Written]]:
+        lines = self.written[extent.buffer]
+        for low, high in (extent.address + extent.spans).tolist():
+            for elements in filter(None, map(lines.get, range(low // LINE_BYTES, (high - 1) // LINE_BYTES + 1))):
+                for (start, stop), written in elements.items():
+                    if low < stop and start < high:
+                        yield max(low, start), min(high, stop), written
+
+    def finish(self) -> None:
+        """Unordered writes of the very same elements are an ordinary race, and are reported as that."""
+        for (one, other), line in self.unordered.items():
+            if one.spans != other.spans:
+                self.report_shared_line(one, other, line)
+
+    def report_shared_line(self, one: _Written, other: _Written, line: _Line) -> None:
+        buffer, number = line
+        message = (
+            f"{one.core} and {other.core} both write single elements into the cache line at bytes"
+            f" {number * LINE_BYTES} to {(number + 1) * LINE_BYTES} of tensor {buffer.name}."
+            " Each writes the whole line back, so one's values are lost.\n"
+            f"  Fix: keep the cores' elements {LINE_BYTES} B apart, or write them with pl.store from a tile."
+        )
+        first, second = sorted((one.line, other.line))
+        self.shared.culprits.rows(self.shared.warn("race", message, first, "cache line", [second]), one.row, other.row)
 
 
 class ScalarCache:
@@ -66,11 +86,13 @@ class ScalarCache:
         self._order = order
         self._core = core
         self._fetched: dict[_Line, tuple[int, str]] = {}  # the row and the source line that brought each line in
+        self._dirty: dict[_Line, _Written] = {}
+        self._buffers: set[Buffer] = set()
 
     def read(self, element: Extent, writer: Access | None, row: int, line: str) -> None:
         """`writer` is the latest write to the element that went past this cache."""
         buffer, start = element.buffer, element.address + element.spans.item(0)
-        fetched_at, fetcher = self._fetched.setdefault((buffer, start // LINE_BYTES), (row, line))
+        fetched_at, fetcher = self._fetch((buffer, start // LINE_BYTES), row, line)
         if writer and fetched_at < writer.row:
             message = (
                 f"{self._core} may read an old value at byte {start} of tensor {buffer.name}: its scalar cache has held"
@@ -82,32 +104,38 @@ class ScalarCache:
 
     def write(self, element: Extent, row: int, line: str) -> None:
         buffer, (start, stop) = element.buffer, (element.address + element.spans[0]).tolist()
-        number, lines = start // LINE_BYTES, self._caches.written.setdefault(buffer, {})
-        self._fetched.setdefault((buffer, number), (row, line))
-        written = lines.get(number)
-        # Unordered writes of one and the same element are an ordinary race, and are reported as that.
-        if (
-            written
-            and written.writer is not self._order
-            and not written.flushed_before(self._order)
-            and (written.spans != {(start, stop)} or written.before(self._order))
-        ):
-            message = (
-                f"{written.core} and {self._core} both write single elements into the cache line at bytes"
-                f" {number * LINE_BYTES} to {(number + 1) * LINE_BYTES} of tensor {buffer.name}."
-                " Each writes the whole line back, so one's values are lost.\n"
-                f"  Fix: keep the cores' elements {LINE_BYTES} B apart, or write them with pl.store from a tile."
-            )
-            finding = self._caches.shared.warn("race", message, written.line, "cache line", [line])
-            self._caches.shared.culprits.rows(finding, written.row, row)
-        if not written or written.writer is not self._order or written.flushed_at is not None:
-            written = lines[number] = _Written(self._order, self._core, line, row)
-        written.spans.add((start, stop))
+        key, order = (buffer, start // LINE_BYTES), self._order
+        self._fetch(key, row, line)
+        elements = self._caches.written.setdefault(buffer, {}).setdefault(key[1], {})
+        own = self._dirty.get(key) or self._dirty.setdefault(key, _Written(order, self._core, line, row))
+        latest = next(reversed(elements.values()), own)
+        if latest.writer is not order and not latest.flushed_before(order):
+            if latest.before(order):
+                self._caches.report_shared_line(latest, own, key)
+            elif (own, latest) not in self._caches.unordered:
+                self._caches.unordered[latest, own] = key
+        elements.pop((start, stop), None)
+        elements[start, stop] = own
+        own.spans.add((start, stop))
 
     def flush(self, addresses: range, row: int) -> None:
-        for buffer, number in list(self._fetched):
-            if addresses.start - LINE_BYTES < buffer.base + number * LINE_BYTES < addresses.stop:
-                del self._fetched[buffer, number]
-                written = self._caches.written.get(buffer, {}).get(number)
-                if written and written.writer is self._order and written.flushed_at is None:
-                    written.flushed_at = row
+        for key in self._lines_in(addresses):
+            if self._fetched.pop(key, None) and (written := self._dirty.pop(key, None)):
+                written.flushed_at = row
+
+    def _fetch(self, key: _Line, row: int, line: str) -> tuple[int, str]:
+        self._buffers.add(key[0])
+        return self._fetched.setdefault(key, (row, line))
+
+    def _lines_in(self, addresses: range) -> list[_Line]:
+        """At least those that it holds."""
+        if addresses.stop - addresses.start > LINE_BYTES * len(self._fetched):
+            low, high = addresses.start - LINE_BYTES, addresses.stop
+            return [(each, number) for each, number in self._fetched if low < each.base + number * LINE_BYTES < high]
+        return [
+            (buffer, number)
+            for buffer in self._buffers
+            for number in range(
+                (addresses.start - buffer.base) // LINE_BYTES, (addresses.stop - buffer.base - 1) // LINE_BYTES + 1
+            )
+        ]

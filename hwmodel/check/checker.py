@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from hwmodel.check.accesses import ATOMIC, READ, WRITE, Access, GmAccesses, OnChipAccesses, Use
 from hwmodel.check.advice import Lock, Needs
@@ -10,19 +13,21 @@ from hwmodel.check.flags import Flags
 from hwmodel.check.order import Order
 from hwmodel.check.races import Race, Races
 from hwmodel.check.shapes import Shapes
+from hwmodel.check.threads import check_threads
 from hwmodel.check.undefined import UndefinedData
-from hwmodel.check.vector_calls import VectorCalls
+from hwmodel.check.vector_calls import VectorCalls, Verdict
 from hwmodel.isa.instruction import CubeWork, Instruction, Pipe
-from hwmodel.isa.memory import Buffer, Extent
+from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
+from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import VectorCall
-from hwmodel.layout import FRACTAL_ROWS, ceil_div
+from hwmodel.layout import FRACTAL_ROWS
 from hwmodel.machine.chip import Machine
 from hwmodel.machine.core import Core
 from hwmodel.machine.observer import Observer, PipeObserver
 from hwmodel.machine.tasks import Task
 from hwmodel.trace.log import Names
 
-# A matmul of fewer result fractals can be overtaken by the next; a longer one cannot (Ascend C manual, Mmad).
+# A matmul of fewer whole result fractals can be overtaken by the next; a longer one cannot (Ascend C manual, Mmad).
 _SAFE_FRACTALS = 10
 _NEVER = 1 << 62
 
@@ -30,15 +35,15 @@ _NEVER = 1 << 62
 class Checker(Observer):
     def __init__(self, machine: Machine) -> None:
         self.shared = shared = machine.shared
-        self.flags = Flags(shared)
+        self.tiles = machine.tiles
+        self.block_starts = [0] * machine.pipe_count  # the row at which each agent began its present block
+        self.scalar_agents = [0] * machine.pipe_count  # of each agent's core
+        self.flags = Flags(shared, self.scalar_agents)
         self.races = Races(shared, machine.tiles, self.flags)
         self.caches = ScalarCaches(shared)
         self.needs = Needs()
         self.undefined = UndefinedData(shared, machine.tiles)
         self.vector_calls = VectorCalls(shared, machine.tiles)
-        self.block_starts = [0] * machine.pipe_count  # the row at which each agent began its present block
-        self.scalar_agents = [0] * machine.pipe_count  # of each agent's core
-        self._tiles = machine.tiles
         self._agents = Names()
         self._shapes = Shapes()
         self._in_gm: list[Buffer] = []
@@ -60,10 +65,25 @@ class Checker(Observer):
     def finish(self) -> None:
         for buffer in self._in_gm:
             buffer.accesses = None  # makes room for the record, which is expanded next
-        self.shared.advice = self.needs.advice(self._tiles)
+        self.shared.advice = self.needs.advice(self.tiles)
         self.undefined.withdraw(self.races.involve)
         self.races.finish()
+        self.caches.finish()
         self.flags.finish()
+
+
+class _Store(NamedTuple):
+    """A write to GM that is looked up before it happens, so that what it replaces can be kept."""
+
+    region: Region
+    access: Access | None
+    replaced: np.ndarray | None  # only if another core has written there
+
+    def changed(self) -> np.ndarray:
+        """The spans that it gave other values."""
+        region = self.region
+        starts = region.pattern.offsets()[region.read() != self.replaced] * region.dtype.bits // 8
+        return region.address + merge_spans(starts, starts + region.dtype.size)
 
 
 class _PipeChecker(PipeObserver):
@@ -71,14 +91,17 @@ class _PipeChecker(PipeObserver):
         self._checker = checker
         self._core = core.name
         self._on_cube = core.is_cube
+        self._unit = core.pipes[pipe]
         self._order = orders[pipe]
         self._undefined = None if checker.shared.skipped else checker.undefined
         self._block_start = checker.shared.log.count
         # This pipe's own rows before this one are done when its next task starts, without any synchronisation.
         self._overtaken_from = _NEVER if pipe in (Pipe.SCALAR, Pipe.VECTOR) else 0
         self._clock_before = self._order.clock  # without what the present task has waited for
-        self._extents: tuple[Sequence[Extent], Sequence[Extent]] | None = None  # of a vector function just executed
+        self._verdict: Verdict | None = None  # of a vector function just executed
         self._unproven_locks: tuple[tuple[Lock, int], ...] = ()  # of the present task, with who held each
+        self._store: _Store | None = None  # of the present task
+        self._last_work = -1  # its row
 
     def execute(self, instruction: Instruction, line: str) -> None:
         undefined = self._undefined
@@ -86,16 +109,28 @@ class _PipeChecker(PipeObserver):
             instruction.execute()
         elif instruction.reads or instruction.writes:
             undefined.follow_regions(instruction, line)
+            if instruction.writes and not instruction.writes[0].buffer.on_chip and not instruction.atomic:
+                self._look_up_store(instruction.writes[0], line)
             instruction.execute()
         elif isinstance(instruction, VectorCall):
             try:
                 instruction.execute()
             finally:  # an undefined index may be why it failed
-                reads, writes = self._extents = self._checker.vector_calls.extents(instruction)
-                undefined.follow_call(instruction, reads, writes, line)
+                self._verdict = verdict = self._checker.vector_calls.judge(instruction)
+                undefined.follow_call(instruction, verdict.reads, verdict.writes, line)
         else:
             instruction.execute()
             undefined.follow_extents(instruction, line)
+
+    def _look_up_store(self, region: Region, line: str) -> None:
+        checker, buffer = self._checker, region.buffer
+        if not len(region.spans):
+            return
+        if buffer.accesses is None:
+            checker.watch(buffer)
+        access = buffer.accesses.of(region, WRITE, self._order.agent, checker.shared.log.count, line)
+        shared = access and any(map(self._is_foreign_write, access.conflicts))
+        self._store = _Store(region, access, region.read().copy() if shared else None)
 
     def started(self, task: Task, row: int) -> None:
         order = self._order
@@ -106,50 +141,95 @@ class _PipeChecker(PipeObserver):
         elif task.op == "barrier":
             self._checker.needs.barrier(task.line, order.agent, row)
         else:
-            self._checker.flags.started(task, order.agent, row)
+            self._checker.flags.started(task, row, order, self._unit, self._last_work)
 
     def _work(self, task: Task, instruction: Instruction, row: int) -> None:
         checker, locks = self._checker, self._checker.needs.locks
-        self._unproven_locks = ()
+        self._unproven_locks, self._last_work = (), row
         for signal, name in task.waits:
             if not signal.blockwise and not locks.setdefault(lock := (task.line, name, self._on_cube), False):
                 self._unproven_locks += ((lock, signal.stamp[1]),)
         if instruction.unit_flag:
             checker.races.unit_flag_lines.add(task.line)
+        reads: Sequence[Extent]
+        writes: Sequence[Extent]
         if isinstance(instruction, VectorCall):
-            reads, writes = self._extents or checker.vector_calls.extents(instruction)
-            self._extents = None
-            checker.vector_calls.check(instruction)
+            verdict, self._verdict = self._verdict or checker.vector_calls.judge(instruction), None
+            checker.vector_calls.report(verdict, row)
+            reads, writes, _ = verdict
         else:
             reads, writes = instruction.bytes_read(), instruction.bytes_written()
+            if isinstance(instruction, ThreadBlock):
+                check_threads(instruction, task.line, checker.shared, checker.tiles)
         for extent in reads:
             if len(extent.spans) and (extent.buffer.on_chip or not instruction.atomic):
                 self._access(extent, READ, task, row)
         for extent in writes:
             if len(extent.spans):
                 self._access(extent, ATOMIC if instruction.atomic else WRITE, task, row)
+        self._store = None
         if type(work := instruction.work) is CubeWork:
-            fractals = ceil_div(work.m, FRACTAL_ROWS) * ceil_div(work.n, FRACTAL_ROWS)
+            fractals = (work.m // FRACTAL_ROWS) * (work.n // FRACTAL_ROWS)
             self._overtaken_from = row if fractals < _SAFE_FRACTALS else row + 1
 
     def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
         checker, order, buffer, line = self._checker, self._order, extent.buffer, task.line
         if buffer.accesses is None:
             checker.watch(buffer)
-        if access := buffer.accesses.of(extent, use, order.agent, row, line):
-            reported: tuple[str, ...] = ()
+        if self._store and self._store.region is extent and use is WRITE:
+            access = self._store.access
+        else:
+            access = buffer.accesses.of(extent, use, order.agent, row, line)
+        if access:
+            racing: tuple[Access, ...] = ()
             for earlier in access.conflicts:
-                if earlier.row != row and self._races_with(earlier) and earlier.line not in reported:
-                    reported += (earlier.line,)
-                    checker.races.report(Race(buffer, earlier, replace(access, row=row, line=line)), order.clock)
+                if earlier.row != row and self._races_with(earlier):
+                    racing += (earlier,)
+            if racing:
+                self._report(buffer, racing, replace(access, row=row, line=line), task)
             access.row, access.line = row, line
         if use is not WRITE and buffer in checker.caches.written:
             checker.caches.check_flushed(extent, order, f"{task.op} on {self._core}", line)
 
+    def _report(self, buffer: Buffer, racing: Sequence[Access], later: Access, task: Task) -> None:
+        checker, equal = self._checker, self._equal_writes(buffer, racing, later, task)
+        once: dict[tuple[str, bool], Access] = {}
+        for earlier in racing:
+            once.setdefault((earlier.line, earlier in equal), earlier)
+        for (_, is_equal), earlier in once.items():
+            began = min(self._block_start, checker.block_starts[earlier.agent])
+            if earlier.first_row < began <= earlier.row:
+                # It is an earlier block's access that races, whatever orders the same access by a later block.
+                line = checker.shared.log.event(earlier.first_row).line
+                earlier = replace(earlier, row=earlier.first_row, line=line)
+            checker.races.report(Race(buffer, earlier, later, earlier.row < began, is_equal), self._order.clock)
+
+    def _equal_writes(self, buffer: Buffer, racing: Sequence[Access], later: Access, task: Task) -> set[Access]:
+        """The writes by other cores among `racing` whose values the present one has left as they were."""
+        if buffer.on_chip or later.use is not WRITE or self._undefined is None:
+            return set()
+        races = self._checker.races
+        writes = {each for each in racing if self._is_foreign_write(each) and not races.is_contested(each.line, buffer)}
+        if writes and isinstance(task.instruction, ThreadBlock):
+            changed = task.instruction.bytes_changed(buffer)
+        elif writes and self._store and self._store.region.buffer is buffer:
+            changed = self._store.changed()
+        else:
+            return set()
+        there = buffer.accesses.conflicts(Extent(buffer, 0, changed), READ) if len(changed) else ()
+        overwritten = {each.agent for each in there if each.first_row != later.row}
+        return {each for each in writes if each.agent not in overwritten}
+
+    def _is_foreign_write(self, earlier: Access) -> bool:
+        """Whether it is a write by another core, or by an earlier block on this one."""
+        cores = self._checker.scalar_agents
+        is_foreign = cores[earlier.agent] != cores[self._order.agent] or earlier.first_row < self._block_start
+        return is_foreign and earlier.use is WRITE
+
     def _races_with(self, earlier: Access) -> bool:
         """Whether a conflict of the present task with that access is a race. If not, note what ordered them."""
         order, agent, row = self._order, earlier.agent, earlier.row
-        if row < self._block_start and row < self._checker.block_starts[agent]:
+        if earlier.first_row < self._block_start and earlier.first_row < self._checker.block_starts[agent]:
             return True  # that a block had ended before this one began is luck
         if agent == order.agent and row < self._overtaken_from:
             return False

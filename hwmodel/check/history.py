@@ -44,6 +44,7 @@ class History:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.starts, self.agents = array("q"), array("I")
+        self.looked_at = 0  # how many cells and accesses the latest search took
         self._lanes = shape.pitch // shape.width + 1
         self._cells = _Sorted()
 
@@ -54,7 +55,9 @@ class History:
         return number
 
     def find(self, start: int, agent: int) -> int | None:
-        for number in self._cells.between(cell := self._cell(start), cell):
+        near = self._cells.between(cell := self._cell(start), cell)
+        self.looked_at = len(near)
+        for number in near:
             if self.agents[number] == agent and self.starts[number] == start:
                 return number
         return None
@@ -73,8 +76,11 @@ class History:
             if (high := low + shape.width + other.width - 2) < shape.pitch:
                 low, high = low // shape.width, high // shape.width
                 ranges = [(band * lanes + low, band * lanes + high) for band in range(first, last + 1)]
+        self.looked_at = len(ranges)
         for low, high in ranges:
-            for number in self._cells.between(low, high):
+            near = self._cells.between(low, high)
+            self.looked_at += len(near)
+            for number in near:
                 if other.meets(shape, self.starts[number] - start):
                     found.append(number)
         return sorted(found)

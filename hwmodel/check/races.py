@@ -8,7 +8,7 @@ import numpy as np
 from hwmodel.check.accesses import Access, Use
 from hwmodel.check.flags import Flags
 from hwmodel.check.shapes import first_overlap
-from hwmodel.check.wording import Tiles, place, tiles_at
+from hwmodel.check.wording import Tiles, place, tiles_at, values_written
 from hwmodel.findings import Finding, short
 from hwmodel.isa.memory import Buffer, Space
 from hwmodel.machine.shared import Shared
@@ -18,13 +18,14 @@ _PIPE_TYPES = {"SCALAR": "S", "CUBE": "M", "FIXP": "FIX", "VECTOR": "V", "MTE1":
 _VERBS = {Use.READ: "reads", Use.WRITE: "writes", Use.ATOMIC: "adds to"}
 _PRIMING = " The two are in different passes, so also set it once before the loop and wait for it once after."
 _OPEN_ID = "event_id=ID"  # until the launch has shown which are free
-_EQUAL_VALUES = " As it is, the result is right only if all write the same values."
 
 
 class Race(NamedTuple):
     buffer: Buffer
     earlier: Access
     later: Access
+    across_blocks: bool  # whether the earlier one belongs to a block that has ended
+    equal: bool  # whether two cores store the same values
 
 
 class _Side(NamedTuple):
@@ -33,7 +34,7 @@ class _Side(NamedTuple):
 
 
 class Races:
-    """The races between two lines make one finding."""
+    """The races between two lines make one finding, which is advice as long as all of them store equal values."""
 
     def __init__(self, shared: Shared, tiles: Tiles, flags: Flags) -> None:
         self._shared = shared
@@ -42,27 +43,38 @@ class Races:
         self._findings: dict[frozenset[str], Finding] = {}
         self._by_pipes: dict[tuple[str, str], list[Finding]] = defaultdict(list)
         self._against_others: set[tuple[str, Space]] = set()
+        self._contested: set[tuple[str, Buffer]] = set()  # lines whose values another write may have replaced
         self.unit_flag_lines: set[str] = set()
 
     def involve(self, line: str) -> bool:
-        return any(line in lines for lines in self._findings)
+        return any(line in lines and each.severity != "advice" for lines, each in self._findings.items())
+
+    def is_contested(self, line: str, buffer: Buffer) -> bool:
+        return (line, buffer) in self._contested
 
     def report(self, race: Race, clock: np.ndarray) -> None:
         """`clock` is that of the later access."""
-        buffer, earlier, later = race
-        if earlier.agent != later.agent:
-            self._against_others.update((access.line, buffer.space) for access in (earlier, later))
-        elif buffer.space is Space.FIXPIPE:
-            return  # PyPTO's manual and tests move a scale tile and use it, both on FIXP, with no barrier in between
-        elif earlier.line == later.line and (later.line, buffer.space) in self._against_others:
-            return  # the flags that the other race lacks would order this line's passes too
-        if finding := self._findings.get(lines := frozenset((earlier.line, later.line))):
-            finding.count += 1
-            self._shared.culprits.rows(finding, earlier.row, later.row)
+        buffer, earlier, later, across_blocks, equal = race
+        if not equal:
+            if not buffer.on_chip and Use.READ not in (earlier.use, later.use):
+                self._contested.add((earlier.line, buffer))
+            if earlier.agent != later.agent or across_blocks:
+                self._against_others.update((access.line, buffer.space) for access in (earlier, later))
+            elif buffer.space is Space.FIXPIPE:
+                return  # PyPTO's manual and tests move a scale tile and use it, both on FIXP, with no barrier between
+            elif earlier.line == later.line and (later.line, buffer.space) in self._against_others:
+                return  # the flags that the other race lacks would order this line's passes too
+        finding = self._findings.get(lines := frozenset((earlier.line, later.line)))
+        if finding is None:
+            finding = self._findings[lines] = Finding("race", "advice", "", count=0)
+            self._shared.findings["race", earlier.line, later.line] = finding
+        finding.count += 1
+        self._shared.culprits.rows(finding, earlier.row, later.row)
+        if finding.message and (equal or finding.severity == "warning"):
             return
         message, first, second = self._describe(race, clock)
-        finding = Finding("race", "warning", message, [first.line, second.line], events=[earlier.row, later.row])
-        self._findings[lines] = self._shared.findings["race", first.line, second.line] = finding
+        finding.message, finding.lines = message, [first.line, second.line]
+        finding.severity = "advice" if equal else "warning"
         if _OPEN_ID in message:
             self._by_pipes[first.pipe, second.pipe].append(finding)
 
@@ -95,7 +107,10 @@ class Races:
                 overwrites and first.event.block == second.event.block
             )
         where, core = place(race.buffer, *shared, self._tiles), f"on {first.event.core}, " * same_core
-        message = f"{hazard} in {where}: {core}{deeds}, in no fixed order.\n  Fix: {fix}"
+        values = ""
+        if not same_core and not race.buffer.on_chip and race.earlier.use is race.later.use:
+            values = values_written(None if self._shared.skipped else race.equal)
+        message = f"{hazard} in {where}: {core}{deeds}, in no fixed order.{values}\n  Fix: {fix}"
         return message, first.event, second.event
 
     def _fix_in_core(self, first: Event, second: Event, buffer: Buffer, byte: int) -> str:
@@ -124,7 +139,7 @@ class Races:
 
 def _overwrites(race: Race, clock: np.ndarray) -> bool:
     """Whether the read did follow an earlier pass of the write, so that what is missing is the way back."""
-    _, earlier, later = race
+    earlier, later = race.earlier, race.later
     if later.use is Use.READ:
         return clock.item(earlier.agent) > earlier.first_row
     return earlier.use is Use.READ and later.first_row < earlier.row
@@ -135,12 +150,12 @@ def _fix_across_cores(one: Event, other: Event) -> str:
         apart = f"give blocks {min(one.block, other.block)} and {max(one.block, other.block)} bytes of their own"
         if one.line != other.line:
             return f"pl.system.sync_all between {short(one.line)} and {short(other.line)}, or {apart}."
-        return f"{apart}{', or accumulate with atomic=pl.AtomicType.AtomicAdd' * (one.op == 'store')}.{_EQUAL_VALUES}"
+        return f"{apart}{', or accumulate with atomic=pl.AtomicType.AtomicAdd' * (one.op == 'store')}."
     between_vectors = "veccore" in one.core and "veccore" in other.core
     if one.line == other.line:
         if between_vectors:
-            return f"both vector cores run this line: split the work by pl.get_subblock_idx().{_EQUAL_VALUES}"
-        return f"the cube and the vector cores all run this line: put it in a section.{_EQUAL_VALUES}"
+            return "both vector cores run this line: split the work by pl.get_subblock_idx()."
+        return "the cube and the vector cores all run this line: put it in a section."
     mode = ", sync_mode=pl.CrossCoreSyncMode.INTER_SUBBLOCK" * between_vectors
     return (
         f"pl.system.set_cross_core(pipe=pl.PipeType.{_PIPE_TYPES[one.pipe]}, event_id=N{mode}) after"

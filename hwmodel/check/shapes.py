@@ -21,14 +21,15 @@ def first_overlap(first: np.ndarray, second: np.ndarray) -> tuple[int, int] | No
 class Shape:
     """Spans that begin at byte 0. Each starts at a multiple of `pitch`, and none is longer than `width`."""
 
-    __slots__ = ("spans", "length", "pitch", "width", "_meetings")
+    __slots__ = ("spans", "length", "pitch", "width")
 
     def __init__(self, spans: bytes) -> None:
         self.spans = np.frombuffer(spans, np.int64).reshape(-1, 2)
         self.length: int = self.spans.item(-1)
-        self.pitch = int(np.gcd.reduce(self.spans[:, 0]))  # 0 for a single span
-        self.width = int((self.spans[:, 1] - self.spans[:, 0]).max())
-        self._meetings: dict[tuple[Shape, int], bool] = {}
+        self.pitch, self.width = 0, self.length
+        if len(self.spans) > 1:
+            self.pitch = int(np.gcd.reduce(self.spans[:, 0]))
+            self.width = int((self.spans[:, 1] - self.spans[:, 0]).max())
 
     def meets(self, other: "Shape", distance: int) -> bool:
         """Whether it shares a byte with `other`, which starts `distance` bytes later."""
@@ -36,11 +37,17 @@ class Shape:
             return False
         if (distance >= 0 and not self.pitch) or (distance <= 0 and not other.pitch):
             return True  # the first byte of one lies within the other, which has no gaps
-        if (key := (other, distance)) not in self._meetings:
-            if len(self._meetings) == _KEPT:
-                self._meetings.clear()
-            self._meetings[key] = first_overlap(self.spans, other.spans + distance) is not None
-        return self._meetings[key]
+        return _interlock(self, other, distance)
+
+
+@lru_cache(16 * _KEPT)
+def _interlock(one: Shape, other: Shape, distance: int) -> bool:
+    return first_overlap(one.spans, other.spans + distance) is not None
+
+
+@lru_cache(_KEPT)
+def solid(length: int) -> Shape:
+    return Shape(np.array([0, length], np.int64).tobytes())
 
 
 class Shapes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.check.vector_flow import reaches_memory
+from hwmodel.check.vector_flow import Effects
 from hwmodel.isa.memory import merge_spans
 from hwmodel.isa.microcode import LaneAddresses
 from hwmodel.isa.vector.program import Program
@@ -37,38 +37,46 @@ def touched(program: Program, node: Node, indexed: Mapping[int, LaneAddresses]) 
     return [(node.address + piece * pitch, node.address + piece * pitch + size) for piece in range(pieces)]
 
 
-def overruns(program: Program) -> tuple[list[Overrun], np.ndarray]:
-    """One for each line, and the spans of the loads without the lanes past a tile that nothing uses.
+def varies(program: Program, node: Node) -> bool:
+    """Whether it is a store under a mask that depends on data."""
+    return isinstance(node.step, Store) and node.step.mask_width > 0 and node.inputs[1] not in program.constants
 
-    A load always fills a whole register, so it is at fault only if the lanes from outside have an effect.
-    """
-    suspects = [
-        node
-        for node in program.nodes
-        if isinstance(node.step, Load | Store)
-        and not node.tile.start <= node.address <= node.tile.stop - node.step.window.reach
-    ]
-    found, harmless = [], set()
-    for line, each in _by_line(program, suspects, {}).items():
-        outside = {
-            node.results[0]: ~_is_inside(node, node.address + node.step.window.offsets())
-            for node, _, _ in each
-            if isinstance(node.step, Load)
-        }
-        if not outside or reaches_memory(program, outside):
-            found.append(each[0])
-        else:
-            harmless.add(line)
-    if not harmless:
-        return found, program.read_spans
+
+class Bounds:
+    """The loads and stores of a program that may reach outside their tiles."""
+
+    def __init__(self, program: Program) -> None:
+        self.masked_stores = [node for node in program.stores if _sticks_out(node) and varies(program, node)]
+        fixed = [node for node in program.stores if _sticks_out(node) and not varies(program, node)]
+        self._stores = [each[0] for each in _by_line(program, fixed, {}).values()]
+        self._loads = [
+            (each[0], {node.results[0]: _outside(node) for node, _, _ in each})
+            for each in _by_line(program, filter(_sticks_out, program.loads), {}).values()
+        ]
+        self._read_spans = {frozenset[str](): program.read_spans}
+
+    def overruns(self, effects: Effects) -> tuple[list[Overrun], np.ndarray]:
+        """One for each line, and the spans of the loads without the lanes past a tile that nothing uses.
+
+        A load always fills a whole register, so it is at fault only if the lanes from outside have an effect.
+        """
+        program = effects.program
+        loads = [overrun for overrun, outside in self._loads if effects.reach_memory(outside)]
+        harmless = frozenset(overrun.node.line for overrun, _ in self._loads) - {each.node.line for each in loads}
+        if harmless not in self._read_spans:
+            self._read_spans[harmless] = _clipped_loads(program, harmless)
+        masked = [each[0] for each in _by_line(program, self.masked_stores, {}).values()]
+        by_line = {each.node.line: each for each in (*loads, *masked, *self._stores)}
+        return list(by_line.values()), self._read_spans[harmless]
+
+
+def _clipped_loads(program: Program, lines: frozenset[str]) -> np.ndarray:
     loads = [
-        np.clip(
-            touched(program, node, {}), *((node.tile.start, node.tile.stop) if node.line in harmless else (0, None))
-        )
+        np.clip(touched(program, node, {}), *((node.tile.start, node.tile.stop) if node.line in lines else (0, None)))
         for node in program.loads
     ]
     spans = np.concatenate(loads)
-    return found, merge_spans(*spans[spans[:, 0] < spans[:, 1]].T)
+    return merge_spans(*spans[spans[:, 0] < spans[:, 1]].T)
 
 
 def indexed_overruns(program: Program, indexed: Mapping[int, LaneAddresses]) -> list[Overrun]:
@@ -84,5 +92,12 @@ def _by_line(program: Program, nodes: Iterable[Node], indexed: Mapping[int, Lane
     return found
 
 
-def _is_inside(node: Node, addresses: np.ndarray) -> np.ndarray:
-    return (addresses >= node.tile.start) & (addresses < node.tile.stop)
+def _sticks_out(node: Node) -> bool:
+    assert isinstance(node.step, Load | Store)
+    return not node.tile.start <= node.address <= node.tile.stop - node.step.window.reach
+
+
+def _outside(node: Node) -> np.ndarray:
+    assert isinstance(node.step, Load)
+    addresses = node.address + node.step.window.offsets()
+    return (addresses < node.tile.start) | (addresses >= node.tile.stop)

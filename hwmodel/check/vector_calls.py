@@ -1,12 +1,13 @@
-"""What is checked inside a vector function. Most of it is the same for every call, and is worked out once."""
+"""What is checked inside a vector function. What is the same for every call is worked out once."""
 
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hwmodel.check.vector_bounds import Overrun, indexed_overruns, overruns
-from hwmodel.check.vector_races import Hazard, hazards, lanes_meet, reuses_bytes
+from hwmodel.check.vector_bounds import Bounds, Overrun, indexed_overruns, varies
+from hwmodel.check.vector_flow import Effects
+from hwmodel.check.vector_races import Hazard, Suspect, lanes_meet, reuses_bytes, suspects
 from hwmodel.check.wording import Tiles, place, tile_with_address
 from hwmodel.findings import Kind, short
 from hwmodel.isa.instruction import VectorWork
@@ -16,6 +17,11 @@ from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Node
 from hwmodel.isa.vector.steps import Indexed, Store
 from hwmodel.machine.shared import Shared
+
+_UNKNOWN_LANES = (
+    "Values were not computed, so the checker missed what a vector function does under a mask or an index that depends"
+    " on data. Against other pipes, such a store counted as writing all its lanes."
+)
 
 
 class _Warning(NamedTuple):
@@ -28,12 +34,25 @@ class _Warning(NamedTuple):
     further_lines: list[str]
 
 
-class _Facts(NamedTuple):
-    read_spans: np.ndarray  # without lanes past a tile that nothing uses
-    gather_room: range  # the bytes that are inside the tile of every gather and scatter
-    reuses_bytes: bool
+class Verdict(NamedTuple):
+    """What one call comes to."""
+
+    reads: list[Extent]  # without lanes past a tile that nothing uses
+    writes: list[Extent]
     warnings: list[_Warning]
-    races: list[_Warning]  # leaving gathers and scatters aside
+
+
+class _Facts:
+    """Of one program, leaving its gathers and scatters aside. An answer is kept if no data had a part in it."""
+
+    def __init__(self, program: Program) -> None:
+        rooms = [node.tile for node in program.indexed] or [range(0)]
+        self.gather_room = range(max(room.start for room in rooms), min(room.stop for room in rooms))  # in every tile
+        self.bounds = Bounds(program)
+        self.suspects = suspects(program, {}, all_lanes=True) if reuses_bytes(program) else []
+        self.has_varying_stores = any(varies(program, node) for node in program.stores)
+        self.overruns: tuple[list[_Warning], np.ndarray] | None = None  # with the spans that are read
+        self.races: list[_Warning] | None = None
 
 
 class VectorCalls:
@@ -42,38 +61,53 @@ class VectorCalls:
         self._tiles = tiles
         self._facts: WeakKeyDictionary[Program, _Facts] = WeakKeyDictionary()
 
-    def extents(self, call: VectorCall) -> tuple[list[Extent], list[Extent]]:
-        """The bytes that it reads and uses, and those that it writes."""
-        return [Extent(call.ub, 0, self._facts_of(call).read_spans), *call.indexed_bytes(False)], call.bytes_written()
-
-    def check(self, call: VectorCall) -> None:
+    def judge(self, call: VectorCall) -> Verdict:
+        """It has just been executed, unless the launch is timing-only."""
         assert isinstance(call.work, VectorWork)
-        program, indexed, facts = call.program, call.work.indexed, self._facts_of(call)
-        warnings, races = facts.warnings, facts.races
+        program, indexed = call.program, call.work.indexed
+        facts = self._facts.get(program)
+        if facts is None:
+            facts = self._facts[program] = _Facts(program)
+            if self._shared.skipped and (program.indexed or facts.has_varying_stores):
+                self._shared.notes[_UNKNOWN_LANES] = None
+        warnings, read_spans = facts.overruns or self._overruns(call, facts)
+        gathered, scattered = call.indexed_bytes(writes=False), call.indexed_bytes(writes=True)
         if indexed:
-            gathered, scattered = call.indexed_bytes(writes=False), call.indexed_bytes(writes=True)
             touched = [extent.spans for extent in gathered + scattered if len(extent.spans)]
             ends = [end for spans in touched for end in (spans[0, 0], spans[-1, 1] - 1)]
             if any(int(end) not in facts.gather_room for end in ends):
                 warnings = warnings + [self._overrun(each, call) for each in indexed_overruns(program, indexed)]
-            if (scattered and facts.reuses_bytes) or lanes_meet(call):
-                races = [self._race(hazard, call) for hazard in hazards(program, indexed)]
-        for warning in (*warnings, *races):
-            self._shared.culprits.rows(self._shared.warn(*warning), self._shared.log.count - 1)
+        if indexed and ((scattered and facts.suspects) or lanes_meet(call)):
+            races = self._races_among(suspects(program, indexed), call, Effects(program))
+        else:
+            races = self._races(call, facts) if facts.races is None else facts.races
+        return Verdict([Extent(call.ub, 0, read_spans), *gathered], call.bytes_written(), warnings + races)
 
-    def _facts_of(self, call: VectorCall) -> _Facts:
-        facts = self._facts.get(program := call.program)
-        if facts is None:
-            found, read_spans = overruns(program)
-            rooms = [node.tile for node in program.indexed] or [range(0)]
-            facts = self._facts[program] = _Facts(
-                read_spans,
-                range(max(room.start for room in rooms), min(room.stop for room in rooms)),
-                reuses := reuses_bytes(program),
-                [self._overrun(each, call) for each in found],
-                [self._race(hazard, call) for hazard in (hazards(program, {}) if reuses else ())],
-            )
-        return facts
+    def report(self, verdict: Verdict, row: int) -> None:
+        for warning in verdict.warnings:
+            self._shared.culprits.rows(self._shared.warn(*warning), row)
+
+    def _overruns(self, call: VectorCall, facts: _Facts) -> tuple[list[_Warning], np.ndarray]:
+        found, read_spans = facts.bounds.overruns(effects := Effects(call.program))
+        answer = [self._overrun(each, call) for each in found], read_spans
+        if self._holds_for_every_call(effects.depend_on_data or bool(facts.bounds.masked_stores)):
+            facts.overruns = answer
+        return answer
+
+    def _races(self, call: VectorCall, facts: _Facts) -> list[_Warning]:
+        masks_decide, effects = facts.has_varying_stores and bool(facts.suspects), Effects(call.program)
+        races = self._races_among(suspects(call.program, {}) if masks_decide else facts.suspects, call, effects)
+        if self._holds_for_every_call(masks_decide or effects.depend_on_data):
+            facts.races = races
+        return races
+
+    def _races_among(self, found: list[Suspect], call: VectorCall, effects: Effects) -> list[_Warning]:
+        return [self._race(each.hazard, call) for each in found if each.matters(effects)]
+
+    def _holds_for_every_call(self, depends_on_data: bool) -> bool:
+        if depends_on_data and self._shared.skipped:
+            self._shared.notes[_UNKNOWN_LANES] = None
+        return not depends_on_data or self._shared.skipped is not None
 
     def _overrun(self, overrun: Overrun, call: VectorCall) -> _Warning:
         node, start, stop = overrun

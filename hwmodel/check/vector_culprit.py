@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from hwmodel.check.vector_bounds import touched
-from hwmodel.check.vector_flow import reaches_memory
+from hwmodel.check.vector_flow import Effects
 from hwmodel.isa.microcode import LaneAddresses
 from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.recorder import Node
@@ -33,6 +33,6 @@ def undefined_reader(program: Program, indexed: Mapping[int, LaneAddresses], ub:
             else:
                 gather = gather or node
     for marks in loads.values():
-        if reaches_memory(program, {node.results[0]: each for node, each in marks.items()}):
+        if Effects(program).reach_memory({node.results[0]: each for node, each in marks.items()}):
             return next(iter(marks))
     return gather

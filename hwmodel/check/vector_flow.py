@@ -17,6 +17,8 @@ from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
 from hwmodel.isa.vector.recorder import Node
 from hwmodel.isa.vector.steps import Compute, Form, Indexed, Load, Store, View, widen
 
+_NEGATIVE = 0xFB  # unlike poison, a marked lane may hold anything, and a minimum may hide both other probes
+
 
 def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
     """Update `ub`, the shadow of UB, and yield each gather or scatter whose active lanes have an undefined index."""
@@ -42,29 +44,54 @@ def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
                 return  # the replay itself stopped here
 
 
-def reaches_memory(program: Program, loaded: Mapping[int, np.ndarray]) -> bool:
-    """Whether any store depends on the bytes marked in these values, which are results of loads."""
-    values = program.plan.table
-    marks = np.zeros_like(values)
-    for batch in program.plan.batches:
+class Effects:
+    """Says whether loaded lanes have an effect, in the call that has just been replayed."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.depend_on_data = False  # whether another call might have had other answers
+
+    def reach_memory(self, loaded: Mapping[int, np.ndarray]) -> bool:
+        """Whether any store depends on the bytes marked in these values, which are results of loads."""
+        values = self.program.plan.table
+        marks = np.zeros_like(values)
+        for batch in self.program.plan.batches:
+            step = batch.step
+            if isinstance(step, Load):
+                for row, node in enumerate(batch.nodes, batch.results[0].start):
+                    if (marked := loaded.get(node.results[0])) is not None:
+                        marks[row, : len(marked)] = marked
+                continue
+            if not any(marks[rows].any() for rows in batch.inputs):
+                continue
+            self.depend_on_data = self.depend_on_data or self._is_steered(batch)
+            if isinstance(step, Compute):
+                _follow(step, batch, values, marks)
+            elif isinstance(step, Store):
+                data = marks[batch.inputs[0]][:, : step.window.size * step.window.pieces]
+                if step.mask_width:
+                    data = data & step.active_bytes(values[batch.inputs[1]]) | step.active_bytes(marks[batch.inputs[1]])
+                if data.any():
+                    return True
+            elif isinstance(step, Indexed):
+                _, active, doubtful = _locate(step, batch, values, marks)
+                moves_marks = step.writes and step.moved(marks[batch.inputs[-1]], *active.shape)[active].any()
+                if moves_marks or doubtful.any():
+                    return True
+        return False
+
+    def _is_steered(self, batch: Batch) -> bool:
+        """Whether data decides which lanes pass."""
         step = batch.step
         if isinstance(step, Compute):
-            _follow(step, batch, values, marks)
-        elif isinstance(step, Load):
-            for row, node in enumerate(batch.nodes, batch.results[0].start):
-                if (marked := loaded.get(node.results[0])) is not None:
-                    marks[row, : len(marked)] = marked
+            masks = [number for number, view in enumerate(step.takes) if view.form is Form.MASK]
+            steering = [0] * (step.flow is Flow.SELECTS) + [len(step.takes)] * bool(step.mask_width)
+            steering += masks * (step.flow not in (Flow.LANEWISE, Flow.MOVES))
         elif isinstance(step, Store):
-            data = marks[batch.inputs[0]][:, : step.window.size * step.window.pieces]
-            if step.mask_width:
-                data = data & step.active_bytes(values[batch.inputs[1]]) | step.active_bytes(marks[batch.inputs[1]])
-            if data.any():
-                return True
-        elif isinstance(step, Indexed):
-            _, active, doubtful = _locate(step, batch, values, marks)
-            if doubtful.any() or (step.writes and step.moved(marks[batch.inputs[-1]], *active.shape)[active].any()):
-                return True
-    return False
+            steering = [1] * bool(step.mask_width)
+        else:
+            return True
+        return any(node.inputs[number] not in self.program.constants for node in batch.nodes for number in steering)
 
 
 def _follow(step: Compute, batch: Batch, values: np.ndarray, marks: np.ndarray) -> None:
@@ -98,7 +125,7 @@ def _unmasked(step: Compute, values: list[np.ndarray], marks: list[np.ndarray]) 
         return [(one != other).view(np.uint8) for one, other in zip(moved, constants, strict=True)]
     expected = step.run(values)
     changed = [np.zeros(each.shape, np.bool_) for each in expected]
-    for probe in PROBES:
+    for probe in (*PROBES, _NEGATIVE):
         fills = [np.uint8(probe & 1 if view.form is Form.MASK else probe) for view in step.takes]
         probed = step.run([np.where(mark, fill, value) for mark, fill, value in zip(marks, fills, values, strict=True)])
         changed = [each | (one != other) for each, one, other in zip(changed, expected, probed, strict=True)]

@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from hwmodel.check.shapes import first_overlap
-from hwmodel.check.vector_bounds import touched
-from hwmodel.check.vector_flow import reaches_memory
+from hwmodel.check.vector_bounds import touched, varies
+from hwmodel.check.vector_flow import Effects
 from hwmodel.isa.instruction import VectorWork
 from hwmodel.isa.microcode import LaneAddresses
 from hwmodel.isa.vector.program import Program, VectorCall
@@ -29,24 +30,34 @@ class Hazard(NamedTuple):
     stop: int
 
 
-def hazards(program: Program, indexed: Mapping[int, LaneAddresses]) -> list[Hazard]:
-    """One for each pair of lines and kind."""
+class Suspect(NamedTuple):
+    """The first hazard of one kind between two lines, and the loaded bytes that all of them spoil."""
+
+    hazard: Hazard
+    spoilt: dict[int, np.ndarray] | None  # by value; None unless one side is always a plain load
+
+    def matters(self, effects: Effects) -> bool:
+        """A load always fills a whole register, so the lanes in question may be ones that nothing uses."""
+        return self.spoilt is None or effects.reach_memory(self.spoilt)
+
+
+def suspects(program: Program, indexed: Mapping[int, LaneAddresses], all_lanes: bool = False) -> list[Suspect]:
+    """With `all_lanes`, masks that depend on data count as full. If that finds none, no mask gives any."""
     groups: dict[tuple[str, str, str], list[Hazard]] = defaultdict(list)
-    for hazard in _Scan(program, indexed).hazards():
+    for hazard in _Scan(program, indexed, all_lanes).hazards():
         groups[hazard.earlier.line, hazard.later.line, hazard.barrier].append(hazard)
-    return [group[0] for group in groups.values() if _matters(program, group)]
+    return [Suspect(group[0], _spoilt(group)) for group in groups.values()]
 
 
-def _matters(program: Program, group: list[Hazard]) -> bool:
-    """A load always fills a whole register, so the lanes in question may be ones that nothing uses."""
+def _spoilt(group: list[Hazard]) -> dict[int, np.ndarray] | None:
     lanes: dict[int, np.ndarray] = {}
     for earlier, later, barrier, start, stop in group:
         load = earlier if barrier == "vld_vst" else later
         if not isinstance(load.step, Load):
-            return True
+            return None
         places = load.address + load.step.window.offsets()
         lanes[load.results[0]] = lanes.get(load.results[0], False) | ((start <= places) & (places < stop))
-    return reaches_memory(program, lanes)
+    return lanes
 
 
 def lanes_meet(call: VectorCall) -> bool:
@@ -73,88 +84,103 @@ def reuses_bytes(program: Program) -> bool:
     return stored > np.diff(written).sum() or first_overlap(program.read_spans, written) is not None
 
 
-class _Scan:
-    """Visits the nodes in program order. Nodes are known by their index."""
+@dataclass(slots=True)
+class _Visitors:
+    """The nodes that have read, or written, some bytes of a chunk since a store last covered those bytes."""
 
-    def __init__(self, program: Program, indexed: Mapping[int, LaneAddresses]) -> None:
+    by_bytes: dict[int, list[int]] = field(default_factory=dict)
+    all_bytes: int = 0
+
+    def add(self, bits: int, index: int) -> None:
+        self.by_bytes.setdefault(bits, []).append(index)
+        self.all_bytes |= bits
+
+    def meeting(self, bits: int) -> list[tuple[int, int]]:
+        """Each with the bytes that it shares."""
+        groups = self.by_bytes.items() if bits & self.all_bytes else ()
+        return [(index, bits & theirs) for theirs, indices in groups if bits & theirs for index in indices]
+
+    def cover(self, bits: int) -> None:
+        if bits & self.all_bytes:
+            self.all_bytes &= ~bits
+            for theirs in [theirs for theirs in self.by_bytes if theirs & bits]:
+                indices = self.by_bytes.pop(theirs)
+                if theirs & ~bits:
+                    self.by_bytes.setdefault(theirs & ~bits, []).extend(indices)
+
+
+class _Scan:
+    """Visits the nodes in program order. Nodes are known by their index, and sets of loads are bits of an integer."""
+
+    def __init__(self, program: Program, indexed: Mapping[int, LaneAddresses], all_lanes: bool) -> None:
         self._program = program
         self._indexed = indexed
-        self._producers: dict[int, int] = {}
-        self._latest_load: dict[int, int] = defaultdict(lambda: -1)  # among each value's ancestors
-        self._first_store: dict[int, int] = {}  # that depends on each node
+        self._all_lanes = all_lanes
+        self._loads: list[int] = []
+        self._stored = 0  # the loads that some store depends on
+        self._first_store: dict[int, int] = {}  # that depends on each load
         self._barriers: dict[tuple[bool, bool], list[int]] = {kind: [] for kind in _BARRIERS}
-        self._chunks: dict[int, list[tuple[int, bool, int]]] = defaultdict(list)
+        self._readers: dict[int, _Visitors] = defaultdict(_Visitors)  # by chunk
+        self._writers: dict[int, _Visitors] = defaultdict(_Visitors)
 
     def hazards(self) -> Iterator[Hazard]:
-        for index, node in enumerate(self._program.nodes):
-            step = node.step
-            reads = isinstance(step, Load) or (isinstance(step, Indexed) and not step.writes)
-            latest = max(map(self._latest_load.__getitem__, node.inputs), default=-1)
+        nodes = self._program.nodes
+        last_use = {value: index for index, node in enumerate(nodes) for value in node.inputs}
+        sources: dict[int, int] = {}  # the loads that each value depends on, until its last use
+        for index, node in enumerate(nodes):
+            step, loads = node.step, 0
+            for value in node.inputs:
+                loads |= sources.pop(value, 0) if last_use[value] == index else sources.get(value, 0)
             if isinstance(step, Barrier):
                 for kind, name in _BARRIERS.items():
                     self._barriers[kind] += [index] * (step.kind in (name, "vv_all"))
-            elif isinstance(step, Load | Store | Indexed):
-                if not reads:
-                    self._mark_ancestors(index)
-                yield from self._access(index, not reads, latest)
+            elif isinstance(step, Load) or (isinstance(step, Indexed) and not step.writes):
+                yield from self._access(index, False, loads)
+                loads |= 1 << len(self._loads)
+                self._loads.append(index)
+            elif isinstance(step, Store | Indexed):
+                for first, stop in _runs(loads & ~self._stored, 0):
+                    self._first_store.update(dict.fromkeys(self._loads[first:stop], index))
+                self._stored |= loads
+                yield from self._access(index, True, loads)
             for value in node.results:
-                self._producers[value], self._latest_load[value] = index, index if reads else latest
+                if value in last_use:
+                    sources[value] = loads
 
-    def _access(self, index: int, writes: bool, latest_load: int) -> Iterator[Hazard]:
+    def _access(self, index: int, writes: bool, loads: int) -> Iterator[Hazard]:
         nodes = self._program.nodes
         for chunk, bits in self._bits(nodes[index]).items():
-            accesses = self._chunks[chunk]
-            for earlier, wrote, earlier_bits in accesses:
-                both = bits & earlier_bits if wrote or writes else 0
-                if both and not self._ordered(earlier, wrote, index, writes, latest_load):
-                    for start, stop in _runs(both, chunk * _CHUNK):
-                        yield Hazard(nodes[earlier], nodes[index], _BARRIERS[wrote, writes], start, stop)
-            if writes:
-                accesses[:] = [(earlier, wrote, rest) for earlier, wrote, old in accesses if (rest := old & ~bits)]
-            accesses.append((index, writes, bits))
+            readers, writers = self._readers[chunk], self._writers[chunk]
+            for wrote, visitors in ((True, writers), (False, readers))[: 1 + writes]:
+                for earlier, both in visitors.meeting(bits):
+                    if not self._ordered(earlier, wrote, index, writes, loads):
+                        for start, stop in _runs(both, chunk * _CHUNK):
+                            yield Hazard(nodes[earlier], nodes[index], _BARRIERS[wrote, writes], start, stop)
+                if writes:
+                    visitors.cover(bits)
+            (writers if writes else readers).add(bits, index)
 
-    def _ordered(self, earlier: int, wrote: bool, later: int, writes: bool, latest_load: int) -> bool:
+    def _ordered(self, earlier: int, wrote: bool, later: int, writes: bool, loads: int) -> bool:
+        """`loads` are those that the later node depends on."""
         if self._barrier_between((wrote, writes), earlier, later):
+            return True
+        if not wrote and loads >> bisect_left(self._loads, earlier) & 1:
             return True
         # A load is done before the first store that depends on it, so what orders that store orders the load.
         store = earlier if wrote else self._first_store.get(earlier, later)
-        if self._barrier_between((True, writes), store, later) or self._barrier_between(
-            (True, False), store, latest_load
-        ):
+        if self._barrier_between((True, writes), store, later):
             return True
-        return not wrote and self._depends(later, earlier)
+        return loads > 0 and self._barrier_between((True, False), store, self._loads[loads.bit_length() - 1])
 
     def _barrier_between(self, kind: tuple[bool, bool], first: int, last: int) -> bool:
         barriers = self._barriers[kind]
         following = bisect_left(barriers, first)
         return following < len(barriers) and barriers[following] < last
 
-    def _depends(self, node: int, ancestor: int) -> bool:
-        if ancestor not in self._first_store:
-            return False
-        if self._first_store[ancestor] == node:
-            return True
-        pending, seen = [node], {node}
-        while pending:
-            parents = {parent for parent in self._parents(pending.pop()) if parent >= ancestor} - seen
-            if ancestor in parents:
-                return True
-            seen |= parents
-            pending += parents
-        return False
-
-    def _mark_ancestors(self, store: int) -> None:
-        pending = [store]
-        while pending:
-            for parent in self._parents(pending.pop()):
-                if parent not in self._first_store:
-                    self._first_store[parent] = store
-                    pending.append(parent)
-
-    def _parents(self, index: int) -> list[int]:
-        return [self._producers[value] for value in self._program.nodes[index].inputs if value in self._producers]
-
     def _bits(self, node: Node) -> dict[int, int]:
+        if self._all_lanes and varies(self._program, node):
+            assert isinstance(node.step, Store)
+            node = node._replace(step=Store(node.step.window))
         chunks: dict[int, int] = defaultdict(int)
         for start, stop in touched(self._program, node, self._indexed):
             for chunk in range(start // _CHUNK, (stop - 1) // _CHUNK + 1):

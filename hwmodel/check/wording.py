@@ -40,6 +40,13 @@ def place(buffer: Buffer, start: int, stop: int, tiles: Tiles) -> str:
     return f"bytes {start - around[0].address} to {min(stop - around[0].address, around[0].size)} of {first}{overlaps}"
 
 
+def values_written(equal: bool | None) -> str:
+    """What is known of two writes that race."""
+    if equal is None:
+        return " That is harmless if they write equal values, which a timing-only launch cannot tell."
+    return " They write equal values here, and the result is right as long as they always do." * equal
+
+
 def buffer_map(space: Space, tiles: Tiles) -> str:
     """The tiles placed so far, a line for each stretch that one statement declares."""
     stretches: list[tuple[int, int, str]] = []

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -39,15 +39,33 @@ class _Uncomputed:
 UNCOMPUTED = _Uncomputed()
 
 
+class Touch(NamedTuple):
+    """One thread's access to one element."""
+
+    address: int
+    size: int
+    thread: int
+    line: str
+    writes: bool
+    changes: bool  # whether it gave the element another value, or may have
+
+
 @dataclass
 class Accesses:
     """What the threads of one call have touched: the (address, size) of elements, by buffer."""
 
     overrun: Callable[[str], object]
     is_missing: Callable[[Extent], bool] | None  # given in a timing-only launch, whose threads store nothing
+    line: Callable[[], str] = str  # at which the running thread is
+    thread: int = 0
     count: int = 0
+    touches: dict[Buffer, dict[Touch, None]] = field(default_factory=dict)  # in order
     read: dict[Buffer, set[tuple[int, int]]] = field(default_factory=dict)
     written: dict[Buffer, set[tuple[int, int]]] = field(default_factory=dict)
+
+    def note(self, element: Region, writes: bool = False, changes: bool = False) -> None:
+        touch = Touch(element.address, element.dtype.size, self.thread, self.line(), writes, changes)
+        self.touches.setdefault(element.buffer, {})[touch] = None
 
 
 @dataclass
@@ -66,6 +84,7 @@ class Array:
     def __getitem__(self, index: Any) -> Any:
         element, accesses = self._element(index), self.accesses
         place = (element.address, self.dtype.size)
+        accesses.note(element)
         is_own = place in accesses.written.get(self.buffer, ())
         if not is_own:  # only what it finds there is an input of the call
             accesses.read.setdefault(self.buffer, set()).add(place)
@@ -78,8 +97,12 @@ class Array:
         if not self.buffer.data.flags.writeable:
             raise Fault(f"{self.name} is written, but the array passed for it is read-only")
         self.accesses.written.setdefault(self.buffer, set()).add((element.address, self.dtype.size))
+        changes = True
         if not self.accesses.is_missing:
-            element.write(scalar_codes(value, self.dtype))
+            codes = scalar_codes(value, self.dtype)
+            changes = codes.item() != element.read().item()
+            element.write(codes)
+        self.accesses.note(element, writes=True, changes=changes)
 
     def _element(self, index: Any) -> Region:
         given = index if isinstance(index, tuple) else (index,)
@@ -111,8 +134,8 @@ class ThreadBlock(Instruction):
 
     def execute(self) -> None:
         counts = []
-        for thread in self.threads:
-            self.accesses.count = 0
+        for number, thread in enumerate(self.threads):
+            self.accesses.thread, self.accesses.count = number, 0
             thread()
             counts.append(self.accesses.count)
         # A warp runs in lockstep, so its busiest thread sets its time.
@@ -123,6 +146,12 @@ class ThreadBlock(Instruction):
 
     def bytes_written(self) -> list[Extent]:
         return _extents(self.accesses.written)
+
+    def bytes_changed(self, buffer: Buffer) -> np.ndarray:
+        """The spans that got other values."""
+        changed = [touch[:2] for touch in self.accesses.touches[buffer] if touch.changes]
+        starts, sizes = np.array(changed, np.int64).reshape(-1, 2).T
+        return merge_spans(starts, starts + sizes)
 
 
 def _extents(elements: dict[Buffer, set[tuple[int, int]]]) -> list[Extent]:

@@ -33,7 +33,7 @@ def test_loads_into_interleaved_views_do_not_overlap():
 def test_atomic_adds_do_not_race_with_each_other():
     text = """
         part = locked(0, 0)
-        pl.load(part, x, [0, 0])
+        pl.load(part, x, [pl.get_block_idx(), 0])
         for _ in pl.range(2):
             pl.store(y, part, [0, 0])  #-!
             pl.store(y, part, [0, 0], atomic=pl.AtomicType.AtomicAdd)  #+
@@ -95,7 +95,7 @@ def test_both_vector_cores_of_a_block_store_the_same_bytes():
             pl.store(y, part, [0, 0])  #-!
             pl.store(y, part, [pl.get_subblock_idx(), 0])  #+
     """
-    check_twins(text, "race", "get_subblock_idx", side=None)
+    check_twins(text, "race", "get_subblock_idx", "equal values", severity="advice", side=None)
 
 
 CUBE_TO_VECTOR = """
@@ -134,6 +134,20 @@ SMALL_MATMULS = """
 def test_only_a_small_matmul_needs_a_barrier_before_the_next():
     check_twins(SMALL_MATMULS.format(side=48), "race", "bar_m()", side="cube")
     assert findings(SMALL_MATMULS.format(side=64), "cube") == []
+
+
+@pytest.mark.parametrize(("m", "n", "races"), [(24, 80, True), (56, 48, True), (32, 80, False), (64, 48, False)])
+def test_only_whole_fractals_make_a_matmul_large(m, n, races):
+    text = f"""
+        left, right = tile(0, (64, 16), pl.DT_FP16, Memory.Left), tile(0, (16, 80), pl.DT_FP16, Memory.Right)
+        total = tile(0, (64, 80), memory=Memory.Acc)
+        pl.set_validshape(left, [{m}, 16])
+        pl.set_validshape(right, [16, {n}])
+        pl.set_validshape(total, [{m}, {n}])
+        pl.matmul(total, left, right)
+        pl.matmul_acc(total, total, left, right)
+    """
+    assert ["bar_m()" in finding.message for finding in findings(text, "cube")] == [True] * races
 
 
 def test_the_unit_flag_orders_both_ways():

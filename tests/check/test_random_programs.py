@@ -4,8 +4,11 @@ import random
 from collections import Counter
 
 import oracle
+import pytest
 from oracle import Op
 from twins import launch, program
+
+from hwmodel.check import accesses
 
 NAMES = {"SCALAR": "S", "MTE2": "MTE2", "VECTOR": "V", "MTE3": "MTE3", "FIXP": "FIX"}
 CUBE = 2  # in place of a sub-core's number
@@ -114,15 +117,18 @@ class Writer:
 
 
 def stands_for(ops, later, earlier):
-    """Of one pipe's accesses to the very same bytes, the checker keeps the latest."""
+    """Of one pipe's accesses to the very same bytes, the checker may keep only the latest."""
     one, other = ops[later], ops[earlier]
     same_bytes = one.reads.items() & other.reads.items() or one.writes.items() & other.writes.items()
     return later >= earlier and one[:2] == other[:2] and same_bytes
 
 
-def test_the_checker_agrees_with_the_oracle():
+@pytest.mark.parametrize("archived", [False, True])
+def test_the_checker_agrees_with_the_oracle(archived, monkeypatch):
+    if archived:  # as in a long launch
+        monkeypatch.setattr(accesses, "_ARCHIVING", -60)
     seen = Counter()
-    for seed in range(150):
+    for seed in range(75 * archived, 75 * archived + 100):
         writer = Writer(seed)
         ops, source = writer.ops, program(writer.text(), side=None)
         found, expected = launch(source, blocks=2).findings, oracle.races(ops)

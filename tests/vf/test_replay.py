@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from hwmodel.check.vector_races import hazards, lanes_meet, reuses_bytes
+from hwmodel.check.vector_races import lanes_meet, reuses_bytes, suspects
 from hwmodel.dtypes import FP16, FP32, INT16, INT32, UINT8, UINT32
 from hwmodel.isa import arithmetic
 from hwmodel.isa.instruction import Flow
@@ -203,7 +203,9 @@ def test_batches_give_what_program_order_gives(build, seed):
             written,
         )
         if not (reuses_bytes(program) or lanes_meet(call)):  # the checker then spares itself the search
-            assert not hazards(program, call.work.indexed)
+            assert not suspects(program, call.work.indexed)
+        if not suspects(program, {}, all_lanes=True):
+            assert not suspects(program, {})
 
 
 @pytest.mark.parametrize("dtype", [FP32, FP16, INT32, INT16])
