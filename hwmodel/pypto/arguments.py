@@ -45,7 +45,21 @@ def bind(name: str, annotation: Any, value: object, gm: AddressSpace, warn: Warn
             f"parameter {name} must be annotated with pl.Tensor[[dimensions], dtype], pl.Ptr[dtype], a pl.DT_* type"
             " or a tiling dataclass"
         )
-    return scalar_argument(name, value, dtype)
+    scalar = scalar_argument(name, value, dtype)
+    if refusal := _scalar_refusal(value, dtype):
+        warn(f"the vendor's launcher refuses {name}: {refusal}.", "not-portable")
+    return scalar
+
+
+def _scalar_refusal(value: object, dtype: DType) -> str:
+    """NumPy's and torch's scalars belong to the host side, which is ours."""
+    if dtype.is_float and dtype is not dtypes.FP32:
+        return f"it cannot pass a {dtype} scalar.\n  Fix: annotate it with pl.DT_FP32"
+    if dtype.is_float and isinstance(value, int):
+        return f"it takes only a float for {dtype}.\n  Fix: pass {float(value)}"
+    if dtype is dtypes.BOOL and type(value) is int:
+        return f"it takes only a bool for {dtype}.\n  Fix: pass {bool(value)}"
+    return ""
 
 
 def _host(name: str, value: object) -> HostTensor:

@@ -9,7 +9,12 @@ from hwmodel.pypto.context import current, issue, kernel_line
 from hwmodel.pypto.scalars import check_scalar_dtype, element_codes
 
 
+class ElementReads:
+    count = 0
+
+
 def read_values(op: str, region: Region, operand: object = None) -> np.ndarray:
+    current().parts.of(ElementReads).count += 1
     issue(read_element(op, region), [operand])
     current().core.check_computed(region)
     return region.dtype.decode(region.read())

@@ -7,15 +7,12 @@ from hwmodel.findings import Fault
 from hwmodel.isa.microcode import END_LOOP, LOOP, PASS
 from hwmodel.isa.vector.recorder import Recorder
 from hwmodel.machine.core import Core, endless
-from hwmodel.pypto.context import CURRENT, current, integer, kernel_line, warn
+from hwmodel.pypto.context import current, integer, kernel_line, not_portable
+from hwmodel.pypto.operators import THREADS_LAUNCH
 
 _MAX_HARDWARE_PASSES = 65535
 # Only a `while` can be truly endless, and a vector function is held in memory, so these get a tenth of the steps.
-_SUSPECT_SHARE = 10
-
-
-class _WhilePasses:
-    number = 0
+SUSPECT_SHARE = 10
 
 
 def counts(start: int, stop: float | None = None, step: int = 1, /) -> range:
@@ -24,36 +21,34 @@ def counts(start: int, stop: float | None = None, step: int = 1, /) -> range:
         raise Fault("the step of pl.range must not be zero")
     if isinstance(last, float) and math.isfinite(last):  # the manual writes `rows / TILE`, and the chip just compares
         last = math.ceil(last) if step > 0 else math.floor(last)
-    return range(integer("a bound of pl.range", first), integer("a bound of pl.range", last), step)
+    passes = range(integer("a bound of pl.range", first), integer("a bound of pl.range", last), step)
+    if (shared := THREADS_LAUNCH.get(None)) and passes[shared.max_steps :]:
+        raise endless(f"this thread's loop has over {shared.max_steps:,} passes")
+    return passes
 
 
 def loop(start: int, stop: float | None = None, step: int = 1, /) -> Iterator[int]:
     passes = counts(start, stop, step)
-    if step < 0:
-        warn("invalid-argument", f"pl.range has step {step}, but the chip's counter is unsigned and only counts up")
+    if step < 0 or passes.start < 0 or (passes.stop < 0 and not isinstance(stop if stop is not None else start, float)):
+        _warn_of_sign(passes)
     context = current()
     if context.recording is None:
         return _scalar_loop(passes, context.core, kernel_line())
-    if len(passes) > _MAX_HARDWARE_PASSES:
+    if passes[_MAX_HARDWARE_PASSES:]:
         raise Fault(
             f"this loop has {len(passes)} passes, but a vector function's counter stops at {_MAX_HARDWARE_PASSES}"
         )
     return _hardware_loop(passes, context.recording.recorder, context.core.shared.max_steps)
 
 
-def while_pass() -> None:
-    """A pass of a `while` loop costs the scalar unit what one of a counted loop does."""
-    context = CURRENT.get(None)
-    if context is None:
-        return
-    counter, shared = context.launch.parts.of(_WhilePasses), context.core.shared
-    counter.number += 1
-    if counter.number > shared.max_steps // _SUSPECT_SHARE:
-        raise endless(f"the launch has made {counter.number - 1:,} passes of `while` loops")
-    if context.recording is None:
-        context.core.spend(shared.chip.scalar.loop_pass, kernel_line())
+def _warn_of_sign(passes: range) -> None:
+    if passes.step < 0:
+        what, fate, fix = f"has step {passes.step}", "only counts up", "count up, and subtract the counter"
+    elif passes.start < 0:
+        what, fate, fix = f"starts at {passes.start}", "starts at a huge number", "count from 0, and add the start"
     else:
-        _check_length(context.recording.recorder, shared.max_steps)
+        what, fate, fix = f"stops at {passes.stop}", "runs up to a huge number", "give it pl.max(stop, 0)"
+    not_portable(f"pl.range {what}, but the vendor's counter is unsigned and {fate}.\n  Fix: {fix}.", "range")
 
 
 def _scalar_loop(passes: range, core: Core, line: str) -> Iterator[int]:
@@ -67,13 +62,13 @@ def _hardware_loop(passes: range, recorder: Recorder, max_steps: int) -> Iterato
     recorder.code.append(LOOP)
     try:
         for count in passes:
-            _check_length(recorder, max_steps)
+            check_length(recorder, max_steps)
             recorder.code.append(PASS)
             yield count
     finally:
         recorder.code.append(END_LOOP)
 
 
-def _check_length(recorder: Recorder, max_steps: int) -> None:
-    if len(recorder.code) > max_steps // _SUSPECT_SHARE:
-        raise endless(f"this vector function has run over {max_steps // _SUSPECT_SHARE:,} instructions and loop passes")
+def check_length(recorder: Recorder, max_steps: int) -> None:
+    if len(recorder.code) > max_steps // SUSPECT_SHARE:
+        raise endless(f"this vector function has run over {max_steps // SUSPECT_SHARE:,} instructions and loop passes")

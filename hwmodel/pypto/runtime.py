@@ -1,13 +1,28 @@
 """What rewritten kernels call in place of Python's own sections, arithmetic and register assignments."""
 
-from collections.abc import Callable
+import ast
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from hwmodel.pypto.context import current
-from hwmodel.pypto.loops import counts, while_pass  # noqa: F401
+from hwmodel.pypto.folding.plan import Conversion, FieldTypes, Label, Operation, Plan, WhileFacts
+from hwmodel.pypto.loops import counts  # noqa: F401
+from hwmodel.pypto.operators import computer, converter
 from hwmodel.pypto.registers import recording
-from hwmodel.pypto.scalars import add, divide, multiply, narrowed, quotient, remainder, subtract, truth  # noqa: F401
-from hwmodel.pypto.stuck import stuck  # noqa: F401
+from hwmodel.pypto.scalars import (  # noqa: F401
+    add,
+    divide,
+    labelled,
+    multiply,
+    narrowed,
+    quotient,
+    remainder,
+    subtract,
+    truth,
+)
+from hwmodel.pypto.structs import with_field_types
+from hwmodel.pypto.stuck import Watch
 from hwmodel.pypto.tensors import NULL, GmPointer, Tensor
 
 
@@ -24,9 +39,19 @@ def assign(targets: tuple[object, ...], operation: Callable[..., Any], /, *argum
         state.targets = ()
 
 
-def folded(function: Any) -> Any:
-    """The form of an inlined function for a call whose arguments are all constants."""
-    return function.for_constants() if hasattr(function, "for_constants") else function
+def helper(decision: Hashable, node: ast.AST, plan: Plan) -> Callable[..., Any]:
+    """What carries out one of the plan's decisions."""
+    match decision:
+        case Operation():
+            return computer(decision)
+        case Conversion():
+            return converter(decision)
+        case Label(dtype):
+            return partial(labelled, dtype)
+        case FieldTypes(dtypes):
+            return partial(with_field_types, dict(dtypes))
+    assert isinstance(decision, WhileFacts) and isinstance(node, ast.While)
+    return partial(Watch, node, decision, plan)
 
 
 def null_as_none(value: object) -> object:

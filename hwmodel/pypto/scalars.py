@@ -1,9 +1,9 @@
-"""A kernel's scalars: Python integers, and floats that hold fp32 values. Narrower types wrap where they are named."""
+"""A kernel's scalars are plain Python numbers. This is their arithmetic where `folding` cannot tell their types."""
 
 import ctypes
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -18,9 +18,21 @@ Scalar = bool | int | float
 
 
 class NarrowFloat(float):
-    """An fp16 or bf16 argument. It computes as any float does, but some operands must not have its type."""
+    """An fp16 or bf16 scalar, on its way to an operation that depends on the type."""
 
     dtype: DType
+
+
+class TypedInteger(int):
+    dtype: DType
+
+
+def labelled(dtype: DType, value: Any) -> Any:
+    if type(value) not in (int, float):
+        return value
+    scalar = NarrowFloat(value) if dtype.is_float else TypedInteger(value)
+    scalar.dtype = dtype
+    return scalar
 
 
 def is_scalar(value: object) -> bool:
@@ -110,6 +122,8 @@ def divide(a: Any, b: Any) -> Any:
 
 def _extreme(choose: Callable[[Any, Any], Any]) -> Callable[..., Scalar]:
     def of_two(*operands: Any) -> Scalar:
+        if len(operands) == 1 and isinstance(operands[0], Iterable):
+            return choose(operands[0])  # type: ignore[call-arg]
         if len(operands) != 2:
             raise Fault(f"{choose.__name__} takes exactly two scalars in a kernel, but is given {len(operands)}")
         a, b = operands

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from hwmodel.dtypes import DType
 from hwmodel.findings import Fault, SyntaxFault, TypeFault, UnknownName
 from hwmodel.pypto.context import CURRENT, integer
 from hwmodel.pypto.scalars import is_scalar, single
@@ -16,23 +17,25 @@ _C_TYPES = {bool: np.bool_, int: np.int64, float: np.float32}
 
 
 class Struct:
-    """Passed by reference. A field keeps the type of its first value: bool, int64, fp32 or an Array of one of those.
+    """Passed by reference. A field keeps the type of its first value, which is a scalar or an Array of scalars.
 
     The fields are the instance's `vars`, and `copy.copy` gives an independent struct.
     """
 
-    __slots__ = ("__name", "__dict__")
+    __slots__ = ("__name", "_dtypes", "__dict__")
+    _dtypes: Mapping[str, DType]  # of the fields that are narrower
     __hash__ = None  # type: ignore[assignment]  # it changes, so a cache has to go by its content
 
-    def __init__(self, name: str, fields: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, fields: Mapping[str, Any], dtypes: Mapping[str, DType] = {}) -> None:
         object.__setattr__(self, "_Struct__name", name)
+        object.__setattr__(self, "_dtypes", dtypes)
         vars(self).update({field: _first_value(f"{name}.{field}", value) for field, value in fields.items()})
 
     def __repr__(self) -> str:
         return f"the struct {self.__name}"
 
     def __copy__(self) -> "Struct":
-        return Struct(self.__name, vars(self))
+        return Struct(self.__name, vars(self), self._dtypes)
 
     def __deepcopy__(self, memo: object) -> "Struct":
         return copy.copy(self)
@@ -116,6 +119,12 @@ def contents(struct: Struct) -> list[Any]:
     return struct._slots if isinstance(struct, StructArray) else [*vars(struct), *vars(struct).values()]
 
 
+def with_field_types(dtypes: Mapping[str, DType], made: Struct) -> Struct:
+    for struct in made._slots if isinstance(made, StructArray) else [made]:
+        object.__setattr__(struct, "_dtypes", dtypes)
+    return made
+
+
 def named_values(fields: Mapping[str, Any]) -> NamedValues:
     return _tuple_class(tuple(fields))(fields.values())
 
@@ -130,7 +139,7 @@ def to_bytes(struct: Struct) -> np.ndarray:
     """As a C compiler lays the struct out."""
     record = np.zeros(1, _c_layout(struct))
     for field, value in vars(struct).items():
-        record[field] = list(value) if isinstance(value, Array) else value
+        record[field] = np.array(list(value) if isinstance(value, Array) else value).astype(record.dtype[field].base)
     return record.view(np.uint8)
 
 
@@ -146,7 +155,7 @@ def _c_layout(struct: Struct) -> np.dtype:
         kind, shape = (type(value[0]), (len(value),)) if isinstance(value, Array) else (type(value), ())
         if kind not in _C_TYPES:
             raise TypeFault(f"only scalars can be copied as bytes, but field {field} of {struct} is {value!r}")
-        members.append((field, _C_TYPES[kind], shape))
+        members.append((field, struct._dtypes[field].numpy if field in struct._dtypes else _C_TYPES[kind], shape))
     return np.dtype(members, align=True)
 
 

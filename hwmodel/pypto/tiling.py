@@ -9,7 +9,7 @@ import numpy as np
 
 from hwmodel.dtypes import BOOL, FP32, INT64, DType
 from hwmodel.findings import ArgumentError, Fault
-from hwmodel.pypto.scalars import NarrowFloat, converted, is_scalar
+from hwmodel.pypto.scalars import converted, is_scalar
 from hwmodel.pypto.structs import Struct
 
 _MAX_ARRAY = 2048
@@ -58,11 +58,7 @@ def scalar_argument(what: str, value: object, dtype: DType) -> Any:
         value = value.item()  # type: ignore[attr-defined]
     if not is_scalar(value) or (isinstance(value, float | np.floating) and not dtype.is_float):
         raise ArgumentError(f"{what} must be a {dtype} scalar, but is {value!r}")
-    scalar = converted(value, dtype)
-    if dtype.is_float and dtype.bits < 32:
-        scalar = NarrowFloat(scalar)
-        scalar.dtype = dtype
-    return scalar
+    return converted(value, dtype)
 
 
 class TilingKeyField:

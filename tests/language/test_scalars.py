@@ -14,10 +14,10 @@ TENTH = 0.1
 
 
 def results_of(body, *arguments):
-    """What `body` returns in a kernel, given values that are known only at run time."""
-    results = []
+    """What `body` returns in a kernel, given values whose types cannot be followed."""
+    results, values = [], iter(arguments)
 
-    def call(values=arguments):
+    def call():
         results.append(body(*values))
 
     in_section("vector", call)

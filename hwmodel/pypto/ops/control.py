@@ -14,7 +14,7 @@ PL.instruction("SCALAR", "scalar.loop_pass", name="range")(loop)
 
 
 def _misplaced_section(side: str) -> NoReturn:
-    raise Fault(f"write `with pl.section_{side}():` alone, in a kernel or in a function that it calls by bare name")
+    raise Fault(f"write `with pl.section_{side}():` alone, in a kernel or in a function that it calls")
 
 
 @PL.export

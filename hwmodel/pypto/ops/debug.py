@@ -11,9 +11,10 @@ import numpy as np
 from hwmodel.findings import Fault, SyntaxFault, TypeFault
 from hwmodel.isa.memory import Space
 from hwmodel.pypto.blame import call_at
-from hwmodel.pypto.context import current, expect, integers, kernel_line, stream, warn
+from hwmodel.pypto.context import current, expect, integers, kernel_line, not_portable, stream, warn
 from hwmodel.pypto.elements import read_values
 from hwmodel.pypto.ops.pointers import make_tensor
+from hwmodel.pypto.ops.tile_library import note_printing
 from hwmodel.pypto.printing import formatted
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tensors import Tensor
@@ -71,6 +72,16 @@ def dump_data(
         return
     place, target = _begin("dump_data", loc), stream("dump_data")
     target.barrier_all(kernel_line())
+    if isinstance(data, Tile) and data.space is not Space.UB and workspace is None:
+        is_acc = data.type.target_memory is MemorySpace.Acc
+        rule = (
+            "prints an Acc tile only through GM.\n  Fix: give it a workspace."
+            if is_acc
+            else "prints only Vec and Acc tiles"
+        )
+        not_portable(f"the vendor's dump_data {rule}", "dump_data")
+    if isinstance(data, Tensor) and offsets is not None and data.strides[-1] != 1:
+        not_portable("the vendor's dump_data prints a window only where the last stride is 1", "dump_data")
     if workspace is not None:
         _store_to_workspace(data, workspace)
         target.barrier_all(kernel_line())
@@ -86,6 +97,8 @@ def dump_data(
 def _begin(op: str, loc: bool) -> str:
     """Pay for the operation, and give the prefix that `loc` asks for."""
     core, line = stream(op).core, kernel_line()
+    if op != "trap":
+        note_printing()
     core.spend(core.shared.chip.scalar.issue, line)
     return f"{line}: " if expect(f"loc of {op}", loc, bool) else ""
 
