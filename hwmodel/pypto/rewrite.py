@@ -38,7 +38,6 @@ class Compiled(NamedTuple):
 @lru_cache(maxsize=1024)
 def compiled(tree: ast.FunctionDef, path: str, decisions: Decisions) -> Compiled:
     function = copy.deepcopy(tree)
-    function.decorator_list = []
     rewriter = _Rewriter(tree, function, dict(decisions))
     module = ast.fix_missing_locations(ast.Module([rewriter.visit(function)], []))
     codes = compile(module, path, "exec", dont_inherit=True).co_consts

@@ -53,10 +53,11 @@ def test_a_cut_trace_can_be_saved_and_a_race_past_the_cut_names_its_lines(tmp_pa
     assert list(map(source_of, race.lines)) == ["pl.load(tile, x, [0, 0])", "pl.add(tile, tile, 1)"]
 
 
-def test_an_endless_while_stops_at_a_tenth_of_the_steps():
+def test_a_while_loop_stops_at_a_tenth_of_the_steps():
     def body():
-        while pl.get_block_idx() == 1:
-            pass
+        i = 0
+        while i * i != 2:
+            i += 1
 
     with hwmodel.simulate(max_steps=1000), refused("deadlock", "made 100 passes .* --max-steps", at="while"):
         in_section("vector", body, blocks=2)
