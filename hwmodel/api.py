@@ -1,13 +1,14 @@
 """Choosing a chip for launches, and making the vendor's import names work."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from numbers import Real
 from typing import Literal
 
 from hwmodel import session
 from hwmodel.chip import Chip, ChipSpec, ConfigError, load_chip
 from hwmodel.host import aliases
+from hwmodel.host.value_checks import skipping_value_checks
 from hwmodel.machine.skipped import Uncomputed
 from hwmodel.pypto.modules import MODULES
 from hwmodel.run import Run
@@ -30,7 +31,8 @@ def simulate(
 ) -> Iterator[Run]:
     """Collect the launches of a `with` block, and run them on `chip`: a preset's name or a YAML file.
 
-    With `timing_only` no values are computed, and `check=False` turns the checker off.
+    With `timing_only` no values are computed, and checks of them by `numpy.testing` or `torch.testing` are skipped.
+    `check=False` turns the checker off.
     L2 starts empty and keeps what the block's launches leave there; `l2="cold"` empties it before every launch.
     A launch stops as endless after `max_steps` instructions and loop passes, and its trace keeps `max_events` rows.
     What is not given stays as in the enclosing run.
@@ -50,7 +52,8 @@ def simulate(
         max_events=_limit("max_events", max_events, outer.max_events),
         uncomputed=outer.uncomputed if outer.timing_only else Uncomputed(),
     )
-    with session.using(settings), session.listening(run.launches.append), aliases.installed(MODULES, _chip):
+    checks = skipping_value_checks(run.skipped_checks) if settings.timing_only else nullcontext()
+    with session.using(settings), session.listening(run.launches.append), aliases.installed(MODULES, _chip), checks:
         yield run
 
 

@@ -9,10 +9,13 @@ from hwmodel import compare
 from hwmodel._version import VERSION
 from hwmodel.calibration import command as calibrate
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, load_chip, parse_override
-from hwmodel.launch import OutputError, check_writable, load_all, write_run
+from hwmodel.launch import OutputError, check_writable, load_all, named_folder, write_run
 from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
-from hwmodel.program import Outcome, discard_output, run_program
-from hwmodel.report.words import printable
+from hwmodel.program import Outcome, Result, discard_output, execute
+from hwmodel.report.explanation import explanation_text
+from hwmodel.report.files import holds_launches, saved_course
+from hwmodel.report.narration import Narration
+from hwmodel.report.words import counted, printable
 from hwmodel.sweep import command as sweep
 
 FAILED, BAD_USAGE, INTERRUPTED, OUTPUT_CLOSED = 1, 2, 130, 141
@@ -51,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser(
         "run",
-        help="run a program and print a summary of each launch",
+        help="run a program and print a summary of each launch and their total",
         epilog="Whatever follows -- is passed to the program.",
         allow_abbrev=False,
     )
@@ -63,13 +66,13 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one figure of the chip")
     run.add_argument("--out", metavar="DIR", help="write summary.json, and each launch's trace and timeline")
     checking = run.add_mutually_exclusive_group()
-    checking.add_argument("--strict", action="store_true", help="fail on any finding")
+    checking.add_argument("--strict", action="store_true", help="fail on any warning, and on a run that is cut short")
     checking.add_argument(
         "--no-check", action="store_false", dest="check", help="do not look for races or undefined data"
     )
     run.add_argument("--timing-only", action="store_true", help="compute no values")
     run.add_argument(
-        "--l2", choices=["cold", "warm"], default="cold", help="empty L2 before every launch (the default), or keep it"
+        "--l2", choices=["cold", "warm"], default="warm", help="keep L2 between launches (the default), or empty it"
     )
     for flag, default, purpose in [
         ("--max-steps", MAX_STEPS, "stop a launch as endless after N instructions and loop passes"),
@@ -108,21 +111,35 @@ def _run(options: argparse.Namespace) -> int:
     if options.out is not None:
         check_writable(options.out)
     settings = {name: getattr(options, name) for name in ("timing_only", "check", "l2", "max_steps", "max_events")}
-    outcome, launches = run_program(options.program, options.program_arguments, {"chip": chip, **settings})
-    if options.out is not None:
-        write_run(options.out, launches, chip.name)
-        print(printable(f"Saved to {options.out}"))
-    if outcome is Outcome.INTERRUPTED:
+    result = execute(options.program, options.program_arguments, {"chip": chip, **settings})
+    saved = options.out is None or _save(result, options.out, chip.name)
+    if result.outcome is Outcome.INTERRUPTED:
         raise KeyboardInterrupt
-    findings = sum(len(launch.findings) for launch in launches)
-    if outcome is Outcome.PASSED and options.strict and findings:
-        print(f"hwmodel: --strict fails on the {findings} finding{'s' * (findings > 1)} above", file=sys.stderr)
+    if result.outcome is Outcome.FAILED or not saved:
         return FAILED
-    return 0 if outcome is Outcome.PASSED else FAILED
+    reasons = [f"the {counted(result.faults, 'finding')} above"] * bool(result.faults)
+    reasons += ["a run that was cut short"] * (result.outcome is Outcome.CUT_SHORT)
+    if options.strict and reasons:
+        print(f"hwmodel: --strict fails on {' and on '.join(reasons)}", file=sys.stderr)
+        return FAILED
+    return 0
+
+
+def _save(result: Result, directory: str, chip_name: str) -> bool:
+    """If it does not save, the run must fail: or else the earlier results would pass for this run's."""
+    if not result.launches and holds_launches(named_folder(directory)):
+        print(f"hwmodel: nothing was saved, and {directory} still holds the earlier run", file=sys.stderr)
+        return False
+    write_run(directory, result.launches, chip_name, result.course)
+    print(printable(f"Saved to {directory}"))
+    return True
 
 
 def _show(options: argparse.Namespace) -> int:
-    print("\n\n".join(launch.explain() for launch in load_all(options.directory)) or "The run launched no kernel.")
+    narration, launches = Narration(explanation_text), load_all(options.directory)
+    parts = [narration.launch(launch._record) for launch in launches] or ["The run launched no kernel."]
+    parts.append(narration.ending(saved_course(named_folder(options.directory))))
+    print(printable("\n\n".join(filter(None, parts))))
     return 0
 
 

@@ -6,17 +6,33 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hwmodel.report.comparison import Entry, beside_measured, change, check_entry, side_by_side
-from hwmodel.report.files import PIPE_CSV, RECORD, SUMMARY, SUMMARY_FORMAT, no_saved_run, saved_records
+from hwmodel.findings import wrapped
+from hwmodel.report.comparison import beside_measured, change, check_entry, side_by_side, totals_side_by_side
+from hwmodel.report.files import (
+    ORDINARY,
+    RECORD,
+    SUMMARY,
+    SUMMARY_FORMAT,
+    Course,
+    no_saved_run,
+    read_course,
+    saved_course,
+    saved_records,
+)
 from hwmodel.report.folder import replace_picture
-from hwmodel.report.measured import read_measured
-from hwmodel.report.summary import failed, headline, summary_entry
-from hwmodel.report.words import counted, printable
+from hwmodel.report.pairing import described, pair_tasks
+from hwmodel.report.profiles import is_measurement, read_profile
+from hwmodel.report.summary import Entry, failed, headline, summary_entry
+from hwmodel.report.words import printable
 from hwmodel.trace.saved import OutputError, check_format, read_record, reading, writer_version
 from hwmodel.trace.usage import pipe_usage
+
+_NO_CONFLICTS = "free of bank conflicts"  # in the note of a timing-only launch that has gathers or scatters
+_MOST_IN_FULL = 10  # different pairs of one kernel
 
 
 class _Run(NamedTuple):
@@ -24,6 +40,15 @@ class _Run(NamedTuple):
     version: str
     chip: str
     launches: list[Entry]
+    course: Course
+
+    @property
+    def cycles(self) -> int:
+        return sum(entry["cycles"] for entry in self.launches)
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.course.stopped and not any(entry.get("failed") for entry in self.launches)
 
 
 class _Pair(NamedTuple):
@@ -34,12 +59,12 @@ class _Pair(NamedTuple):
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help="an --out folder, one launch's folder, or a summary.json")
-    parser.add_argument("new", metavar="NEW", help="the same, or a PipeUtilization.csv measured on a chip")
+    parser.add_argument("new", metavar="NEW", help="the same, or a profiler's folder or CSV file")
     parser.add_argument(
         "--max-slowdown",
         type=_percentage,
         metavar="PERCENT",
-        help="exit with 1 if a launch is slower by more than this or is missing, 2 if the version or the chip differs",
+        help="exit with 1 if the total or a launch is slower by more than this, or NEW lacks a launch or is incomplete",
     )
     parser.add_argument("--plot", metavar="FILE", help="draw both timelines on one time axis, in a .png file")
 
@@ -47,26 +72,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Return the exit status. Input that cannot be compared raises an OutputError."""
     paths = Path(options.old).expanduser(), Path(options.new).expanduser()
-    if any(map(_measurement, paths)):
+    if any(map(is_measurement, paths)):
         if options.max_slowdown is not None or options.plot is not None:
             raise OutputError("--max-slowdown and --plot need two simulated runs, not a measurement")
-        _compare_with_measurement(*sorted(paths, key=lambda path: bool(_measurement(path))))
+        _compare_with_measurement(*sorted(paths, key=is_measurement))
         return 0
     old, new = map(_read_run, paths)
     gated, obstacles = options.max_slowdown is not None, list(_obstacles(old, new))
     if gated and obstacles:
         raise OutputError(f"cannot judge a slowdown: {'; '.join(obstacles)}. Save a new baseline.")
     pairs = _pairs(old, new, by_name=gated)
+    faults = list(_faults(old, new, pairs, options.max_slowdown)) if gated else []
+    # Each of these only flatters one side, so a slowdown in spite of it is real.
+    flattered = list(_advantages(new, old, pairs, "new"))
+    if gated and flattered and not faults:
+        raise OutputError(
+            f"cannot judge a slowdown: {'; '.join(flattered)}. Save a new baseline with the same options."
+        )
     drawn = None if options.plot is None else _plot(old, new, pairs, Path(options.plot).expanduser())
+    notes = [*obstacles, *flattered, *_advantages(old, new, [_Pair(name, b, a) for name, a, b in pairs], "old")]
+    notes += [f"{new.path} is incomplete: {new.course.stopped}"] * bool(new.course.stopped)
     lines = [f"{side}: {each.path}, on {each.chip}" for side, each in (("old", old), ("new", new))]
-    lines += [f"note: {obstacle}" for obstacle in obstacles]
-    for name, before, after in pairs:
-        if before and after:
-            lines += ["", name, *side_by_side(before, after)]
-        else:
-            lines += ["", f"{name}: only in {'old' if before else 'new'}"]
-    print(printable("\n".join(lines + ["", f"Saved the timelines of {drawn} to {options.plot}"] * bool(drawn))))
-    return _gate(pairs, options.max_slowdown) if gated else 0
+    lines += [f"note: {note}" for note in notes]
+    lines += _pairs_text(pairs)
+    lines += ["", "total", *totals_side_by_side(old.launches, new.launches, old.is_whole, new.is_whole)]
+    lines += ["", f"Saved the timelines of {drawn} to {options.plot}"] * bool(drawn)
+    if gated and not faults:
+        lines += ["", f"No launch is slower by more than {options.max_slowdown:f}%, nor is the total."]
+    print(printable("\n".join(lines)), flush=True)
+    for fault in faults:
+        print(f"hwmodel: {fault}", file=sys.stderr)
+    return 1 if faults else 0
 
 
 def _percentage(text: str) -> Decimal:
@@ -83,7 +119,7 @@ def _read_run(path: Path) -> _Run:
         file = path if path.name == RECORD else path / RECORD
         record = read_record(file)
         entry = summary_entry(record, pipe_usage(record), ".")
-        return _Run(file.parent, writer_version(file), record.chip.name, [entry])
+        return _Run(file.parent, writer_version(file), record.chip.name, [entry], ORDINARY)
     if path.is_dir() and not (path / SUMMARY).exists():
         raise no_saved_run(path)
     file = path / SUMMARY if path.is_dir() else path
@@ -92,7 +128,7 @@ def _read_run(path: Path) -> _Run:
         check_format(summary, file, SUMMARY_FORMAT)
         for entry in summary["launches"]:
             check_entry(entry)
-        return _Run(path, summary["version"], summary["chip"], summary["launches"])
+        return _Run(path, summary["version"], summary["chip"], summary["launches"], read_course(summary))
 
 
 def _obstacles(old: _Run, new: _Run) -> Iterator[str]:
@@ -111,41 +147,89 @@ def _obstacles(old: _Run, new: _Run) -> Iterator[str]:
         yield f"{old.path} launched no kernel"
     elif any(entry.get("failed") for entry in old.launches):
         yield f"a launch of {old.path} failed"
+    elif old.course.stopped:
+        yield f"{old.path} is incomplete: {old.course.stopped}"
+
+
+def _advantages(run: _Run, other: _Run, pairs: list[_Pair], side: str) -> Iterator[str]:
+    """The options that make `run`, which is second in each pair, look faster than `other`."""
+    whole = [(name, theirs, ours) for name, theirs, ours in pairs if theirs and ours]
+    warmed = [name for name, theirs, ours in whole if ours.get("l2_inherited") and not theirs.get("l2_inherited")]
+    if warmed and other.course.l2 != "warm":
+        yield f"{warmed[0]} found data in a warm L2 only in the {side} run"
+    for name, theirs, ours in whole:
+        if not theirs.get("timing_only") and any(_NO_CONFLICTS in note for note in ours.get("notes", [])):
+            yield f"{name} was timed without values, and so without its bank conflicts, only in the {side} run"
+            break
 
 
 def _pairs(old: _Run, new: _Run, by_name: bool) -> list[_Pair]:
-    """The n-th launch of a kernel goes with its n-th. Unless `by_name`, two single launches always pair."""
+    """The n-th launch of a kernel goes with its n-th. Unless `by_name`, two single launches always pair.
+
+    Equal pairs, as of a loop, count as one.
+    """
     before, after = _numbered(old), _numbered(new)
     if not by_name and len(before) == len(after) == 1:
-        return [_Pair(" and ".join(before | after), old.launches[0], new.launches[0])]
-    return [_Pair(name, before.get(name), after.get(name)) for name in before | after]
+        return [_Pair(" and ".join(kernel for kernel, _ in before | after), old.launches[0], new.launches[0])]
+    alike: dict[str, list[tuple[str, int]]] = {}
+    for key in before | after:
+        contents = [side[key] | {"dir": None} if key in side else None for side in (before, after)]
+        alike.setdefault(repr(contents), []).append(key)
+    return [_Pair(_name(keys), before.get(keys[0]), after.get(keys[0])) for keys in alike.values()]
 
 
-def _numbered(run: _Run) -> dict[str, Entry]:
+def _numbered(run: _Run) -> dict[tuple[str, int], Entry]:
     seen: Counter[str] = Counter()
     launches = {}
     for entry in run.launches:
         seen[kernel := entry["kernel"]] += 1
-        launches[kernel if seen[kernel] == 1 else f"{kernel} (launch {seen[kernel]})"] = entry
+        launches[kernel, seen[kernel]] = entry
     return launches
 
 
-def _gate(pairs: list[_Pair], percent: Decimal) -> int:
-    faults = []
-    for name, old, new in pairs:
-        if new is None:
-            faults.append(f"{name} is missing from the new run")
-        elif new.get("failed"):
-            faults.append(f"{name} failed in the new run")
-        elif old and 100 * new["cycles"] > (100 + percent) * old["cycles"]:
-            cycles = f"{new['cycles']:,} cycles against {old['cycles']:,}, {change(old['cycles'], new['cycles'])}"
-            faults.append(f"{name} is slower by more than {percent:f}%: {cycles}")
-    if not faults:
-        print(f"\nNo launch is slower by more than {percent:f}%.")
-    sys.stdout.flush()
-    for fault in faults:
-        print(f"hwmodel: {fault}", file=sys.stderr)
-    return 1 if faults else 0
+def _name(keys: list[tuple[str, int]]) -> str:
+    (kernel, first), (_, last) = keys[0], keys[-1]
+    if first == last:
+        return kernel if first == 1 else f"{kernel} (launch {first})"
+    if last - first == len(keys) - 1:
+        return f"{kernel} (launches {first} to {last})"
+    return f"{kernel} ({len(keys)} of the launches {first} to {last})"
+
+
+def _pairs_text(pairs: list[_Pair]) -> Iterator[str]:
+    """Of a kernel with many different pairs, the later ones get a line each."""
+    seen: Counter[str] = Counter()
+    for name, before, after in pairs:
+        if not before or not after:
+            entry, side = (before, "old") if before else (after or {}, "new")
+            yield from ["", f"{name}: only in {side}, with {entry['cycles']:,} cycles"]
+            continue
+        seen[after["kernel"]] += 1
+        if seen[after["kernel"]] <= _MOST_IN_FULL:
+            yield from ["", name, *side_by_side(before, after)]
+        else:
+            yield f"{name}: {_against(before['cycles'], after['cycles'])}"
+
+
+def _against(old: int, new: int) -> str:
+    return f"{new:,} cycles against {old:,}, {change(old, new)}"
+
+
+def _faults(old: _Run, new: _Run, pairs: list[_Pair], percent: Decimal) -> Iterator[str]:
+    def slowdown(name: str, before: int, after: int) -> Iterator[str]:
+        if 100 * after > (100 + percent) * before:
+            yield f"{name} is slower by more than {percent:f}%: {_against(before, after)}"
+
+    if new.course.stopped:
+        yield f"the new run is incomplete: {new.course.stopped}"
+    for name, before, after in pairs:
+        if after is None:
+            yield f"{name} is missing from the new run"
+        elif after.get("failed"):
+            yield f"{name} failed in the new run"
+        elif before:
+            yield from slowdown(name, before["cycles"], after["cycles"])
+    yield from slowdown("the total", old.cycles, new.cycles)
 
 
 def _plot(old: _Run, new: _Run, pairs: list[_Pair], target: Path) -> str:
@@ -167,23 +251,17 @@ def _plot(old: _Run, new: _Run, pairs: list[_Pair], target: Path) -> str:
     return name
 
 
-def _measurement(path: Path) -> Path | None:
-    """A CSV file, or the one in a folder of the profiler's."""
-    if path.is_dir():
-        ours = (path / RECORD).exists() or (path / SUMMARY).exists()
-        return path / PIPE_CSV if (path / PIPE_CSV).exists() and not ours else None
-    return path if path.suffix.lower() in (".csv", ".tsv", ".txt", ".xls", ".xlsx") else None
-
-
 def _compare_with_measurement(simulated: Path, measured: Path) -> None:
-    if _measurement(simulated):
+    if is_measurement(simulated):
         raise OutputError("one of OLD and NEW must be a simulated run's folder, but both are measurements")
-    records = [read_record(path) for path in saved_records(simulated)]
-    kernels = {record.kernel for record in records}
-    if len(kernels) != 1:
-        raise OutputError(f"{simulated} holds {counted(len(kernels), 'kernel')}: give the folder of one launch")
-    record, file = records[-1], _measurement(measured) or measured
-    if failed(record):
-        raise OutputError(f"the launch in {simulated} failed, so it has no times to compare")
-    rows = beside_measured(record, read_measured(file, record.kernel))
-    print(printable("\n".join([f"model:    {headline(record)}", f"measured: {file}", "Means of the cores:", *rows])))
+    records = list(map(cache(read_record), saved_records(simulated)))
+    pairs, notes = pair_tasks(records, read_profile(measured), measured)
+    if stopped := saved_course(simulated).stopped:
+        notes = [f"{simulated} is incomplete: {stopped}", *notes]
+    lines = [f"measured: {measured}", *(line for note in notes for line in wrapped(f"note: {note}"))]
+    for number, record, figures in pairs:
+        if failed(record):
+            raise OutputError(f"{described(record)} failed in {simulated}, so it has no times to compare")
+        lines += ["", f"launch {number}: {described(record)}", f"model:    {headline(record)}", "Means of the cores:"]
+        lines += beside_measured(record, figures)
+    print(printable("\n".join(lines)))

@@ -92,7 +92,7 @@ class Launch:
 
     @property
     def findings(self) -> list[Finding]:
-        """The kernel's warnings, and its error if it failed."""
+        """The kernel's warnings and advice, and its error if it failed."""
         return self._record.findings
 
     @cached_property
@@ -156,11 +156,11 @@ class Launch:
 
     def summary(self) -> str:
         """The text that `hwmodel run` prints, with any character that stdout cannot encode escaped."""
-        return _Text(printable(summary_text(self._record, self._usage, self._path)))
+        return _Text(printable(summary_text(self._record, self._usage, self._path, self.findings)))
 
     def explain(self) -> str:
         """The summary, then the critical path, cycles by line, idle time by cause, buffers and the roofline."""
-        return _Text(printable(explanation_text(self._record, self._usage, self._path)))
+        return _Text(printable(explanation_text(self._record, self._usage, self._path, self.findings)))
 
     def plot(
         self,

@@ -29,6 +29,21 @@ def side_by_side(old: Entry, new: Entry) -> list[str]:
     return lines
 
 
+def totals_side_by_side(old: list[Entry], new: list[Entry], old_is_whole: bool, new_is_whole: bool) -> list[str]:
+    def sums(key: str) -> list[float]:
+        return [sum(entry[key] for entry in side) for side in (old, new)]
+
+    cycles, whole = sums("cycles"), old_is_whole and new_is_whole
+    rows = [("", "old", "new", ""), ("launches", f"{len(old):,}", f"{len(new):,}", "")]
+    rows.append(("cycles", f"{cycles[0]:,}", f"{cycles[1]:,}", change(*cycles) if whole else ""))
+    if all(entry.get("time_us") is not None for entry in old + new):
+        times = sums("time_us")
+        rows.append(("us", f"{times[0]:,.2f}", f"{times[1]:,.2f}", ""))
+    if not whole:
+        rows.append(("complete", "yes" if old_is_whole else "NO", "yes" if new_is_whole else "NO", ""))
+    return table(rows)
+
+
 def _figures(entry: Entry) -> dict[str, str]:
     """A summary that a user has trimmed may lack anything but the cycles."""
     figures = {"cycles": "FAILED" if entry.get("failed") else f"{entry['cycles']:,}"}
@@ -36,6 +51,8 @@ def _figures(entry: Entry) -> dict[str, str]:
         if entry.get(key) is not None:
             figures[label] = format(entry[key], form)
     figures["findings"] = str(len(entry.get("findings", [])))
+    if entry.get("l2_inherited"):
+        figures["left in L2 for it"] = byte_size(entry["l2_inherited"])
     for kind, ratios in entry.get("utilization", {}).items():
         figures |= {f"busy, {kind} {pipe}": f"{ratio:.1%}" for pipe, ratio in ratios.items()}
     figures |= {f"critical path, {pipe}": f"{part:.1%}" for pipe, part in entry.get("critical_path", {}).items()}
@@ -46,12 +63,15 @@ def check_entry(entry: Entry) -> None:
     """Raise whatever showing this entry would."""
     if not isinstance(entry["kernel"], str) or type(entry["cycles"]) is not int or entry["cycles"] < 0:
         raise ValueError("a launch needs a kernel's name and a whole number of cycles")
+    if not all(isinstance(note, str) for note in entry.get("notes", [])):
+        raise ValueError("a launch's notes must be text")
     side_by_side(entry, entry)
 
 
 def beside_measured(record: Record, measured: dict[Figure, float]) -> list[str]:
     model = _simulated(record)
-    places = dict.fromkeys(figure[:2] for figure in [*model, *measured])
+    has_pipes = any(figure.pipe not in (CORE, TASK) for figure in measured)
+    places = dict.fromkeys(figure[:2] for figure in ([*model, *measured] if has_pipes else measured))
     rows = [("", "model us", "measured us", "error", "model ratio", "measured ratio")]
     for kind, pipe in places:
         time, ratio = Figure(kind, pipe, False), Figure(kind, pipe, True)
@@ -62,6 +82,8 @@ def beside_measured(record: Record, measured: dict[Figure, float]) -> list[str]:
             ratios = [f"{side[ratio]:.1%}" if ratio in side else "-" for side in (model, measured)]
             error = change(measured.get(time, 0), model[time]) if time in model else ""
             rows.append((f"{kind} {pipe}".strip(), *times, error, *ratios))  # type: ignore[arg-type]
+    if not has_pipes:
+        return table([row[:4] for row in rows])
     busiest = [_busiest(side) for side in (model, measured)]
     return [*table(rows), f"  busiest pipe: {busiest[0]} in the model, {busiest[1]} as measured"]
 

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from hwmodel.findings import wrapped
-from hwmodel.report.summary import failed, summary_text
+from hwmodel.findings import Finding, wrapped
+from hwmodel.report.faults import findings_lines
+from hwmodel.report.summary import failed, figures_text
 from hwmodel.report.words import byte_size, short_lines, table
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.critical_path import CriticalPath, costly_advice, shares_by_pipe
@@ -19,7 +20,7 @@ _MAX_CAUSES = 4  # of one pipe
 _LEAST_SHARE = 0.005
 
 
-def explanation_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> str:
+def explanation_text(record: Record, usage: list[PipeUsage], path: CriticalPath, findings: list[Finding]) -> str:
     short = short_lines(name for name in record.names if name.rpartition(":")[2].isdecimal())
     sections = {
         "Critical path, by pipe": _path(record, path),
@@ -30,7 +31,8 @@ def explanation_text(record: Record, usage: list[PipeUsage], path: CriticalPath)
         "Roofline (the cycles that the whole chip needs, and their share of the launch)": _roofline(record),
     }
     parts = ["\n".join([title, *lines]) for title, lines in sections.items() if lines]
-    return "\n\n".join([summary_text(record, usage, path), *parts])
+    summary = "\n".join([figures_text(record, usage, path), *findings_lines(findings, whole_advice=True)])
+    return "\n\n".join([summary, *parts])
 
 
 def _path(record: Record, path: CriticalPath) -> list[str]:

@@ -1,7 +1,6 @@
 """The folder of one launch, and the `--out` folder that holds those of a whole run."""
 
 import json
-import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,8 @@ from hwmodel._version import VERSION
 from hwmodel.report.chrome import write_chrome_trace
 from hwmodel.report.folder import check_destination, check_replaceable, replacing
 from hwmodel.report.pipe_csv import write_pipe_csv
-from hwmodel.report.summary import Entry, summary_entry, time_us
+from hwmodel.report.summary import Entry, summary_entry
+from hwmodel.report.totals import total_cycles, total_time_us
 from hwmodel.trace.record import Record
 from hwmodel.trace.repeats import Repeats
 from hwmodel.trace.saved import OutputError, check_format, reading, write_record
@@ -83,8 +83,8 @@ def write_run_files(folder: Path, records: Sequence[Record], chip_name: str, cou
         "format": SUMMARY_FORMAT,
         "version": VERSION,
         "chip": chip_name,
-        "cycles": sum(record.cycles for record in records),
-        "time_us": math.fsum(map(time_us, records)),
+        "cycles": total_cycles(records),
+        "time_us": total_time_us(records),
         "incomplete": course.stopped is not None,
         **course._asdict(),
         "launches": entries,
@@ -98,6 +98,10 @@ def read_course(summary: dict[str, Any]) -> Course:
     return (
         course._replace(stopped=course.stopped or "the program stopped early") if summary.get("incomplete") else course
     )
+
+
+def holds_launches(folder: Path) -> bool:
+    return any((folder / name / RECORD).exists() for name in launch_folders(folder))
 
 
 def saved_course(folder: Path) -> Course:

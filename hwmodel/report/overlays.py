@@ -1,6 +1,6 @@
 """What a timeline draws over its lanes: the critical path, arrows from set to wait, and findings."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
+from hwmodel.findings import Finding, Kind
 from hwmodel.trace.critical_path import CriticalPath
 from hwmodel.trace.intervals import spread
-from hwmodel.trace.lanes import groups, handovers
+from hwmodel.trace.lanes import groups, handovers, rows_where
 from hwmodel.trace.record import Record
 
 MAX_ARROWS = 300
@@ -18,7 +19,9 @@ PATH_COLOUR, ARROW_COLOUR = "#000000", "#555555"
 _BELOW = 0.48  # the path runs in the gap under a lane's bars
 _MAX_HOPS = 150  # between lanes; more would hide the bars
 _COLUMNS = 100
-_MARKERS = "vXDPs^o*"
+_MARKERS = dict(zip(get_args(Kind), "vXDPs^o*h<>p", strict=False))
+_LOUD = {"markersize": 5.5, "markerfacecolor": "#F0E442", "markeredgecolor": "black", "markeredgewidth": 0.6}
+_QUIET = {"markersize": 4, "markerfacecolor": "white", "markeredgecolor": ARROW_COLOUR, "markeredgewidth": 0.5}
 
 
 class Canvas(NamedTuple):
@@ -72,18 +75,24 @@ class Canvas(NamedTuple):
     def findings(self) -> list[Artist]:
         """A mark at each event that is at fault, or one for several that would overlap."""
         record, start = self.record, self.record.events["start"]
-        by_kind: dict[str, list[int]] = {}
+        by_kind: dict[tuple[str, bool], list[int]] = {}
         for finding in record.findings:
-            by_kind.setdefault(finding.kind, []).extend(finding.events)
+            by_kind.setdefault((finding.kind, finding.severity == "advice"), []).extend(self._at_fault(finding))
         handles: list[Artist] = []
-        for (kind, faulty), marker in zip(by_kind.items(), _MARKERS, strict=False):
+        for (kind, is_advice), faulty in by_kind.items():
             marked = np.isin(np.arange(len(start)), faulty)
             rows = np.flatnonzero(marked & np.isfinite(self.y) & (start >= self.left) & (start <= self.right))
             column = ((start[rows] - self.left) / (self.right - self.left) * _COLUMNS).astype(int)
             cells = column + (self.y[rows] * 10).astype(int) * (_COLUMNS + 1)
             rows = rows[[positions[0] for _, positions in groups(cells)]]
             if len(rows):
-                (line,) = self.ax.plot(start[rows], self.y[rows] - 0.25, marker, label=kind, clip_on=False, zorder=4)
-                line.set(markersize=5.5, markerfacecolor="#F0E442", markeredgecolor="black", markeredgewidth=0.6)
+                (line,) = self.ax.plot(start[rows], self.y[rows] - 0.25, _MARKERS.get(kind, "o"), clip_on=False)
+                line.set(label=kind + " (advice)" * is_advice, zorder=4 - is_advice, **_QUIET if is_advice else _LOUD)
                 handles.append(line)
         return handles
+
+    def _at_fault(self, finding: Finding) -> list[int]:
+        """What will not compile may be known before the launch, and is then the fault of its whole line."""
+        if finding.events or finding.kind != "not-portable":
+            return finding.events
+        return np.flatnonzero(rows_where(self.record, "line", finding.lines.__contains__)).tolist()

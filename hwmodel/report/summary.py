@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from hwmodel.findings import wrapped
+from hwmodel.findings import Finding, wrapped
+from hwmodel.report.faults import findings_lines
 from hwmodel.report.limits import Limit, find_limits
-from hwmodel.report.words import counted
+from hwmodel.report.words import byte_size, counted
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
-from hwmodel.trace.lanes import core_id
+from hwmodel.trace.lanes import core_id, rows_where
 from hwmodel.trace.record import Record
 from hwmodel.trace.usage import PipeUsage, busiest, mean_ratios
 
 Entry = dict[str, Any]  # a launch in summary.json
 
 _BAR_WIDTH = 40
+_LEAST_INHERITED = 0.01  # of the loaded bytes
 _FINDING_KEYS = ("kind", "severity", "message", "lines", "count")
 
 
@@ -36,7 +38,11 @@ def headline(record: Record) -> str:
     return f"{subject}: {record.cycles:,} cycles, {time_us(record):,.2f} us"
 
 
-def summary_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> str:
+def summary_text(record: Record, usage: list[PipeUsage], path: CriticalPath, findings: list[Finding]) -> str:
+    return "\n".join([figures_text(record, usage, path), *findings_lines(findings)])
+
+
+def figures_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> str:
     """Our own words and bars are ASCII, which every terminal shows."""
     lines = []
     if failed(record):
@@ -50,8 +56,19 @@ def summary_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> 
         lines.append(f"busy time on {counted(len(cores), f'{kind} core')}:")
         lines += [f"  {pipe:<6} {_bar(ratio)} {ratio:6.1%}" for pipe, ratio in ratios.items()]
     lines += [line for found in limits(record, path) for line in wrapped(found.message)]
-    lines += [line for note in record.notes for line in wrapped(f"note: {note}")]
-    return "\n".join([headline(record), *(f"  {line}" for line in lines), *map(str, record.findings)])
+    lines += [line for note in _notes(record) for line in wrapped(f"note: {note}")]
+    return "\n".join([headline(record), *(f"  {line}" for line in lines)])
+
+
+def _notes(record: Record) -> list[str]:
+    loaded = int(record.events["bytes"][rows_where(record, "detail", lambda path: path.startswith("GM->"))].sum())
+    if not record.l2_inherited or record.l2_inherited < _LEAST_INHERITED * loaded:
+        return record.notes
+    return [
+        *record.notes,
+        f"{byte_size(record.l2_inherited)} of what it loads was left in L2 by earlier launches. That favours the later "
+        "of two variants on the same tensors: compare those with a cold L2 (--l2 cold).",
+    ]
 
 
 def _bar(ratio: float) -> str:
@@ -60,13 +77,15 @@ def _bar(ratio: float) -> str:
 
 def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> Entry:
     limit, path = busiest(usage), critical_path(record)
+    findings = [{key: getattr(finding, key) for key in _FINDING_KEYS} for finding in record.findings]
     return {
         "kernel": record.kernel,
         "dir": folder,
         "cycles": record.cycles,
         "time_us": time_us(record),
         "bottleneck": limit.pipe if limit else None,
-        "findings": [{key: getattr(finding, key) for key in _FINDING_KEYS} for finding in record.findings],
+        "findings": [finding for finding in findings if finding["severity"] != "advice"],
+        "advice": [finding for finding in findings if finding["severity"] == "advice"],
         "failed": failed(record),
         "blocks": record.block_dim,
         "chip": record.chip.name,
@@ -76,5 +95,6 @@ def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> Entry:
         "critical_path": shares_by_pipe(record, path),
         "limits": [found._asdict() for found in limits(record, path)],
         "buffers": peak_use(record),
-        "notes": record.notes,
+        "l2_inherited": record.l2_inherited,
+        "notes": _notes(record),
     }

@@ -170,7 +170,7 @@ def _choose_cores(record: Record, path: CriticalPath, used: list[str], wanted: C
         last = record.names[record.events["core"][path.chain[-1]]] if len(path.chain) else latest
         shown = {core_id(used[0]).ai_core, core_id(last).ai_core}
         which = f": the first AI core, and the one that finishes last ({last})"
-        rows = [row for finding in record.findings for row in finding.events]
+        rows = [row for finding in record.findings if finding.severity != "advice" for row in finding.events]
         faulty = [core_id(record.names[core]).ai_core for core in record.events["core"][rows]]
         if faulty and shown.isdisjoint(faulty):
             shown.add(faulty[0])

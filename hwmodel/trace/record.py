@@ -97,3 +97,4 @@ class Record:
     advice: list[SyncAdvice] = field(default_factory=list)
     cut_events: int = 0  # how many rows past the limit are in `events` only as totals
     shapes: list[list[int]] = field(default_factory=list)  # of the tensor arguments, in order
+    l2_inherited: int = 0  # the bytes that its loads found in L2 because earlier launches had left them there

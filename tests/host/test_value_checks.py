@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose as imported_before
 
 import hwmodel
 from hwmodel import pl
-from hwmodel.host.value_checks import fails_with_any_values, skipping_value_checks
+from hwmodel.host.value_checks import fails_with_any_values
 
 ONES, NANS = np.ones((2, 3), np.float32), np.full((2, 3), np.nan, np.float32)
 testing = np.testing
@@ -21,9 +21,9 @@ def idle(n: pl.DT_INT32):
 
 @pytest.fixture
 def skipped():
-    with hwmodel.simulate(timing_only=True), skipping_value_checks() as lines:
+    with hwmodel.simulate(timing_only=True) as run:
         idle(1)
-        yield lines
+        yield run.skipped_checks
 
 
 @pytest.mark.parametrize(
@@ -45,14 +45,14 @@ def skipped():
     ],
 )
 def test_a_check_of_values_is_skipped_only_after_a_launch_and_only_inside(check):
-    with hwmodel.simulate(timing_only=True), skipping_value_checks() as skipped:
+    with hwmodel.simulate(timing_only=True) as run:
         with pytest.raises(AssertionError):
             check()
         idle(1)
         check()
         with hwmodel.simulate(timing_only=False), pytest.raises(AssertionError):
             check()
-    assert skipped == [f"{__file__}:{check.__code__.co_firstlineno}"]
+    assert run.skipped_checks == [f"{__file__}:{check.__code__.co_firstlineno}"]
     with pytest.raises(AssertionError) as caught:
         check()
     assert not fails_with_any_values(caught.value)
@@ -91,20 +91,19 @@ def test_modules_that_are_first_imported_after_the_launch(tmp_path):
     (tmp_path / "late.py").write_text("""
 import hwmodel
 from hwmodel import pl
-from hwmodel.host.value_checks import skipping_value_checks
 
 @pl.jit
 def idle(n: pl.DT_INT32):
     with pl.section_vector():
         pass
 
-with hwmodel.simulate(timing_only=True), skipping_value_checks() as skipped:
+with hwmodel.simulate(timing_only=True) as run:
     idle(1)
     from numpy.testing import assert_allclose
     from torch.testing import assert_close
     assert_allclose(1.0, 2.0)
     assert_close(1.0, 2.0)
-print(len(skipped))
+print(len(run.skipped_checks))
 assert_close(1.0, 3.0)
 """)
     done = subprocess.run([sys.executable, tmp_path / "late.py"], capture_output=True, text=True)

@@ -6,12 +6,15 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import embedding
 import pytest
 from handmade import CHIP, small_add
 
+import hwmodel
 from hwmodel import cli, compare
 from hwmodel.findings import Finding
 from hwmodel.launch import OutputError, write_run
+from hwmodel.report.files import Course
 
 ROOT = Path(__file__).parents[2]
 STUCK = [Finding("deadlock", "error", "stuck")]
@@ -22,10 +25,10 @@ def run(*words):
     return compare.run(parser.parse_args(words))
 
 
-def save(folder, *launches):
+def save(folder, *launches, **course):
     """Each launch is a kernel's name and its cycles, or the options of `small_add`."""
     options = [each if isinstance(each, dict) else {"kernel": each[0], "cycles": each[1]} for each in launches]
-    write_run(folder, [small_add(**each) for each in options], "toy")
+    write_run(folder, [small_add(**each) for each in options], "toy", Course(**course))
 
 
 def rows(capsys):
@@ -65,7 +68,9 @@ def test_the_manuals_recipe_passes_until_the_double_buffering_goes(capsys):
 @pytest.mark.parametrize(
     ("new", "status", "message"),
     [
-        ([("b", 3000), ("a", 2000), ("a", 4004), ("c", 9000)], 0, ""),
+        ([("b", 3000), ("a", 2000), ("a", 4004), ("c", 5)], 0, ""),
+        ([("b", 3000), ("a", 2000), ("a", 4004), ("c", 6)], 1, "the total is slower by more than 0.1%: 9,010 cycles"),
+        ([("a", 1000), ("b", 3004), ("a", 4000)], 1, "b is slower by more"),
         ([("a", 2000), ("b", 3000), ("a", 4005)], 1, "a (launch 2) is slower by more than 0.1%: 4,005 cycles"),
         ([("a", 2000), ("b", 3000)], 1, "a (launch 2) is missing"),
         ([("a", 2000), ("a", 4000), {"kernel": "b", "findings": STUCK}], 1, "b failed"),
@@ -98,6 +103,59 @@ def test_a_baseline_that_cannot_judge_stops_the_gate_only(capsys, launches, edit
     with pytest.raises(OutputError, match=message):
         run("old", "new", "--max-slowdown", "5")
     assert run("old", "new") == 0 and re.search(f"note: .*{message}", capsys.readouterr().out)
+
+
+def test_a_loop_is_one_pair_and_one_fault(capsys):
+    save("old", ("a", 3000), *[("a", 2000), ("b", 2000)] * 50)
+    save("new", ("a", 3000), *[("a", 2500), ("b", 1000)] * 50, *[("c", 1000)] * 3)
+    assert run("old", "new", "--max-slowdown", "2") == 1
+    printed, errors = capsys.readouterr()
+    assert errors == "hwmodel: a (launches 2 to 51) is slower by more than 2%: 2,500 cycles against 2,000, +25.0%\n"
+    assert printed.count("bottleneck") == 3 and "c (launches 1 to 3): only in new, with 1,000 cycles" in printed
+    assert re.search(r"total\n.*\n +launches +101 +104\n +cycles +203,000 +181,000 +-10.8%", printed)
+
+
+def test_many_different_pairs_of_one_kernel_get_a_line_each(capsys):
+    save("old", *(("a", 2000 + extra) for extra in range(12)))
+    assert run("old", "old") == 0
+    printed = capsys.readouterr().out
+    assert printed.count("bottleneck") == 10 and "a (launch 12): 2,011 cycles against 2,011, +0.0%" in printed
+
+
+def test_an_incomplete_run_passes_no_gate(capsys):
+    save("whole", ("a", 2000))
+    save("cut", ("a", 2000), stopped="the program stopped at a failed check (k.py:9)")
+    assert run("whole", "cut/summary.json", "--max-slowdown", "5") == 1
+    assert "the new run is incomplete: the program stopped at a failed check (k.py:9)" in capsys.readouterr().err
+    with pytest.raises(OutputError, match="cut is incomplete"):
+        run("cut", "whole", "--max-slowdown", "5")
+    assert run("whole", "cut") == 0 and rows(capsys)["complete"] == ["yes", "NO"]
+
+
+@pytest.mark.parametrize("baseline", ["cold", None])
+def test_a_warm_l2_cannot_hide_a_slowdown_from_a_cold_baseline(capsys, baseline):
+    save("cold", ("a", 3000), ("b", 3000), l2=baseline)
+    for name, cycles in [("warm", 2900), ("slower", 4000)]:
+        save(name, ("a", 3000), {"kernel": "b", "cycles": cycles, "l2_inherited": 4096}, l2="warm")
+    with pytest.raises(OutputError, match="b found data in a warm L2 only in the new run. Save a new baseline"):
+        run("cold", "warm", "--max-slowdown", "2")
+    assert run("cold", "slower", "--max-slowdown", "2") == run("warm", "cold", "--max-slowdown", "2") == 1
+    assert "note: b found data in a warm L2 only in the old run" in capsys.readouterr().out
+    save("unshared", ("a", 3000), ("b", 3000), l2="warm")
+    assert run("cold", "unshared", "--max-slowdown", "2") == run("unshared", "warm", "--max-slowdown", "2") == 0
+
+
+def test_timing_only_cannot_hide_bank_conflicts_from_a_baseline_with_values():
+    for name, options in [("valued", {}), ("timed", {"timing_only": True})]:
+        with hwmodel.simulate(**options) as gathers:
+            embedding.run(tokens=128, vocabulary=64, features=8, cores=1)
+        write_run(name, gathers.launches, "chip")
+        save(f"plain_{name}", options)
+    with pytest.raises(OutputError, match="without its bank conflicts, only in the new run"):
+        run("valued", "timed", "--max-slowdown", "2")
+    assert (
+        run("timed", "timed", "--max-slowdown", "0") == run("plain_valued", "plain_timed", "--max-slowdown", "0") == 0
+    )
 
 
 def test_two_kernels_side_by_side(capsys):
@@ -144,6 +202,10 @@ def test_the_plot_has_one_time_axis_and_replaces_only_its_own_file(monkeypatch):
         with pytest.raises(OutputError, match=message):
             run("old", "new", "--plot", name)
     assert Path("mine.png").read_text() == "mine"
+    timeline = Path("old/timeline.png").read_bytes()
+    with pytest.raises(OutputError, match="part of the results of a launch"):
+        run("old", "new", "--plot", "old/timeline.png")
+    assert Path("old/timeline.png").read_bytes() == timeline
 
 
 class TestMeasurements:
@@ -194,7 +256,7 @@ class TestMeasurements:
             (CLEAN.replace("0.4", "fast"), r"chip.csv:2: aiv_mte2_time_us is 'fast'"),
             (CLEAN.replace("0.5", "50"), "a ratio is from 0 to 1"),
             (CLEAN.replace("1.3", "1,3"), "chip.csv:3: this row has 7 cells"),
-            ("Name,aiv_vec_ratio\nCast,1\nMul,1\n", r"several kernels \(Cast, Mul\)"),
+            ("Name,aiv_vec_ratio\nCast,1\nMul,1\n", "measures Cast and Mul, but the program launches add"),
         ],
     )
     def test_a_file_that_cannot_be_read_says_why(self, text, message):
@@ -202,8 +264,17 @@ class TestMeasurements:
         with pytest.raises(OutputError, match=message):
             run("model", "chip.csv")
 
+    def test_a_file_of_durations_has_no_pipes(self, capsys):
+        Path("OpBasicInfo.csv").write_text("Op Name,Task Duration(us)\nadd,4\n")
+        assert run("model", "OpBasicInfo.csv") == 0
+        shown = rows(capsys)
+        assert shown["task"] == ["2.000", "4.000", "-50.0%"] and not any("MTE2" in label for label in shown)
+
     def test_what_a_measurement_cannot_do(self):
         save("two", ("a", 2000), ("b", 2000))
-        for words, message in [(["two"], "holds 2 kernels"), (["model", "--max-slowdown", "1"], "two simulated runs")]:
+        for words, message in [
+            (["two"], "cannot tell which launch"),
+            (["model", "--max-slowdown", "1"], "two simulated runs"),
+        ]:
             with pytest.raises(OutputError, match=message):
                 run("model/PipeUtilization.csv", *words)

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -62,7 +63,7 @@ def test_the_chip_and_its_figures_can_be_chosen(program, capsys):
         assert main(["run", program(host), "--chip", "ascend950dt", "--set", f"launch_overhead={overhead}"]) == 0
         printed = capsys.readouterr().out
         assert "on ascend950dt" in printed
-        cycles.append(int(printed.split("took")[1]))
+        cycles.append(int(printed.split("took")[1].split()[0]))
     assert cycles[1] - cycles[0] == 500
 
 
@@ -165,6 +166,81 @@ def test_a_failed_check_is_expected_only_after_a_timing_only_launch(program, cap
     assert "values are not computed" in capsys.readouterr().err
     assert main(["run", program("assert False"), "--timing-only"]) == 1
     assert main(["run", program("copy(x, y)\nassert False")]) == 1
+    assert main(["run", program("import hwmodel\nwith hwmodel.simulate(timing_only=True): copy(x, y)\nassert 0")]) == 1
+
+
+def summary(folder):
+    return json.loads((folder / "summary.json").read_text())
+
+
+def test_timing_only_goes_on_past_checks_of_values_to_a_later_fault(program, tmp_path, capsys):
+    host = "from numpy.testing import assert_allclose\ncopy(x, y)\nassert_allclose(y, x)\ncopy(x[:, :32].copy(), y)"
+    assert main(["run", program(host), "--timing-only", "--strict", "--out", str(tmp_path / "out")]) == 1
+    printed = capsys.readouterr().out
+    assert "warning [out-of-bounds]" in printed and "skipped 1 check of them" in printed
+    saved = summary(tmp_path / "out")
+    assert (len(saved["launches"]), saved["incomplete"], saved["skipped_checks"]) == (2, False, 1)
+
+
+@pytest.mark.parametrize(
+    ("statement", "status", "why"),
+    [
+        ("assert np.allclose(y, x)", 0, "stopped at a failed check"),
+        ("np.testing.assert_allclose(y, x.T)", 1, "stopped at a failed check"),
+        ("sys.exit(2)", 1, "exited with 2"),
+        ("json.loads('')", 1, "raised JSONDecodeError"),
+        ("copy(x)", 1, "stopped at a kernel's error"),
+        ("raise KeyboardInterrupt", 130, "was interrupted"),
+    ],
+)
+def test_a_run_that_is_cut_short_says_where_and_passes_no_gate(program, tmp_path, capsys, statement, status, why):
+    old, new = tmp_path / "old", tmp_path / "new"
+    assert main(["run", program("copy(x, y)"), "--out", str(old)]) == 0
+    path = program(f"import json\ncopy(x, y)\n{statement}\ncopy(x, y)")
+    assert main(["run", path, "--timing-only", "--out", str(new)]) == status
+    assert summary(new)["incomplete"] and summary(new)["stopped"] == f"the program {why} ({path}:16)"
+    assert main(["show", str(new)]) == 0
+    assert capsys.readouterr().out.count("INCOMPLETE") == 2
+    assert main(["run", path, "--timing-only", "--strict"]) == (status or 1)
+    assert main(["compare", str(old), str(new), "--max-slowdown", "100"]) == 1
+
+
+@pytest.mark.parametrize("host", ["def broken(:", "import nonesuch", "copy(x, x.T)", "sys.exit(0)"])
+def test_a_run_that_launches_nothing_leaves_the_earlier_one_and_fails(program, tmp_path, capsys, host):
+    out = tmp_path / "out"
+    assert main(["run", program(), "--out", str(out)]) == 0
+    before = summary(out)
+    assert main(["run", program(host), "--out", str(out)]) == 1
+    assert "still holds the earlier run" in capsys.readouterr().err
+    assert summary(out) == before and hwmodel.load(out).cycles == before["cycles"]
+
+
+def test_a_loop_is_warm_by_default_and_is_printed_and_saved_once(program, tmp_path, capsys):
+    path, out = program("for _ in range(20): copy(x, y)"), tmp_path / "out"
+    for options, different in [([], 2), (["--l2", "cold"], 1)]:
+        assert main(["run", path, "--out", str(out), *options]) == 0
+        printed, cycles = capsys.readouterr().out, [launch["cycles"] for launch in summary(out)["launches"]]
+        assert printed.count("bottleneck:") == len(list(out.glob("launch*"))) == len(set(cycles)) == different
+        assert len(cycles) == 20 and summary(out)["cycles"] == sum(cycles) and cycles[0] == max(cycles)
+        assert f"total 20 {sum(cycles):,}" in " ".join(printed.split())
+
+
+def test_one_fault_of_many_launches_is_printed_once(program, tmp_path, capsys):
+    path, out = program("for n in (8, 16, 24): copy(x[:, :n].copy(), y)"), str(tmp_path / "out")
+    assert main(["run", path, "--strict", "--out", out]) == 1
+    printed, errors = capsys.readouterr()
+    assert re.search("--strict fails on the .* above", errors) and main(["show", out]) == 0
+    for text in (printed, capsys.readouterr().out):
+        assert text.count("[out-of-bounds]") == len(re.findall("out-of-bounds .* in 3 launches", text)) == 1
+
+
+def test_strict_lets_advice_pass(tmp_path, capsys):
+    (tmp_path / "advised.py").write_text(
+        "from handmade import small_add\nfrom hwmodel import Finding, session\n"
+        "session.announce(small_add(findings=[Finding('race', 'advice', 'mild', ['k.py:1'])])._record)"
+    )
+    assert main(["run", str(tmp_path / "advised.py"), "--strict"]) == 0
+    assert "advice [race]: k.py:1: mild" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("host", "status"), [("sys.exit()", 0), ("sys.exit(3)", 1), ("def broken(:", 1)])
