@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -79,9 +80,81 @@ def test_late(late):
     [
         ([], "No module named 'pypto_pro'"),
         (["--hwmodel-strict"], "need --hwmodel"),
+        (["--hwmodel-l2=cold"], "need --hwmodel"),
         (["--hwmodel", "--hwmodel-chip=nonesuch"], "nonesuch"),
     ],
 )
 def test_usage_errors(run, options, message):
     status, text = run(*options)
     assert status == pytest.ExitCode.USAGE_ERROR and message in text
+
+
+@pytest.mark.parametrize("workers", [[], ["-p", "xdist.plugin", "-n1"]])
+def test_one_fault_of_many_tests_is_listed_once(run, tmp_path, workers):
+    many = """
+@pytest.mark.parametrize("at", range(3, 9))
+def test_many(at):
+    for _ in range(2):
+        put(np.zeros(1, np.int32), at)
+"""
+    (tmp_path / "test_kernels.py").write_text(SUITE + many)
+    status, text = run("--hwmodel", "--hwmodel-strict", "-k", "many", "-rN", *workers)
+    failures, _, section = text.partition("hwmodel findings")
+    assert status == 1 and "6 failed" in text and "test_many[3] and 5 more (12 launches)" in section
+    assert section.count("[out-of-bounds]") == failures.count("[out-of-bounds]") == 1
+    assert failures.count("out-of-bounds at test_kernels.py:9, as in an earlier test") == 5
+
+
+def test_advice_fails_no_test_and_is_listed_only_on_request(run, tmp_path):
+    advised = """
+import dataclasses
+import hwmodel
+from hwmodel import session
+
+def test_advised():
+    record = put(np.zeros(1, np.int32), 0)._record
+    session.announce(dataclasses.replace(record, findings=[hwmodel.Finding("race", "advice", "mild", ["k.py:1"])]))
+"""
+    (tmp_path / "test_kernels.py").write_text(SUITE + advised)
+    status, text = run("--hwmodel", "--hwmodel-strict", "-k", "advised")
+    assert status == 0 and "1 piece of advice" in text and "mild" not in text
+    assert "advice [race]: mild" in run("--hwmodel", "-k", "advised", "-vv")[1]
+
+
+@pytest.mark.parametrize("options", [[], ["--hwmodel-l2=cold"]])
+def test_l2_starts_empty_in_each_test(run, tmp_path, options):
+    (tmp_path / "test_kernels.py").write_text("""
+import hwmodel
+import numpy as np
+import pypto_pro.language as pl
+import pytest
+
+X = np.ones((1, 64), np.float32)
+
+@pl.jit
+def read(x: pl.Tensor[[1, 64], pl.DT_FP32]):
+    with pl.section_vector():
+        kind = pl.TileType(shape=[1, 64], dtype=pl.DT_FP32)
+        pl.load(pl.make_tile_group(type=kind, addrs=0, mutex_ids=[0]).current(), x, [0, 0])
+
+def missed():
+    print("missed", read(X).events["gm_read"].sum() > 0)
+
+@pytest.mark.parametrize("again", range(2))
+def test_twice(again):
+    missed()
+    missed()
+
+@pytest.fixture(scope="module")
+def other_chip():
+    with hwmodel.simulate("ascend950dt"):
+        read(X)
+        yield
+
+@pytest.mark.parametrize("again", range(2))
+def test_in_a_shared_block(other_chip, again):
+    test_twice(again)
+    assert "ascend950dt" in read(X).summary()
+""")
+    status, text = run("--hwmodel", *options)
+    assert status == 0 and re.findall("missed (True|False)", text) == ["True", str(bool(options))] * 4
