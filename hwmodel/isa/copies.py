@@ -16,6 +16,7 @@ PIPES = {
     (Space.GM, Space.L1): Pipe.MTE2,
     (Space.UB, Space.GM): Pipe.MTE3,
     (Space.UB, Space.L1): Pipe.MTE3,
+    (Space.L1, Space.L1): Pipe.MTE2,
     (Space.L1, Space.L0A): Pipe.MTE1,
     (Space.L1, Space.L0B): Pipe.MTE1,
     (Space.L1, Space.BIAS_TABLE): Pipe.MTE1,

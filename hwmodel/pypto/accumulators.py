@@ -1,6 +1,5 @@
 """What the operations on Acc tiles share: phases, packing, and Fixpipe's options."""
 
-import os
 import struct
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -13,13 +12,12 @@ from hwmodel.isa import fixpipe
 from hwmodel.isa.instruction import Instruction, UnitFlag
 from hwmodel.isa.memory import Region, Space
 from hwmodel.layout import ceil_div
-from hwmodel.pypto.context import Issued, expect, integer, issue, warn
+from hwmodel.pypto.context import Issued, expect, issue, warn
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.scalars import NarrowFloat
 from hwmodel.pypto.tensors import Tensor
 from hwmodel.pypto.tiles import Shape, Tile
 
-OLD_SCALE_SWITCH = "HWMODEL_PRE_QUANT_SCALAR"
 # As the bits of an fp32, an integer of smaller magnitude would be a subnormal or a NaN.
 _LEAST_BIT_PATTERN = 1 << 23
 _WORD_MASK = (1 << 64) - 1
@@ -75,11 +73,13 @@ class Drain(NamedTuple):
     def of(cls, op: str, relu_pre_mode: object, scale: object, phase: object, others: dict[str, Any]) -> "Drain":
         if relu_pre_mode is None and scale is None and phase is None and not others:
             return NO_OPTIONS
+        for name in others:
+            advice = ": it is the older spelling of scale=" * (name == "pre_quant_scalar")
+            raise SyntaxFault(f"{op} got an unexpected keyword argument '{name}'{advice}")
         if relu_pre_mode is not None:
             expect("relu_pre_mode", relu_pre_mode, ReluPreMode)
         unit_flag = None if phase is None else expect(f"the phase of {op}", phase, STPhase).value
-        word = _old_scale(op, scale, others) if others else None if scale is None else _scale(scale)
-        return cls(relu_pre_mode is not None, word, unit_flag)
+        return cls(relu_pre_mode is not None, None if scale is None else _scale(scale), unit_flag)
 
     def refuse_for(self, op: str, source: Tile) -> None:
         for name, given in [("relu_pre_mode", self.relu), ("scale", self.scale is not None), ("phase", self.unit_flag)]:
@@ -143,16 +143,3 @@ def _check_scale_tile(tile: Tile) -> None:
         raise SyntaxFault("scale tile dtype FP32 is not supported: pack it with torch_npu.npu_trans_quant_param")
     if tile.dtype is not INT64:
         raise SyntaxFault(f"the scale tile dtype must be INT64, but this is {tile}")
-
-
-def _old_scale(op: str, scale: object, others: dict[str, Any]) -> int:
-    """Older versions took the word as `pre_quant_scalar`, which newer ones reject."""
-    for name in others:
-        if name != "pre_quant_scalar":
-            raise SyntaxFault(f"{op} got an unexpected keyword argument '{name}'")
-    if os.environ.get(OLD_SCALE_SWITCH) != "1":
-        advice = f"write scale=, or set {OLD_SCALE_SWITCH}=1 in the environment to accept the older spelling"
-        raise SyntaxFault(f"{op} got an unexpected keyword argument 'pre_quant_scalar': {advice}")
-    if scale is not None:
-        raise Fault(f"{op} takes scale or pre_quant_scalar, but is given both")
-    return integer("pre_quant_scalar", others["pre_quant_scalar"]) & _WORD_MASK

@@ -1,13 +1,14 @@
-"""`mutex_ids="auto"`: tiles that overlap share an id, and the others get one each."""
+"""`mutex_ids="auto"`: tiles that overlap share an id, and the others get one each for as long as there are any."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
-from hwmodel.findings import Fault
 from hwmodel.isa.memory import Space
+from hwmodel.machine.sync import MUTEX_IDS
+from hwmodel.pypto.context import current
 from hwmodel.pypto.tiles import Tile
 
-_IDS = range(32)
 _Place = tuple[Space, int, int]
 
 
@@ -36,12 +37,17 @@ class MutexIds:
     def _choose(self, tile: Tile) -> tuple[int, ...]:
         space, start, stop = _place(tile)
         shared = {id for (other, low, high), id in self._taken if other is space and low < stop and start < high}
-        # From the top, since kernels number their own from 0.
-        ids = sorted(shared) or sorted(set(_IDS) - {id for _, id in self._taken})[-1:]
-        if not ids:
-            raise Fault(f'mutex_ids="auto" has no id left for {tile}: a core has {len(_IDS)}', "capacity")
+        ids = sorted(shared) or [self._least_used()]
         self.note(tile, ids)
         return tuple(ids)
+
+    def _least_used(self) -> int:
+        """Sharing an id costs only overlap in time. The tiles in the other side's buffers hardly count."""
+        is_cube = current().core.is_cube
+        everywhere = Counter(id for _, id in self._taken)
+        on_this_side = Counter(id for (space, _, _), id in self._taken if (space is not Space.UB) == is_cube)
+        # From the top, since kernels number their own from 0.
+        return min(reversed(MUTEX_IDS), key=lambda id: (on_this_side[id], everywhere[id]))
 
 
 def _place(tile: Tile) -> _Place:

@@ -11,7 +11,7 @@ from hwmodel.dtypes import DType
 from hwmodel.findings import Fault, SyntaxFault, TypeFault
 from hwmodel.isa.memory import FAR, Buffer, Pattern, Region, Space, strided
 from hwmodel.layout import Format
-from hwmodel.pypto.context import integer, integers, warn
+from hwmodel.pypto.context import integer, integers, not_portable, warn
 from hwmodel.pypto.elements import read_scalar, write_scalar
 
 Axes = tuple[int, int] | None  # that the rows and the columns of a copy follow, by default the last two
@@ -25,6 +25,9 @@ class Argument(NamedTuple):
     start: int
     stop: int
     is_input: bool = False
+
+    def holds(self, address: int, size: int) -> bool:
+        return self.start <= address <= self.stop - size
 
 
 class GmPointer:
@@ -69,6 +72,7 @@ class Tensor:
         self.layout = layout
         self.strides = strides or dense_strides(shape)
         self.steps: tuple[int, int] | None = None  # from set_stride: between the rows and the columns of a copy
+        self.first_order: Axes = None  # of its copies so far
         self.region_type = Region  # asc.SetL2CacheHint changes it
         self.size = math.prod(shape) * dtype.size
         self.argument = argument or Argument(repr(self), address, address + self.size)
@@ -82,36 +86,46 @@ class Tensor:
         As on the chip, nothing is clipped to the tensor, and set_stride changes the steps but not the start.
         """
         start = integers(f"the offsets into {self.name}", offsets, len(self.shape))
-        down, across = axes or (-2, -1)
         first = sum(map(operator.mul, start, self.strides)) * self.dtype.size
         region = self.place(first, self.pattern(axes, shape), start, writing)
-        if len(start) > 1 and (
-            start[down] + shape[0] > self.shape[down] or start[across] + shape[1] > self.shape[across]
-        ):
-            self._check_wrap(region, start, (down, across), writing)
+        self.check_axes(region, start, self.extents(axes, shape), writing)
         return region
 
-    def pattern(self, axes: Axes, shape: tuple[int, int]) -> Pattern:
+    def steps_of(self, axes: Axes, shape: tuple[int, int]) -> tuple[int, int]:
+        """The elements between the rows, and between the columns, of a copy."""
         down, across = axes or (-2, -1)
-        steps = self.steps or (self.strides[down] if len(self.shape) > 1 else shape[1], self.strides[across])
-        return strided(shape, steps, self.dtype.bits)
+        strides = self.strides if len(self.shape) > 1 else (shape[1] * self.strides[0], self.strides[0])
+        return self.steps or (strides[down], strides[across])
 
-    def _check_wrap(self, region: Region, start: Sequence[int], axes: tuple[int, int], writing: bool) -> None:
-        """Warn of a tail that leaves its axis but not the tensor. Walking several axes as one is deliberate."""
-        if self.steps or self.dtype.bits < 8 or region.address + region.pattern.reach > self.argument.stop:
+    def pattern(self, axes: Axes, shape: tuple[int, int]) -> Pattern:
+        return strided(shape, self.steps_of(axes, shape), self.dtype.bits)
+
+    def extents(self, axes: Axes, shape: tuple[int, int]) -> list[int]:
+        """How far a copy runs along each axis. Only its start is known if its steps are not the axes' own."""
+        extents = [1] * len(self.shape)
+        if self.steps is None and self.dtype.bits >= 8:
+            for axis, length in zip(axes or (-2, -1), shape, strict=True):
+                extents[axis % len(extents)] *= length
+        return extents
+
+    def check_axes(self, region: Region, start: Sequence[int], extents: Sequence[int], writing: bool) -> None:
+        """Warn of an access that leaves an axis but not the tensor. Walking several whole axes as one is deliberate."""
+        if not region.pattern.size or not self.argument.holds(region.address, region.pattern.reach):
             return
-        for axis, length, other in zip(axes, region.shape, region.shape[::-1], strict=True):
-            size, first = self.shape[axis], start[axis]
-            flattens = first == 0 and (size == 1 or (other == 1 and length % max(size, 1) == 0))
-            if first < size < first + length and not flattens:
-                access = f"{'writing' if writing else 'reading'} {list(region.shape)} elements at {list(start)}"
-                message = (
-                    f"{access} runs {first + length - size} past the end of axis {axis % len(start)} of {self},"
-                    " and so into the elements that follow.\n"
-                    f"  Fix: pl.set_validshape on the tile before this copy, with {size - first} in place of {length}."
-                )
-                warn("out-of-bounds", message)
-                return
+        for axis, (size, first, length) in enumerate(zip(self.shape, start, extents, strict=True)):
+            flattens = first == 0 and (size == 1 or (1 in region.shape and length % max(size, 1) == 0))
+            if not 0 <= first < size:
+                fault = f"starts outside axis {axis} of {self}, and so reaches other elements"
+                fix = f"keep that offset from 0 to {size - 1}, or merge the axes with pl.make_tensor"
+            elif first + length > size and not flattens:
+                fault = f"runs {first + length - size} past the end of axis {axis} of {self}"
+                fault += ", and so into the elements that follow"
+                fix = f"pl.set_validshape on the tile before this copy, with {size - first} in place of {length}"
+            else:
+                continue
+            access = f"{'writing' if writing else 'reading'} {list(region.shape)} elements at {list(start)}"
+            warn("out-of-bounds", f"{access} {fault}.\n  Fix: {fix}.")
+            return
 
     def place(self, first: int, pattern: Pattern, offsets: Sequence[int], writing: bool) -> Region:
         """`pattern`, `first` bytes into the tensor. The kernel's `offsets` are for messages."""
@@ -145,10 +159,17 @@ class Tensor:
         if any(isinstance(part, slice) for part in indices):
             raise SyntaxFault(f"{self} cannot be sliced: give pl.load or pl.store an offset")
         start, dense = integers(f"the subscript of {self.name}", indices, len(self.shape)), dense_strides(self.shape)
-        offset = sum(map(operator.mul, start, dense))
-        if self.strides != dense and offset != sum(map(operator.mul, start, self.strides)):
-            warn("invalid-argument", f"a subscript follows the shape of {self} and ignores its strides", "strides")
-        return self.place(offset * self.dtype.size, strided((1, 1), (1, 1), self.dtype.bits), start, writing)
+        offset = sum(map(operator.mul, start, self.strides))
+        if self.strides != dense and offset != sum(map(operator.mul, start, dense)):
+            not_portable(
+                f"in a subscript, the vendor's compiler follows the shape of {self} and ignores its strides.\n"
+                "  Fix: give pl.getval or pl.setval the offset in elements.",
+                "strides",
+            )
+        element = self.place(offset * self.dtype.size, strided((1, 1), (1, 1), self.dtype.bits), start, writing)
+        if min(start) < 0 or any(map(operator.ge, start, self.shape)):
+            self.check_axes(element, start, [1] * len(start), writing)
+        return element
 
 
 class Window:
@@ -160,10 +181,7 @@ class Window:
         self._tensor = tensor
         self._pattern = tensor.pattern(axes, shape)
         self._steps = [stride * tensor.dtype.size for stride in tensor.strides]
-        self._last_offsets = list(tensor.shape)
-        if len(tensor.shape) > 1:
-            for axis, length in zip(axes or (-2, -1), shape, strict=True):
-                self._last_offsets[axis] -= length
+        self._last_offsets = list(map(operator.sub, tensor.shape, tensor.extents(axes, shape)))
         self._addresses = range(tensor.argument.start, tensor.argument.stop - self._pattern.reach + 1)
 
     def well_inside(self, offsets: Any) -> Region | None:
@@ -173,12 +191,25 @@ class Window:
         tensor = self._tensor
         address = tensor.address
         for axis, offset in enumerate(offsets):
-            if type(offset) is not int or offset > self._last_offsets[axis]:
+            if type(offset) is not int or not 0 <= offset <= self._last_offsets[axis]:
                 return None
             address += offset * self._steps[axis]
         if address not in self._addresses:
             return None
         return tensor.region_type(tensor.buffer, address, tensor.dtype, self._pattern)
+
+
+def listed(offsets: Any, rank: int) -> Any:
+    """A bare integer is an offset along the last axis."""
+    if not isinstance(offsets, int | np.integer):
+        return offsets
+    if rank > 1:
+        not_portable(
+            f"the vendor's compiler takes a bare integer as an offset only in its later versions, and does not say what"
+            f" it means for {rank} axes.\n  Fix: write {[0] * (rank - 1) + [int(offsets)]}.",
+            "bare",
+        )
+    return [0] * (rank - 1) + [offsets]
 
 
 def dense_strides(shape: tuple[int, ...]) -> tuple[int, ...]:

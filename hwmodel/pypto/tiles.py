@@ -85,6 +85,7 @@ class TileType:
             raise Fault(f"a tile cannot live in {target_memory}")
         valid = pair("a tile's valid_shape", (-1, -1) if valid_shape is None else valid_shape, low=-1)
         self.valid_shape = (rows if valid[0] < 0 else valid[0], cols if valid[1] < 0 else valid[1])
+        self.has_fixed_valid_shape = valid != (-1, -1)
         self.fixed_rows = 0 < valid[0] < rows
         formats = _FORMATS[self.space]
         column = self.space is Space.UB and cols == 1 and rows > 1
@@ -141,6 +142,7 @@ class Tile:
         self.dtype = type.dtype
         self.space = type.space
         self.valid_shape = type.valid_shape
+        self.has_fixed_valid_shape = type.has_fixed_valid_shape
         self.buffer = buffer
         self.address = address
         self.bounds = range(address, address + type.size)  # the bytes declared for it, or for the tile that it views
@@ -213,13 +215,19 @@ class Tile:
         if first * self.dtype.bits % 8:
             raise Fault(f"a view of {self} cannot start at {[row, col]}, in the middle of a byte", "misaligned")
         view = self.alias(self.type, first * self.dtype.bits // 8)
-        view.valid_shape = height, width
+        view.valid_shape, view.has_fixed_valid_shape = (height, width), False
         return view
 
     def _element(self, index: Any) -> Region:
         if self.space is not Space.UB:
             raise Fault(f"the scalar unit reaches only Vec tiles, but this is {self}")
-        return self.region((1, 1), pair("a tile's subscript", index, low=0))
+        row, col = place = pair("a tile's subscript", index, low=0)
+        element = self.region((1, 1), place)
+        if (
+            row >= self.shape[0] or col >= self.shape[1]
+        ) and element.address + element.pattern.reach <= self.bounds.stop:
+            warn("out-of-bounds", f"the subscript {[row, col]} lies outside {self}, and so reaches another element")
+        return element
 
 
 def _clip(part: slice, valid: int) -> tuple[int, int]:

@@ -25,11 +25,12 @@ def test_expands_fills_the_whole_tile_on_mte2(dtype):
     b, c = whole_numbers((64, 32), dtype), junk((32, 32), np.int32 if dtype is np.int8 else np.float32)
 
     def cube(b, c):
-        in_l1 = tile([32, 64], b.dtype, Mat, valid_shape=[5, 7])
+        in_l1 = tile([32, 64], b.dtype, Mat)
+        pl.set_validshape(in_l1, [5, 7])
         pl.expands(in_l1, -3)
         times(in_l1, b, c)
 
-    (fill,) = rows_of(launch(b, c, cube=cube), "expands").itertuples()
+    (fill,) = rows_of(launch(b, c, cube=cube, findings=["not-portable"]), "expands").itertuples()
     assert_array_equal(c, exact(np.full((32, 64), -3), b))
     assert (fill.pipe, fill.bytes) == ("MTE2", 32 * 64 * b.itemsize)
 
@@ -48,7 +49,7 @@ def test_fillpad_lets_a_tail_be_multiplied_as_a_whole_tile(shape, dtype, mode):
         pl.fillpad(in_l1, in_l1, mode=mode)
         times(in_l1, b, c)
 
-    launch(a, b, c, cube=cube)
+    launch(a, b, c, cube=cube, findings=["not-portable"])
     assert_array_equal(c, exact(np.pad(a, [(0, 32 - shape[0]), (0, 64 - shape[1])]), b))
 
 
@@ -58,22 +59,40 @@ def test_a_load_over_a_filled_tile_needs_a_barrier():
         pl.expands(in_l1, 0)
         pl.load(in_l1, a, [0, 0])
 
-    assert "bar_mte2" in launch(np.ones((16, 16), np.float16), cube=cube, findings=["race"]).findings[0].message
+    locked, race = launch(np.ones((16, 16), np.float16), cube=cube, findings=["not-portable", "race"]).findings
+    assert "for the vector pipe" in locked.message and "bar_mte2" in race.message
+
+
+def test_fillpad_to_another_address_copies_as_the_manual_says():
+    a, b, c = whole_numbers((20, 21), np.float16), whole_numbers((64, 32), np.float16), junk((32, 32), np.float32)
+
+    def cube(a, b, c):
+        kind = pl.TileType([32, 64], HALF, Mat, pad=ZERO)
+        loaded, padded = pl.make_tile(kind, addr=0), pl.make_tile(kind, addr=0x1000)
+        pl.set_validshape(loaded, a.shape)
+        pl.set_validshape(padded, a.shape)
+        pl.load(loaded, a, [0, 0])
+        pl.system.bar_all()
+        pl.fillpad(padded, loaded)
+        pl.system.bar_all()
+        times(padded, b, c)
+
+    assert "copies nothing" in launch(a, b, c, cube=cube, findings=["not-portable"]).findings[0].message
+    assert_array_equal(c, exact(np.pad(a, [(0, 12), (0, 43)]), b))
 
 
 @pytest.mark.parametrize(
-    ("options", "address", "mode", "message"),
+    ("options", "mode", "message"),
     [
-        ({"pad": pl.TilePad.min}, 0, "NORMAL", "has NZ and TilePad.min"),
-        ({"pad": ZERO, "layout": pl.ZN}, 0, "NORMAL", "has ZN and TilePad.zero"),
-        ({"pad": ZERO}, 512, "NORMAL", "copies nothing"),
-        ({"pad": ZERO}, 0, "EXPAND", "is for Vec tiles"),
+        ({"pad": pl.TilePad.min}, "NORMAL", "has NZ and TilePad.min"),
+        ({"pad": ZERO, "layout": pl.ZN}, "NORMAL", "has ZN and TilePad.zero"),
+        ({"pad": ZERO}, "EXPAND", "is for Vec tiles"),
     ],
 )
-def test_what_fillpad_cannot_do_in_mat(options, address, mode, message):
+def test_what_fillpad_cannot_do_in_mat(options, mode, message):
     def body():
-        out, src = (tile([16, 16], HALF, Mat, at, **options) for at in (0, address))
-        pl.fillpad(out, src, mode=pl.FillPadMode[mode])
+        in_l1 = tile([16, 16], HALF, Mat, **options)
+        pl.fillpad(in_l1, in_l1, mode=pl.FillPadMode[mode])
 
     with refused("invalid-argument", message, at="pl.fillpad"):
         in_section("cube", body)

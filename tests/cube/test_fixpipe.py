@@ -61,12 +61,9 @@ def test_quantisation_to_fp8():
     assert_array_equal(stored(fp8, scale=0.25).astype(float), np.clip(C / 4, -448, 448).astype(fp8).astype(float))
 
 
-def test_the_older_spelling_is_behind_a_switch(monkeypatch):
-    monkeypatch.delenv("HWMODEL_PRE_QUANT_SCALAR", raising=False)
-    with pytest.raises(ParserSyntaxError, match="HWMODEL_PRE_QUANT_SCALAR=1"):
+def test_the_older_spelling_is_refused_by_name():
+    with pytest.raises(ParserSyntaxError, match="unexpected keyword argument 'pre_quant_scalar'.*scale="):
         stored(np.int8, pre_quant_scalar=bits(0.125))
-    monkeypatch.setenv("HWMODEL_PRE_QUANT_SCALAR", "1")
-    assert_array_equal(stored(np.int8, pre_quant_scalar=bits(0.125)), to_int8(C / 8))
 
 
 def test_a_scale_for_each_column():
@@ -183,8 +180,31 @@ def test_a_product_feeds_the_next_through_l1():
         pl.matmul(total, left, staged(a, Right))
         pl.store(out, total, [0, 0])
 
-    launch(a, out, cube=cube)
+    launch(a, out, cube=cube, findings=["not-portable"])
     assert_array_equal(out, exact(exact(a, a), a))
+
+
+@pytest.mark.parametrize("phase", [None, "Final"])
+@pytest.mark.parametrize("scale", [None, 0.25])
+@pytest.mark.parametrize("relu", [None, RELU])
+def test_an_insert_from_acc_fills_its_part_of_a_mat_tile(relu, scale, phase):
+    a, whole, out = numbers((16, 16), np.float16), numbers((32, 32), np.float16), junk((32, 32), np.float32)
+
+    def cube(a, whole, eye, out):
+        in_l1, left = tile([32, 32], pl.DT_FP16, Mat, 0x20000), tile([32, 32], pl.DT_FP16, Left)
+        pl.load(in_l1, whole, [0, 0])
+        part = product(a, a, phase and pl.AccPhase[phase])
+        pl.insert(in_l1, part, [16, 0], relu_pre_mode=relu, scale=scale, phase=phase and pl.STPhase[phase])
+        pl.move(left, in_l1)
+        total = tile([32, 32], pl.DT_FP32, Acc, 0x1000)
+        pl.matmul(total, left, staged(eye, Right))
+        pl.store(out, total, [0, 0])
+
+    events = launch(a, whole, np.eye(32, dtype=np.float16), out, cube=cube).events
+    expected = whole.astype(float)
+    expected[16:, :16] = np.maximum(exact(a, a), 0 if relu else -np.inf) * (scale or 1)
+    assert_array_equal(out, expected)
+    assert events[events.op == "insert"]["pipe"].tolist() == ["FIXP"]
 
 
 @pytest.mark.parametrize(
@@ -218,7 +238,6 @@ def test_bad_options_of_a_store(result, options, message):
         (([1, 64], pl.DT_INT32, Scaling), {}, "must be INT64"),
         (([1, 64], pl.DT_INT64, Scaling), {"relu_pre_mode": RELU}, "together with relu_pre_mode"),
         (([1, 64], pl.DT_INT64, Scaling), {"phase": pl.STPhase.Final}, "combined with phase"),
-        (([1, 64], pl.DT_INT64, Scaling), {"atomic": pl.AtomicType.AtomicAdd}, "combined with atomic"),
     ],
 )
 def test_bad_scale_tiles(row, options, message):

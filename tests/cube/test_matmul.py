@@ -161,15 +161,16 @@ def test_a_tail_within_the_last_fractal_need_not_be_compact(loose):
     assert_array_equal(*tail(50, 20, 49, loose))
 
 
-def test_a_second_accumulator_is_never_read():
+def test_a_second_accumulator_is_read_as_the_manual_says():
     a, c = whole_numbers((16, 16), np.float16), junk((16, 16), np.float32)
 
     def cube(a, c):
-        total = product(a, a)
-        pl.matmul_acc(total, tile([16, 16], SINGLE, Acc, 0x1000), staged(a, Left), staged(a, Right))
-        pl.store(c, total, [0, 0])
+        first, second = product(a, a), tile([16, 16], SINGLE, Acc, 0x1000)
+        pl.system.bar_m()
+        pl.matmul_acc(second, first, staged(a, Left), staged(a, Right))
+        pl.store(c, second, [0, 0])
 
-    launch(a, c, cube=cube, findings=["invalid-argument"])
+    assert "never reads" in launch(a, c, cube=cube, findings=["not-portable"]).findings[0].message
     assert_array_equal(c, 2 * exact(a, a))
 
 

@@ -32,7 +32,7 @@ def unknown_member(tile):
 
 
 def unknown_name(tile):
-    pl.init_output(tile)
+    pl.img2col(tile)
 
 
 def in_an_intrinsic(tile):
@@ -53,7 +53,7 @@ def in_a_register_operation(tile):
         (nested_call, "pl.get_block_idx takes 0 positional", "pl.get_block_idx"),
         (unknown_field, "pl.TileType got an unexpected keyword argument 'colour'", "colour"),
         (unknown_member, "MemorySpace.Ub is not modelled: the members are .*Vec", "Ub"),
-        (unknown_name, "pl.init_output is not modelled", "init_output"),
+        (unknown_name, "pl.img2col is not modelled", "img2col"),
         (in_an_intrinsic, "asc.Idx2Crd missing 1 required .*'layout'", "Idx2Crd"),
         (in_a_register_operation, "vf.create_mask .*'lanes'", "lanes"),
     ],

@@ -87,7 +87,7 @@ def test_an_element_past_a_tile_warns():
     assert (finding.kind, source_of(finding.lines[0]), second[0]) == ("out-of-bounds", "pl.setval(first, 64, 1.0)", 1)
 
 
-def test_a_subscript_ignores_strides_and_says_so():
+def test_a_subscript_follows_strides_and_names_the_difference():
     @pl.jit
     def kernel(x: pl.Ptr[pl.DT_INT32]):
         with pl.section_vector():
@@ -95,8 +95,8 @@ def test_a_subscript_ignores_strides_and_says_so():
 
     x = np.zeros(8, np.int32)
     (finding,) = kernel(x).findings
-    assert "ignores its strides" in finding.message
-    assert x.nonzero()[0].tolist() == [2]
+    assert finding.kind == "not-portable" and "ignores its strides" in finding.message
+    assert x.nonzero()[0].tolist() == [4]
 
 
 @pytest.mark.parametrize(

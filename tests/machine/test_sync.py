@@ -140,7 +140,6 @@ def test_a_deadlock_behind_a_full_queue_says_so():
         (lambda: pl.system.sync_src(MTE2, V, 8), "flag id 8 is out of range"),
         (lambda: pl.system.sync_src(pl.PipeType.ALL, V, 0), "must be one pipe"),
         (lambda: pl.system.mutex_lock(V, 32), "mutex id 32 is out of range"),
-        (lambda: pl.system.mutex_lock(V, 3, mutex_ids=[1, 2]), "promised to be one of"),
         (lambda: pl.system.mutex_unlock(V, 3), "which it has not locked"),
         (lambda: pl.system.set_cross_core(V, 16), "id 16 is out of range"),
         (lambda: pl.system.set_cross_core(pl.PipeType.FIX, 0), "has no such pipe"),

@@ -55,9 +55,9 @@ def test_a_load_pads_only_the_last_block(pad, filler):
     assert_array_equal(y, expected)
 
 
-@pytest.mark.parametrize("shape, start, findings", [([8, 8], (8, 16), []), ([16, 8], (16, 16), ["invalid-argument"])])
-def test_a_transposing_load_tile_steps_the_earlier_axis_by_rows(shape, start, findings):
-    x, y = random_array(RNG(0), (32, 32), np.int32), junk(shape[::-1], np.int32)
+@pytest.mark.parametrize("shape, start, findings", [([8, 8], (8, 16), []), ([16, 8], (8, 32), ["not-portable"])])
+def test_a_transposing_load_tile_steps_each_axis_by_the_side_that_runs_along_it(shape, start, findings):
+    x, y = random_array(RNG(0), (32, 48), np.int32), junk(shape[::-1], np.int32)
 
     def vector(x, y):
         columns = tile(shape, x.dtype, layout=pl.DN)
@@ -81,7 +81,14 @@ def test_a_part_of_an_nz_tensor():
         pl.store(c, total, [0, 0])
 
     kinds = {1: pl.Tensor[[2, 48, 64], pl.DT_FP16, pl.NZ]}
-    launch(a, np.stack([in_nz_order(matrix) for matrix in weights]), c, cube=cube, annotations=kinds)
+    launch(
+        a,
+        np.stack([in_nz_order(matrix) for matrix in weights]),
+        c,
+        cube=cube,
+        annotations=kinds,
+        findings=["not-portable"],
+    )
     assert_array_equal(c, exact(a, weights[1, 16:, 32:]))
 
 

@@ -160,7 +160,7 @@ def test_bad_moves(target, source, options, kind, message):
 @pytest.mark.parametrize(
     "target, corner, kind, message",
     [
-        (([32, 32], HALF, Vec, 0x1000), [0, 0], "invalid-argument", "must be a tile in Mat"),
+        (([32, 32], HALF, Left), [0, 0], "invalid-argument", "must be a tile in Mat"),
         (([32, 32], pl.DT_BF16, Mat), [0, 0], "invalid-argument", "must be DT_BF16"),
         (([32, 32], HALF, Mat), [0, 8], "misaligned", r"multiples of \[1, 16\]"),
         (([32, 32], HALF, Mat), [-1, 0], "invalid-argument", "at least 0"),

@@ -95,14 +95,37 @@ def test_automatic_ids_are_shared_by_overlapping_tiles_alone():
     assert (over_two, over_numbered) == (first | second, {31})
 
 
-def test_automatic_ids_run_out():
-    def vector(x):
-        slots = pl.make_tile_group(type=pl.TileType([1, 16], HALF), addrs=0, mutex_ids="auto", depth=33)
-        for slot in pl.range(33):
-            pl.load(slots[slot], x, [0, 0])
+@pytest.mark.parametrize("numbered", [0, 32])
+def test_automatic_ids_are_reused_evenly(numbered):
+    x, y, seen = np.arange(70 * 16, dtype=np.float16).reshape(70, 16), junk((70, 16), np.float16), []
 
-    with refused("capacity", "no id left", at="pl.load"):
-        launch(junk((1, 16), np.float16), vector=vector)
+    def vector(x, y):
+        kind = pl.TileType([1, 16], HALF)
+        if numbered:
+            pl.make_tile_group(type=kind, addrs=0x1000, mutex_ids=list(range(numbered)))
+        slots = pl.make_tile_group(type=kind, addrs=0, mutex_ids="auto", depth=70)
+        for slot in pl.range(70):
+            pl.load(slots[slot], x, [slot, 0])
+        for slot in pl.range(70):
+            pl.store(y, slots[slot], [slot, 0])
+            seen.extend(slots[slot].mutex_ids)
+
+    launch(x, y, vector=vector)
+    assert np.array_equal(y, x)
+    assert len(seen) == 70 and {seen.count(id) for id in range(32)} == {2, 3}
+
+
+def test_the_cube_has_a_pool_of_ids_of_its_own():
+    seen = []
+
+    def vector():
+        pl.make_tile_group(type=pl.TileType([16, 16], HALF, Mat), addrs=0, mutex_ids=list(range(16)))
+        pl.make_tile_group(type=pl.TileType([1, 16], HALF), addrs=0x1000, mutex_ids=list(range(16, 32)))
+        slots = pl.make_tile_group(type=pl.TileType([1, 16], HALF), addrs=0, mutex_ids="auto", depth=16)
+        seen.extend(id for slot in range(16) for id in slots[slot].mutex_ids)
+
+    launch(vector=vector)
+    assert sorted(seen) == list(range(16))
 
 
 @pytest.mark.parametrize(

@@ -83,12 +83,13 @@ def test_tile_arithmetic_follows_the_valid_shape():
 
 
 @pytest.mark.parametrize(
-    ("rows", "cols", "rule"), [(0, 5, "must be positive"), (5, 0, "must be positive"), (40, 128, "must not exceed")]
+    ("rows", "cols", "rule", "severity"),
+    [(0, 5, "positive", "advice"), (5, 0, "positive", "advice"), (40, 128, "must not exceed", "warning")],
 )
-def test_a_zero_or_oversized_extent_runs_with_a_warning(rows, cols, rule):
+def test_a_zero_or_oversized_extent_runs_with_a_finding(rows, cols, rule, severity):
     out = junk((64, 128), np.float32)
     finding, *_ = corner(DATA, rows, cols, out).findings
-    assert (finding.kind, finding.severity) == ("invalid-argument", "warning")
+    assert (finding.kind, finding.severity) == ("invalid-argument", severity)
     assert f"[{rows}, {cols}]" in finding.message and rule in finding.message
     assert "set_validshape" in source_of(finding.lines[0])
     np.testing.assert_array_equal(out, with_corner(rows, cols, DATA))

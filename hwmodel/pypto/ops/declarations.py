@@ -10,6 +10,7 @@ from hwmodel.isa.memory import check_aligned
 from hwmodel.layout import Format
 from hwmodel.machine.observer import TileLabel
 from hwmodel.machine.sync import check_mutex_id
+from hwmodel.pypto import vendor_limits
 from hwmodel.pypto.auto_ids import MutexIds
 from hwmodel.pypto.context import current, expect, integer, kernel_line, stream, warn
 from hwmodel.pypto.naming import assigned_name
@@ -39,7 +40,7 @@ def make_tile_group(
 ) -> TileGroup:
     """Tiles of one type, side by side from `addrs` or at the addresses listed, each with its mutex id or ids.
 
-    With `mutex_ids="auto"` they are chosen, such that tiles which overlap share one.
+    With `mutex_ids="auto"` they are chosen, such that tiles which overlap share one. Beyond 32, ids are reused.
     """
     expect("the type of a tile group", type, TileType)
     if not (mutex_ids == "auto" if isinstance(mutex_ids, str) else isinstance(mutex_ids, list | tuple | None)):
@@ -81,6 +82,8 @@ def _slot_ids(given: object) -> tuple[int, ...]:
     ids = tuple(integer("a mutex id", id) for id in (given if isinstance(given, list | tuple) else [given]))
     for id in ids:
         check_mutex_id(id)
+    if not ids:
+        vendor_limits.refused("an empty list of mutex ids for a tile", "leave out mutex_ids, and give depth=", "ids")
     if len(set(ids)) < len(ids):
         raise Fault(f"the mutex ids of one tile must differ, but are {list(ids)}")
     return ids
@@ -97,6 +100,7 @@ def _place(type: TileType, address: object, size: int, mutex_ids: tuple[int, ...
         raise Fault(f"{where}, which holds only {limits.size} B.{buffer_map(space, tiles)}\n  {fix}", "capacity")
     if end > limits.size - limits.reserved:
         warn("capacity", f"{where}, but the compiler keeps those from {limits.size - limits.reserved} on for itself")
+    vendor_limits.check_tile_type(type)
     if (use := TileUse(space.value, start, size, kernel_line())) not in tiles:
         tiles[use] = TileLabel((name := assigned_name()) and name + slot, mutex_ids)
     tile = Tile(type, context.core.buffer(space), start, mutex_ids)
@@ -121,6 +125,7 @@ def reinterpret(
     new = TileType(shape, dtype, old.target_memory, None, layout, None, old.pad, old.compact)
     if new.size > old.size:
         raise Fault(f"reinterpret as {list(new.shape)} {dtype} needs {new.size} B, but the tile has only {old.size} B")
+    vendor_limits.check_tile_type(new)
     return tile.alias(new)
 
 
@@ -130,12 +135,10 @@ def set_validshape(tile: Tile | TileGroup, shape: Sequence[int]) -> None:
     core = stream("set_validshape").core
     tiles = tile.tiles if isinstance(tile, TileGroup) else [tile_in("the target of set_validshape", tile)]
     rows, cols = valid = pair("a valid shape", shape, low=0)
+    vendor_limits.check_valid_shape_can_change("set_validshape", tiles[0])
     if rows == 0 or cols == 0:
-        warn(
-            "invalid-argument",
-            f"the valid shape is {list(valid)}, but extents must be positive: nothing will move",
-            "zero",
-        )
+        message = f"the valid shape is {list(valid)}, so nothing will move; the manual asks for positive extents"
+        warn("invalid-argument", message, "zero", severity="advice")
     if rows > tiles[0].shape[0] or cols > tiles[0].shape[1]:
         rule = f"must not exceed the tile's shape, {list(tiles[0].shape)}"
         warn(

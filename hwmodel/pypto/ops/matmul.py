@@ -5,9 +5,9 @@ from hwmodel.isa.cube import MX_GROUP, MX_PARTNERS, PARTNERS, mmad
 from hwmodel.isa.instruction import UnitFlag
 from hwmodel.isa.memory import Region, Space
 from hwmodel.layout import ceil_div
-from hwmodel.pypto import reissue
+from hwmodel.pypto import reissue, vendor_limits
 from hwmodel.pypto.accumulators import AccPhase, check_packing
-from hwmodel.pypto.context import Issued, expect, issue, warn
+from hwmodel.pypto.context import Issued, expect, issue, not_portable, warn
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import MemorySpace, Shape, Tile, tile_in
 
@@ -28,7 +28,7 @@ def matmul(
 
 @PL.instruction("CUBE", "cube", PARTNERS)
 def matmul_acc(dst_tile: Tile, acc_tile: Tile, lhs_tile: Tile, rhs_tile: Tile, *, phase: Phase = None) -> None:
-    """dst = acc + lhs @ rhs, where dst and acc are one tile."""
+    """dst = acc + lhs @ rhs"""
     _multiply("matmul_acc", dst_tile, lhs_tile, rhs_tile, tile_in("the accumulator", acc_tile, MemorySpace.Acc), phase)
 
 
@@ -99,9 +99,13 @@ def _packed(op: str, tile: Tile, shape: Shape) -> Region:
 def _accumulator(op: str, result: Tile, given: Tile, shape: Shape) -> Region:
     if given.dtype is not result.dtype:
         raise Fault(f"the accumulator of {op} is {given.dtype}, but must be {result.dtype}")
-    if given.address != result.address:
-        warn("invalid-argument", f"{op} adds to what its result holds, and never reads {given}: pass one tile as both")
-    return _packed(op, result, shape)
+    if op == "matmul_mx_acc" and given.shape != result.shape:
+        vendor_limits.refused(f"{op} from {given} into {result}", "pass one tile as both", "shape")
+    if given.address == result.address:
+        return _packed(op, result, shape)
+    what = f"has {op} add to what its result holds, and never reads {given}"
+    not_portable(f"the vendor's compiler {what}.\n  Fix: pass one tile as both.", "accumulator")
+    return _packed(op, given, shape)
 
 
 def _scales(

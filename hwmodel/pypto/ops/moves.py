@@ -12,10 +12,11 @@ from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile.elementwise import duplicate
 from hwmodel.layout import Format, matrix_layout, round_up, transposed
-from hwmodel.pypto import reissue
+from hwmodel.pypto import reissue, vendor_limits
 from hwmodel.pypto.accumulators import NO_OPTIONS, Drain, ReluPreMode, STPhase, check_packing
-from hwmodel.pypto.context import Issued, current, expect, issue, warn
+from hwmodel.pypto.context import Issued, current, expect, issue, not_portable, warn
 from hwmodel.pypto.registry import PL
+from hwmodel.pypto.tensors import listed
 from hwmodel.pypto.tiles import MemorySpace, Shape, Tile, pair, tile_in
 
 _CORNER = (0, 0)
@@ -38,7 +39,7 @@ _SPLIT_AXES = {AccToVecMode.DualModeSplitM: 0, AccToVecMode.DualModeSplitN: 1}
 def move(
     dst_tile: Tile,
     src_tile: Tile,
-    offset: Sequence[int] | None = None,
+    offset: Sequence[int] | int | None = None,
     *,
     acc_to_vec_mode: AccToVecMode | None = None,
     relu_pre_mode: ReluPreMode | None = None,
@@ -48,7 +49,7 @@ def move(
 ) -> None:
     """Copy a tile to one of its shape. `offset` is a corner in the larger of the two, which makes it a part."""
     target, source = tile_in("the destination of move", dst_tile), tile_in("the source of move", src_tile)
-    corner = None if offset is None else pair("the offset of move", offset, low=0)
+    corner = None if offset is None else pair("the offset of move", listed(offset, 2), low=0)
     drain = Drain.of("move", relu_pre_mode, scale, phase, older)
     if acc_to_vec_mode is not None:
         if (source.space, target.space) != (Space.L0C, Space.UB):
@@ -59,7 +60,9 @@ def move(
 
 def _move(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode | None, drain: Drain) -> Issued | None:
     if source.space is Space.L0C and target.space in (Space.UB, Space.L1):
-        return _leave_acc(target, source, corner, mode, drain)
+        inserts = corner is not None and _is_insertion(target, source, corner)
+        _check_portable_drain(target, corner, inserts, mode, drain)
+        return _leave_acc("move", target, source, corner, inserts, mode, drain)
     path = _PATHS.get((source.space, target.space))
     if path is None:
         ways = "from Mat to Left, Right, Bias, Scaling, ScaleLeft or ScaleRight, and from Acc or Vec to Vec or Mat"
@@ -71,18 +74,39 @@ def _move(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode |
     if source.space is Space.UB and _is_insertion(target, source, corner):
         return issue(_insertion("move", target, source, corner or _CORNER), [target, source])
     _check_extraction(target, source, corner)
+    if source.space is target.space and corner is not None:
+        vendor_limits.check_moved_dtype("a move with an offset", source.dtype, vendor_limits.PART_DTYPES)
     return issue(path(target, source, corner or _CORNER), [target, source])
 
 
-@PL.instruction("MTE3", "paths")
-def insert(dst_tile: Tile, src_tile: Tile, offset: Sequence[int]) -> None:
-    """Put the source's valid part into a Mat tile at `offset`. Bytes keep their order, so NZ into ZN transposes."""
-    target = tile_in("the destination of insert", dst_tile, MemorySpace.Mat)
-    source = tile_in("the source of insert", src_tile, MemorySpace.Vec)
-    reissue.on_tiles(_insert, (target, source), target, source, pair("the offset of insert", offset, low=0))
+@PL.instruction("MTE3, FIXP", "paths")
+def insert(
+    dst_tile: Tile,
+    src_tile: Tile,
+    offset: Sequence[int] | int,
+    *,
+    relu_pre_mode: ReluPreMode | None = None,
+    scale: float | Tile | None = None,
+    phase: STPhase | None = None,
+) -> None:
+    """Put the source's valid part into a Mat tile at `offset`.
+
+    From Vec, bytes keep their order, so NZ into ZN transposes. From Acc they pass ReLU and the scale, and are rounded.
+    """
+    target = tile_in("the destination of insert", dst_tile, MemorySpace.Mat, MemorySpace.Vec)
+    source = tile_in("the source of insert", src_tile, MemorySpace.Vec, MemorySpace.Acc)
+    corner = pair("the offset of insert", listed(offset, 2), low=0)
+    drain = Drain.of("insert", relu_pre_mode, scale, phase, {})
+    reissue.on_tiles(_insert, (target, source), target, source, corner, drain)
 
 
-def _insert(target: Tile, source: Tile, corner: Shape) -> Issued | None:
+def _insert(target: Tile, source: Tile, corner: Shape, drain: Drain) -> Issued | None:
+    if target.space is Space.UB:
+        what = "locks the tiles of an insert for MTE3, though into Vec another pipe does the work"
+        not_portable(f"the vendor's compiler {what}.\n  Fix: use pl.move with the same offset.", "pipe")
+    if source.space is Space.L0C:
+        return _leave_acc("insert", target, source, corner, True, None, drain)
+    drain.refuse_for("insert", source)
     check_dtype(f"the source of an insert into a {target.dtype} tile", source.dtype, [target.dtype])
     return issue(_insertion("insert", target, source, corner), [target, source])
 
@@ -130,6 +154,7 @@ def _to_l0(target: Tile, source: Tile, corner: Shape) -> Instruction:
     if kind.layout not in formats:
         raise Fault(f"the source of a move to {target} is {kind.layout}, but must be {' or '.join(formats)}")
     _check_corner("move", corner, kind.fractal_shape)
+    vendor_limits.check_moved_dtype("a move into L0", source.dtype, vendor_limits.L0_DTYPES)
     # A transposing move of bytes is always compact.
     packs = target.dtype.bits <= 8 and kind.layout is not target.type.layout
     rows, cols = span = target.type.whole_fractals(target.valid_shape) if packs else target.span
@@ -161,7 +186,10 @@ def _within_ub(target: Tile, source: Tile, corner: Shape) -> Instruction:
     if corner == _CORNER:
         rows, cols = min(rows, source.valid_shape[0]), cols if to_fractals else min(cols, source.valid_shape[1])
     result, operand = target.region((rows, cols)), source.region((rows, cols), corner)
+    if to_fractals and corner != _CORNER:
+        vendor_limits.refused(f"a move with an offset from ND to {wanted}", "move the part to an ND tile first", "part")
     if to_fractals and wanted is Format.NZ:
+        vendor_limits.check_moved_dtype("a move from ND to NZ", source.dtype, vendor_limits.TO_NZ_DTYPES)
         return fractals.to_nz("move", result, operand, target.span[0])
     if to_fractals:
         return fractals.to_zn("move", result, operand)
@@ -175,6 +203,7 @@ def _to_l1(target: Tile, source: Tile, corner: Shape) -> Instruction:
 
 
 def _insertion(op: str, target: Tile, source: Tile, corner: Shape) -> Instruction:
+    vendor_limits.check_moved_dtype("an insertion", source.dtype, vendor_limits.PART_DTYPES)
     if target.space is Space.L1:
         return _unconverted(op, target, corner, source, _CORNER, source.valid_shape)
     if target.type.layout is not source.type.layout:
@@ -206,16 +235,34 @@ _PATHS: dict[tuple[Space, Space], Callable[[Tile, Tile, Shape], Instruction]] = 
 }
 
 
+def _check_portable_drain(
+    target: Tile, corner: Shape | None, inserts: bool, mode: AccToVecMode | None, drain: Drain
+) -> None:
+    converts = drain.relu or drain.scale is not None
+    if target.space is Space.L1 and (converts or not inserts):
+        vendor_limits.refused("a move from Acc to Mat", "use pl.insert, which later versions take from Acc", "path")
+    elif inserts and converts and mode is None:
+        vendor_limits.refused("a move into a larger tile with relu_pre_mode or scale", "fill a whole tile", "part")
+    elif inserts and mode is not None and corner != _CORNER:
+        what = "counts the offset of a move with acc_to_vec_mode in the source, even if the destination is larger"
+        not_portable(f"the vendor's compiler {what}.\n  Fix: declare a tile at the address of that part.", "part")
+    elif corner is not None and drain.scale is not None:
+        per_column = isinstance(drain.scale, Tile)
+        if not per_column or corner != _CORNER:
+            what = f"drops the {'offset' if per_column else 'scale'} of a move that has both a scale and an offset"
+            not_portable(f"the vendor's compiler {what}.\n  Fix: move the whole tile with the scale.", "scale")
+
+
 def _leave_acc(
-    target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode | None, drain: Drain
+    op: str, target: Tile, source: Tile, corner: Shape | None, inserts: bool, mode: AccToVecMode | None, drain: Drain
 ) -> Issued | None:
     axis = None if mode is None else _SPLIT_AXES.get(mode)
     _check_fixpipe_target(target, axis, drain)
     if axis is not None:
+        vendor_limits.check_valid_shape_can_change("a move in a dual mode", source)
         # PyPTO rounds the tile's own valid shape up, and leaves it so.
         rows, cols = source.valid_shape
         source.valid_shape = (rows, round_up(cols, _DUAL_STEPS[1])) if axis else (round_up(rows, _DUAL_STEPS[0]), cols)
-    inserts = corner is not None and _is_insertion(target, source, corner)
     if mode is None and not inserts:
         _check_extraction(target, source, corner)
     shape, place, origin = source.valid_shape, corner or _CORNER, _CORNER
@@ -223,14 +270,14 @@ def _leave_acc(
     span = source.span if source.type.fixed_rows else shape
     if corner is not None and not inserts:
         shape, place, origin, span = target.valid_shape if axis is None else shape, _CORNER, corner, source.span
-    check_packing("move", source, (shape[0], origin[1] + shape[1]), span)
+    check_packing(op, source, (shape[0], origin[1] + shape[1]), span)
     operand = source.region(shape, origin, span)
     if axis is None:
-        result = _landing(target, int(mode is AccToVecMode.SingleModeVec1), shape, place)
-        return drain.issue(drain.instruction("move", result, operand), source, target)
+        result = _landing(op, target, int(mode is AccToVecMode.SingleModeVec1), shape, place)
+        return drain.issue(drain.instruction(op, result, operand), source, target)
     half = (shape[0], shape[1] // 2) if axis else (shape[0] // 2, shape[1])
-    halves = _landing(target, 0, half, place), _landing(target, 1, half, place)
-    return drain.issue(fixpipe.drain_to_both("move", halves, operand, axis, drain.relu), source, target)
+    halves = _landing(op, target, 0, half, place), _landing(op, target, 1, half, place)
+    return drain.issue(fixpipe.drain_to_both(op, halves, operand, axis, drain.relu), source, target)
 
 
 def _check_fixpipe_target(target: Tile, axis: int | None, drain: Drain) -> None:
@@ -244,9 +291,9 @@ def _check_fixpipe_target(target: Tile, axis: int | None, drain: Drain) -> None:
         raise Fault(f"each line of {target} must start at a multiple of {BLOCK_BYTES} B", "misaligned")
 
 
-def _landing(target: Tile, sub_core: int, shape: Shape, corner: Shape) -> Region:
+def _landing(op: str, target: Tile, sub_core: int, shape: Shape, corner: Shape) -> Region:
     """On the cube, a Vec tile is an address in the UB of either vector core."""
-    _check_room("move", target, shape, corner, target.shape)
+    _check_room(op, target, shape, corner, target.shape)
     region = target.region(shape, corner, target.shape)
     if sub_core == 0:
         return region

@@ -8,6 +8,7 @@ from hwmodel.isa.instruction import Pipe
 from hwmodel.isa.memory import Space
 from hwmodel.machine.cross_core import Reach
 from hwmodel.machine.tasks import Task
+from hwmodel.pypto import vendor_limits
 from hwmodel.pypto.context import current, expect, integer, integers, kernel_line, stream
 from hwmodel.pypto.registry import PL, SYSTEM
 from hwmodel.pypto.system_ops.local import PipeType, one_pipe
@@ -96,7 +97,10 @@ def _check_workspaces(workspaces: Sequence[object], core_type: SyncCoreType) -> 
         )
     machine = current().launch.machine
     per_block = 1 if machine.kind != "mixed" else 2 * (Space.UB in core_type.value) + (Space.L1 in core_type.value)
-    for count in (integer("used_cores", each) for each in workspaces if not isinstance(each, Tensor | Tile)):
+    counts = [integer("used_cores", each) for each in workspaces if not isinstance(each, Tensor | Tile)]
+    if len(counts) > 1:
+        vendor_limits.refused("a sync_all with more than one count of cores", "give one", "counts")
+    for count in counts:
         if count not in (0, per_block * machine.block_dim):
             raise Fault(f"sync_all among {count} of the {per_block * machine.block_dim} cores is not modelled")
 
@@ -111,11 +115,14 @@ def dcci(
 ) -> None:
     """Write the scalar unit's cache back and empty it. The model's values need no such step, but the checker does."""
     core, flushed = stream("dcci").core, range(1 << 63)
+    one_line = expect("cache_line", cache_line, CacheLine) is CacheLine.SINGLE_CACHE_LINE
     if not isinstance(target, Tensor):
         tile_in("the target of dcci, if not a tensor,", target, MemorySpace.Vec)
-    elif expect("cache_line", cache_line, CacheLine) is CacheLine.SINGLE_CACHE_LINE:
         if isinstance(offset, list | tuple):
-            offset = sum(map(int.__mul__, integers("offset", offset, len(target.shape)), target.strides))
+            vendor_limits.refused("a list as the offset of dcci into a tile", "give one offset in elements", "offset")
+    elif isinstance(offset, list | tuple):
+        offset = sum(map(int.__mul__, integers("offset", offset, len(target.shape)), target.strides))
+    if isinstance(target, Tensor) and one_line:
         address = target.buffer.base + target.address + integer("offset", offset or 0) * target.dtype.size
         flushed = range(address, address + 1)
     if expect("dst", dst, DcciDst) is DcciDst.CACHELINE_UB:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import Pipe
-from hwmodel.pypto.context import expect, integer, kernel_line, stream
+from hwmodel.pypto.context import expect, integer, kernel_line, stream, warn
 from hwmodel.pypto.registry import PL, SYSTEM
 
 
@@ -53,7 +53,7 @@ def sync_dst(set_pipe: PipeType, wait_pipe: PipeType, event_id: int) -> None:
 def _mutex(pipe: PipeType, mutex_id: int, limit: int | None, candidates: Sequence[int] | None) -> tuple[Pipe, int, str]:
     id, promised = integer("mutex_id", mutex_id), candidates or range(limit or 0)
     if promised and id not in promised:
-        raise Fault(f"mutex_id is {id}, but was promised to be one of {list(promised)}")
+        warn("invalid-argument", f"mutex_id is {id}, but was promised to be one of {list(promised)}", "promise")
     return one_pipe("pipe", pipe), id, kernel_line(ours=2)
 
 
