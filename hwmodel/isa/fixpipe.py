@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from hwmodel.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, INT8, INT32, DType, Rounding, convert
+from hwmodel.isa.control import AT_ENTRY, Saturation, saturating
 from hwmodel.isa.instruction import CopyWork, Flow, Instruction, Pipe, check_dtype, unchanged
 from hwmodel.isa.memory import Region
 
@@ -19,7 +20,14 @@ _SCALE_MASK = 0xFFFFE000  # an fp32 with 10 mantissa bits
 _OFFSET_SHIFT = 37  # of a signed 9-bit integer
 
 
-def drain(op: str, destination: Region, source: Region, relu: bool, parameters: int | Region | None) -> Instruction:
+def drain(
+    op: str,
+    destination: Region,
+    source: Region,
+    relu: bool,
+    parameters: int | Region | None,
+    saturation: Saturation = AT_ENTRY,
+) -> Instruction:
     """`parameters` is one quantisation word for the whole matrix, or a row with one for each column."""
     results = PLAIN_RESULTS if parameters is None else SCALED_RESULTS
     check_dtype("an accumulator", source.dtype, results)
@@ -27,10 +35,13 @@ def drain(op: str, destination: Region, source: Region, relu: bool, parameters: 
     check_dtype(f"the destination of a {op} of {source.dtype} {how} a scale", destination.dtype, results[source.dtype])
     reads: tuple[Region, ...] = (source,)
     compute = _relu if relu else unchanged
+    quantise = partial(_quantise, destination.dtype, relu, saturation.floats is not False)
     if isinstance(parameters, Region):
-        reads, compute = (source, parameters), partial(_quantise, destination.dtype, relu)
+        reads, compute = (source, parameters), quantise
     elif parameters is not None:
-        compute = partial(_quantise, destination.dtype, relu, words=np.array([parameters], np.uint64))
+        compute = partial(quantise, words=np.array([parameters], np.uint64))
+    if saturation.floats and destination.dtype.is_float and (parameters is not None or destination.dtype is not FP32):
+        compute = saturating(compute, destination.dtype, saturation.keeps_nan)
     return Instruction(op, Pipe.FIXP, CopyWork(source, destination), Flow.LANEWISE, compute, reads, (destination,))
 
 
@@ -58,7 +69,7 @@ def _relu(values: np.ndarray) -> np.ndarray:
     return np.maximum(values, 0)
 
 
-def _quantise(dtype: DType, relu: bool, values: np.ndarray, words: np.ndarray) -> np.ndarray:
+def _quantise(dtype: DType, relu: bool, clamps: bool, values: np.ndarray, words: np.ndarray) -> np.ndarray:
     scales = (words & _SCALE_MASK).astype(np.uint32).view(np.float32)
     scaled = (_relu(values) if relu else values).astype(np.float32, copy=False) * scales
     if dtype is INT8:
@@ -66,5 +77,6 @@ def _quantise(dtype: DType, relu: bool, values: np.ndarray, words: np.ndarray) -
         lowest = np.where(words & SIGNED_RESULT, -128, 0)
         rounded = np.rint(np.clip(np.nan_to_num(scaled), -256, 255)).astype(np.int16)
         return np.clip(rounded + offsets, lowest, lowest + 255)
-    scaled = np.clip(scaled, dtype.lowest, dtype.highest)
+    if clamps:
+        scaled = np.clip(scaled, dtype.lowest, dtype.highest)
     return HF8.decode(convert(scaled, FP32, HF8, Rounding.ROUND)) if dtype is HF8 else scaled

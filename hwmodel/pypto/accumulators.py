@@ -13,6 +13,7 @@ from hwmodel.isa.instruction import Instruction, UnitFlag
 from hwmodel.isa.memory import Region, Space
 from hwmodel.layout import ceil_div
 from hwmodel.pypto.context import Issued, expect, issue, warn
+from hwmodel.pypto.control import control
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.scalars import NarrowFloat
 from hwmodel.pypto.tensors import Tensor
@@ -88,7 +89,7 @@ class Drain(NamedTuple):
 
     def instruction(self, op: str, destination: Region, source: Region) -> Instruction:
         parameters = None if self.scale is None else self._parameters(self.scale, destination.dtype, source.shape[1])
-        return fixpipe.drain(op, destination, source, self.relu, parameters)
+        return fixpipe.drain(op, destination, source, self.relu, parameters, control().saturation)
 
     def issue(self, instruction: Instruction, accumulator: Tile, destination: Tile | None = None) -> Issued | None:
         """The unit flag takes the place of the accumulator's lock."""
