@@ -48,7 +48,9 @@ def on_tiles(body, *arrays):
             whole = pl.make_tile(pl.TileType(memory.shape, pl.DT_UINT8), addr=0)
             pl.load(whole, memory, [0, 0])
             pl.system.bar_all()
-            body(*[pl.make_tile(pl.TileType(shape, dtype), addr=start) for shape, dtype, start in places])
+            # Their rows need not be whole blocks, so hwmodel is told to let that pass.
+            tiles = [pl.make_tile(pl.TileType(s, t), addr=a) for s, t, a in places]  # hwmodel: ignore[not-portable]
+            body(*tiles)
             pl.system.bar_all()
             pl.store(memory, whole, [0, 0])  # scratch tiles too, so hwmodel: ignore[uninitialized]
 

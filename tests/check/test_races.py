@@ -178,7 +178,9 @@ def test_a_scale_tile_is_ready_for_the_store_that_follows_its_move():
     text = """
         left, right = operands(h)
         total = locked(0, 0, (64, 64), memory=Memory.Acc)
-        staged, scale = locked(8192, 1, (1, 64), pl.DT_INT64, Memory.Mat), tile(0, (1, 64), pl.DT_INT64, Memory.Scaling)
+        row = pl.TileType([1, 64], pl.DT_INT64, Memory.Mat, layout=pl.ND)
+        staged = pl.make_tile_group(type=row, addrs=8192, mutex_ids=[1]).current()
+        scale = tile(0, (1, 64), pl.DT_INT64, Memory.Scaling)
         pl.matmul(total, left, right)
         pl.load(staged, pl.make_tensor(pl.make_ptr(x, pl.DT_INT64), [1, 64]), [0, 0])
         pl.move(scale, staged)
