@@ -4,7 +4,7 @@ import operator
 import os
 import sys
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from types import CodeType
@@ -72,6 +72,7 @@ class Context:
         self.recording: Recording | None = None
         self.parts = Parts()
         self.issued: dict[Hashable, Any] = {}  # for reissue.py
+        self.steer: Callable[[Instruction], Instruction] | None = None  # set once the kernel has written CTRL
 
 
 CURRENT: ContextVar[Context] = ContextVar("core")  # every greenlet has its own
@@ -114,6 +115,8 @@ def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> Issued | No
             return None  # such a kernel is built for both sides, and each keeps what it can run
         side = "cube" if instruction.on_cube else "vector"
         raise Fault(f"this {instruction.op} runs on a {side} core only: put it under `with pl.section_{side}():`")
+    if context.steer:
+        instruction = context.steer(instruction)
     ids: tuple[int, ...] = ()
     for operand in operands:
         for id in getattr(operand, "mutex_ids", ()):

@@ -9,6 +9,7 @@ from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.pypto.context import current, integer, integers, kernel_line, warn
 from hwmodel.pypto.registers import recording, ub_pointer
 from hwmodel.pypto.tiles import Pointer
+from hwmodel.pypto.vf_portability import STORE_ALIGNMENT, declare, differs
 
 
 class AddressRegister(NamedTuple):
@@ -22,10 +23,15 @@ class AddressRegister(NamedTuple):
 class Cursor:
     name: str
     address: int
+    drift: int = 0  # how much further the vendor's compiler has moved it
 
 
 class Cursors(dict[tuple[int, int, bool], Cursor]):
     """One for each pointer expression of the outermost call. Two tiles at one address have one each."""
+
+
+class _MovedBases(set[int]):
+    """The tiles whose own pointer the vendor's compiler has moved, in place of a cursor."""
 
 
 class Place(NamedTuple):
@@ -41,6 +47,12 @@ class Operand:
         self.dtype: DType = self.tile.dtype
         self.address = self.tile.address + elements * self.dtype.size
         self._expression = (id(self.tile), elements, isinstance(value, Pointer))
+
+    def moves_its_base(self) -> None:
+        if self._expression[-1]:
+            differs("cannot post-update `tile + n` in a load of two registers", "pass offsets, without post_update")
+        else:
+            recording("a pointer").parts.of(_MovedBases).add(id(self.tile))
 
     def cursor(self) -> Cursor:
         cursors = recording("a pointer").parts.of(Cursors)
@@ -62,6 +74,9 @@ class Operand:
             row, column = integers("an offset by row and column", offset, 2)
             offset = row * self.tile.shape[1] + column
         size = integer("an offset into a tile", 0 if offset is None else offset) * (unit or self.dtype.size)
+        if not post_update and id(self.tile) in recording("a pointer").parts.get(_MovedBases, ()):
+            deed = "moves the tile's own address in a post-updating load of two registers, so this access is further on"
+            differs(deed, "pass offsets to that load, without post_update")
         return self.advance(size) if post_update else Place(self.address + size)
 
 
@@ -102,6 +117,7 @@ class StoreAlignment:
     def __init__(self) -> None:
         self._tail: Tail | None = None
         self._line = ""
+        declare("vf.unalign_reg_for_store", STORE_ALIGNMENT)
         recording("vf.unalign_reg_for_store").parts.of(StoreAlignments).append(self)
 
     def __repr__(self) -> str:

@@ -66,7 +66,7 @@ def test_load_and_store_need_no_alignment_register(dtype):
     np.testing.assert_array_equal(whole, np.r_[junk(1, dtype), x[1 : n + 1], junk(1, dtype)])
 
 
-def test_store_moves_its_cursor_unasked_and_says_so():
+def test_store_stays_without_post_update_and_says_that_the_compiler_moves_on():
     @pl.vector_function
     def body(src, dst):
         r = vf.load(src)
@@ -74,8 +74,8 @@ def test_store_moves_its_cursor_unasked_and_says_so():
         vf.store(dst, r, 2)
 
     x, out = data(64), junk(5, np.float32)
-    (finding,) = on_tiles(body, x, out).findings
-    np.testing.assert_array_equal(out, x[[0, 1, 2, 0, 1]])
+    (finding,) = [each for each in on_tiles(body, x, out).findings if each.kind == "not-portable"]
+    np.testing.assert_array_equal(out, np.r_[x[:3], junk(2, np.float32)])
     assert "12 B further on" in finding.message
     assert source_of(finding.lines[0]) == "vf.store(dst, r, 2)"
 

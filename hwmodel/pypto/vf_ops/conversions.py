@@ -2,12 +2,13 @@
 
 from enum import Enum
 
-from hwmodel.dtypes import FP16, FP32, DType, Rounding
+from hwmodel.dtypes import BF16, FP16, FP32, INT4, INT8, INT16, INT32, INT64, UINT8, UINT32, DType, Rounding
 from hwmodel.findings import Fault
-from hwmodel.isa.arithmetic import FLOATS
+from hwmodel.isa.arithmetic import BYTE_FLOATS, FLOATS
 from hwmodel.isa.vector import conversions, lanewise
 from hwmodel.isa.vector.recorder import Register
 from hwmodel.pypto.context import expect
+from hwmodel.pypto.cursors import has_no_effect
 from hwmodel.pypto.register_operation import operation
 from hwmodel.pypto.registers import (
     Mode,
@@ -23,8 +24,12 @@ from hwmodel.pypto.registers import (
     vector_register,
 )
 from hwmodel.pypto.registry import PL
+from hwmodel.pypto.vf_portability import check_scalar, differs, refused
 
 _WHOLE_ROUNDINGS = (Rounding.TRUNC, Rounding.RINT, Rounding.FLOOR, Rounding.CEIL)
+# Where the vendor's back end falls short of its manual's tables.
+_PLACES = {(FP32, INT64): 1, (INT64, FP32): 1, (INT8, INT32): 2, (UINT8, UINT32): 2, (INT16, INT4): 2}
+_NEVER_SATURATED = {(BF16, FP16), (BF16, INT32), (FP32, INT64)}
 
 
 @PL.export
@@ -75,8 +80,22 @@ def astype(
     rounding = None if round_mode is None else expect("round_mode", round_mode, VFRoundMode).value
     clamp = None if saturate is None else expect("saturate", saturate, SaturateMode).value
     cast = conversions.checked_cast(op, source.dtype, result.dtype, _place(layout), rounding, clamp)
-    conversions.cast_register(recorder(op), cast, result, source, mask_register(f"the mask of {op}", mask))
+    code = recorder(op)
+    conversions.cast_register(code, cast, result, source, mask_register(f"the mask of {op}", mask))
+    if clamp is not None and cast.under(code.saturation).saturate != clamp:
+        has_no_effect("saturate", "while CTRL chooses for all casts: clear bit 60 with pl.set_ctrl_spr(60, 60, 0)")
+    _check_portable(cast, clamp)
     return result
+
+
+def _check_portable(cast: conversions.Cast, saturate: bool | None) -> None:
+    pair = source, target = cast.source, cast.target
+    if cast.place and cast.place >= _PLACES.get(pair, len(CastLayout)):
+        refused(f"the layout {CastLayout(cast.place).name} of vf.astype from {source} to {target}")
+    if saturate and pair in _NEVER_SATURATED:
+        differs(f"drops saturate=ON from {source} to {target}", "clamp the source with vf.mins and vf.maxs")
+    if saturate is False and source is FP32 and target in BYTE_FLOATS:
+        refused(f"saturate=OFF from {source} to {target}", "pass saturate=pl.SaturateMode.ON")
 
 
 @operation("vmulscvt", [FP32])
@@ -88,6 +107,7 @@ def muls_cast(
     source, active = vector_register(f"the source of {op}", src), mask_register(f"the mask of {op}", mask)
     result = converted_destination(op, dtype)
     conversions.multiply_and_cast(recorder(op), op, result, source, scalar, active, _place(layout))
+    check_scalar(op, scalar, [FP32], FP32)
     return result
 
 

@@ -2,9 +2,7 @@
 
 from enum import Enum, auto
 
-import numpy as np
-
-from hwmodel.dtypes import FP32, DType
+from hwmodel.dtypes import INT64, DType
 from hwmodel.findings import Fault
 from hwmodel.isa.arithmetic import BYTE_FLOATS, MOVABLE
 from hwmodel.isa.instruction import check_dtype
@@ -27,6 +25,7 @@ from hwmodel.pypto.registers import (
     vector_register,
 )
 from hwmodel.pypto.registry import PL
+from hwmodel.pypto.vf_portability import differs, refused, scalar_type
 
 
 @PL.export
@@ -72,14 +71,18 @@ def arange(start: int | float, dtype: DType | None = None, index_order: IndexOrd
     """Lane i gets start + i. In decreasing order the same numbers are reversed, so they end at `start`."""
     recording, result = recorder("vf.arange"), _destination_for("vf.arange", start, dtype)
     reverse = option("index_order", index_order, IndexOrder.INCREASE_ORDER) is IndexOrder.DECREASE_ORDER
+    if reverse and result.dtype.bits == 64:
+        fix = "count in 32 bits, and widen with vf.unpack"
+        differs("gives lane i of a decreasing 64-bit vf.arange, but for the first, start + 2**32 - i", fix)
     lanewise.count_up(recording, result, start, reverse)
     return result
 
 
 def _destination_for(op: str, scalar: object, dtype: DType | None) -> Register:
-    if dtype is None and target() is None and not isinstance(scalar, float | np.floating):
-        raise Fault(f"{op} needs dtype=, since {scalar!r} does not tell the register's type")
-    return declared_destination(dtype, FP32)
+    inferred = scalar_type(scalar)
+    if dtype is None and inferred is None and target() is None:
+        differs(f"gives {op} of an untyped integer a 64-bit index type, which matches no other", "pass dtype=")
+    return declared_destination(dtype, inferred or INT64)
 
 
 @operation("vmov, pmov", MOVABLE)
@@ -97,6 +100,8 @@ def move(src: Register, mask: Register | None = None, mode: Mode = None) -> Regi
     check_dtype(f"the source of {op}", source.dtype, MOVABLE)
     if option(f"the mode of {op}", mode, MergeMode.MERGING) is MergeMode.ZEROING and active:
         raise Fault(f"{op} does not support ZEROING: inactive lanes can only keep their value")
+    if source.dtype.bits == 64:
+        refused(f"{op} of {source.dtype}", "copy it with vf.or_(source, source, mask)")
     result = typed_destination(source.dtype)
     lanewise.move(recording, result, source, active)
     return result

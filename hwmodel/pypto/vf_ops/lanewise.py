@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from hwmodel.dtypes import FP16, FP32, INT64, UINT64, DType
 from hwmodel.findings import Fault
 from hwmodel.isa import arithmetic
 from hwmodel.isa.arithmetic import Lanewise
@@ -24,9 +25,17 @@ from hwmodel.pypto.registers import (
     typed_destination,
     vector_register,
 )
+from hwmodel.pypto.vf_portability import check_scalar, refused
 
 _CAN_MERGE = ("vf.add", "vf.max", "vf.min")
 _ACCUMULATING = (arithmetic.MUL_ADD_DST, arithmetic.MUL_DST_ADD, arithmetic.AXPY)
+# The scalars that the vendor's back end takes, where None is an index.
+_ANY_SCALAR = (None, *arithmetic.NUMBERS)
+_SCALARS: dict[str, Sequence[DType | None]] = {
+    "vf.muls": arithmetic.MUL_BY_SCALAR.dtypes,
+    "vf.axpy": (FP16, FP32, INT64, UINT64),
+    "vf.leaky_relu": (FP16, FP32),
+}
 
 
 def _sources(op: str, operands: Sequence[object]) -> list[Register]:
@@ -51,7 +60,9 @@ def _apply_with_scalar(
 ) -> Register:
     if scalar is None or isinstance(scalar, Register):
         raise Fault(f"the second operand of {op} must be a scalar, but is {scalar!r}")
-    return _apply(op, definition, [src], mask, mode, scalar)
+    result = _apply(op, definition, [src], mask, mode, scalar)
+    check_scalar(op, scalar, _SCALARS.get(op, _ANY_SCALAR), result.dtype)
+    return result
 
 
 def _define_unary(name: str, definition: Lanewise) -> None:
@@ -99,6 +110,9 @@ def _define_shift(name: str, definition: Lanewise) -> None:
         if not isinstance(shift, Register):
             return _apply(op, definition, [src], mask, mode, min(integer(f"the shift of {op}", shift, 0), dtype.bits))
         if shift.dtype in definition.dtypes and shift.dtype.bits == dtype.bits:
+            if shift.dtype not in arithmetic.SIGNED:
+                fix = f"read them as signed, with vf.bit_cast(shift, dtype=pl.DT_INT{dtype.bits})"
+                refused(f"unsigned counts in the register that {op} shifts by", fix)
             shift = reinterpreted(shift, dtype)
         return _apply(op, definition, [src, shift], mask, mode)
 
@@ -109,6 +123,11 @@ def _logic(op: str, definition: Lanewise, operands: Sequence[Register], mask: ob
     refuse_merging(op, mode)
     sources = [mask_register(f"an operand of {op} on masks", operand) for operand in operands]
     result, active = destination(sources[0].dtype, is_mask=True), mask_register(f"the mask of {op}", mask)
+    if definition is arithmetic.NOT and (
+        sources[0].dtype not in definition.dtypes or result.dtype is not sources[0].dtype
+    ):
+        fix = f"make the mask for pl.DT_UINT{8 * sources[0].dtype.size}, and assign the result to a new name"
+        refused(f"{op} from a mask that was made for {sources[0].dtype} to one for {result.dtype}", fix)
     masks.logic(recorder(op), _on_masks(definition), result, sources, active)
     return result
 

@@ -1,6 +1,6 @@
 """Making masks. Each call binds a new mask register."""
 
-from hwmodel.dtypes import FP32, DType
+from hwmodel.dtypes import FP32, INT8, UINT8, DType
 from hwmodel.isa.arithmetic import NUMBERS
 from hwmodel.isa.instruction import check_dtype
 from hwmodel.isa.vector import masks
@@ -9,16 +9,22 @@ from hwmodel.isa.vector.recorder import Register
 from hwmodel.pypto.context import expect, integer
 from hwmodel.pypto.registers import option, recorder, vector_register
 from hwmodel.pypto.registry import PL, VF
+from hwmodel.pypto.vf_portability import differs
 
 PL.export(MaskPattern)
 _BIT_SOURCES = tuple(dtype for dtype in NUMBERS if dtype.bits in (16, 32))
+_OF_ANY_WIDTH = (MaskPattern.ALL, MaskPattern.ALLF, MaskPattern.H, MaskPattern.Q, MaskPattern.VL128)
 
 
 @VF.instruction("VECTOR", "pset")
 def create_mask(pattern: MaskPattern | None = None, dtype: DType | None = None) -> Register:
     recording = recorder("vf.create_mask")
     result = recording.register(FP32 if dtype is None else expect("dtype", dtype, DType), is_mask=True)
-    masks.from_pattern(recording, result, result.dtype, option("pattern", pattern, MaskPattern.ALL))
+    chosen = option("pattern", pattern, MaskPattern.ALL)
+    masks.from_pattern(recording, result, result.dtype, chosen)
+    if result.dtype.bits == 64 and chosen not in _OF_ANY_WIDTH:
+        deed = f"makes the pattern {chosen.name} for 16-bit lanes where {result.dtype} is asked for"
+        differs(deed, "use vf.update_mask(2 * count, dtype=pl.DT_INT32)")
     return result
 
 
@@ -28,6 +34,10 @@ def update_mask(scalar: int, dtype: DType | None = None) -> Register:
     recording = recorder("vf.update_mask")
     result = recording.register(FP32 if dtype is None else expect("dtype", dtype, DType), is_mask=True)
     masks.from_count(recording, result, result.dtype, integer("the count of update_mask", scalar))
+    if (size := result.dtype.size) not in (2, 4) and result.dtype not in (INT8, UINT8):
+        fix = "pass twice the count, and dtype=pl.DT_INT32" if size == 8 else "pass dtype=pl.DT_UINT8"
+        passing = "half as many elements pass" if size == 8 else "only every fourth element passes"
+        differs(f"makes a mask of 32-bit lanes where vf.update_mask asks for {result.dtype}, so {passing}", fix)
     return result
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Enum
 
-from hwmodel.dtypes import DType
+from hwmodel.dtypes import INT8, UINT8, DType
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import check_dtype
 from hwmodel.isa.vector import rearranging
@@ -22,6 +22,7 @@ from hwmodel.pypto.registers import (
     vector_register,
 )
 from hwmodel.pypto.registry import PL
+from hwmodel.pypto.vf_portability import differs, refused
 
 
 @PL.export
@@ -42,10 +43,14 @@ def _define_interleaving(name: str, timing: str, undo: bool) -> None:
             first, second = (destination(dtype, is_mask=True, index=index) for index in (0, 1))
             if dtype.bits not in (8, 16, 32):
                 raise Fault(f"{op} on masks takes lanes of 8, 16 or 32 bits, but the type is {dtype}")
+            if dtype.bits == 8 and dtype not in (INT8, UINT8):
+                differs(f"takes 32-bit lanes for {op} on masks for {dtype}", "pass dtype=pl.DT_UINT8")
         else:
             sources = [vector_register(what, src0), same_width(what, src1, src0.dtype)]
             first, second = (declared_destination(dtype, src0.dtype, index) for index in (0, 1))
             check_dtype(f"the second result of {op}", second.dtype, [dtype := first.dtype])
+            if src0.dtype.bits == 4 and not undo:
+                refused(f"{op} of {src0.dtype}", "load the pairs of elements as pl.DT_UINT8")
         rearranging.interleave(recording, [first, second], sources, dtype.size, undo)
         return first, second
 

@@ -18,6 +18,7 @@ from hwmodel.pypto.registers import (
     vector_register,
 )
 from hwmodel.pypto.registry import PL
+from hwmodel.pypto.vf_portability import refused
 
 
 @PL.export
@@ -45,6 +46,8 @@ def _define(name: str, reduction: reductions.Reduction) -> None:
         source, active = vector_register(f"the source of {op}", src), mask_register(f"the mask of {op}", mask)
         result = declared_destination(dtype, source.dtype)
         reductions.reduce(recorder(op), op, reduction, result, source, active, expect("datablock", datablock, bool))
+        if result.dtype is not source.dtype and not datablock:
+            refused(f"{op} of {source.dtype} into {result.dtype}", "widen the source first, with vf.unpack")
         return result
 
 

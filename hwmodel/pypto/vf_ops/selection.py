@@ -3,12 +3,12 @@
 import numpy as np
 
 from hwmodel.dtypes import DType
-from hwmodel.findings import Fault
 from hwmodel.isa.arithmetic import MOVABLE, NUMBERS
 from hwmodel.isa.instruction import check_dtype
 from hwmodel.isa.vector import lanewise
 from hwmodel.isa.vector.recorder import Register
 from hwmodel.pypto.context import expect
+from hwmodel.pypto.cursors import has_no_effect
 from hwmodel.pypto.register_operation import operation
 from hwmodel.pypto.registers import (
     Mode,
@@ -21,6 +21,7 @@ from hwmodel.pypto.registers import (
     same_width,
     vector_register,
 )
+from hwmodel.pypto.vf_portability import refused, scalar_type
 
 
 def _define(name: str, relation: np.ufunc) -> None:
@@ -33,8 +34,12 @@ def _define(name: str, relation: np.ufunc) -> None:
         if isinstance(b, Register):
             what = f"the second operand of {op}"
             b = lanewise.reinterpreted(vector_register(what, b) if cmp_dtype else same_width(what, b, dtype), dtype)
-        elif dtype is not first.dtype:
-            raise Fault(f"cmp_dtype applies only to two registers: {op} compares a scalar as {first.dtype}")
+        else:
+            if dtype is not first.dtype:
+                has_no_effect("cmp_dtype", f"beside a scalar, which {op} compares as {first.dtype}")
+            dtype = first.dtype
+            if (kind := scalar_type(b)) and kind.bits < dtype.bits:
+                refused(f"a {kind} scalar beside {first} in {op}", f"convert it with pl.astype(value, pl.{dtype})")
         result, active = destination(first.dtype, is_mask=True), mask_register(f"the mask of {op}", mask)
         lanewise.compare(recording, op, relation, result, lanewise.reinterpreted(first, dtype), b, active)
         return result
@@ -63,5 +68,7 @@ def select(
         check_dtype("the result of vf.select", result.dtype, MOVABLE)
         for source in (src_true, src_false):
             same_width(what, source, result.dtype)
+        if result.dtype.bits == 64:
+            refused(f"vf.select of {result.dtype}", "select the halves as pl.DT_UINT32, under a mask that covers both")
     lanewise.select(recording, result, src_true, src_false, mask_register("the mask of vf.select", mask))
     return result

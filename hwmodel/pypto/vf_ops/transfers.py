@@ -15,6 +15,7 @@ from hwmodel.pypto.cursors import AddressRegister, Operand, Place, has_no_effect
 from hwmodel.pypto.registers import destination, mask_register, recorder, recording, target, vector_register
 from hwmodel.pypto.registry import PL, VF
 from hwmodel.pypto.tiles import Pointer, Tile
+from hwmodel.pypto.vf_portability import ADDRESS, ByteGathers, check_address_indices, declare, differs, refused
 
 Offset = int | list[int] | tuple[int, int] | AddressRegister | None
 _MAX_STRIDE = 65535  # both strides share one 32-bit operand
@@ -125,6 +126,10 @@ def load_align(
         _refuse("a load of two registers", **blocks)
         even, odd = (destination(dtype or source.dtype, index=index) for index in (0, 1))
         address, pointer = source.place(offset, post_update)
+        if pointer:
+            source.moves_its_base()
+        if offset is None:
+            refused("a load of two registers without an offset", "pass 0")
         width = how.sizes[0] if dist else min(even.dtype.size, 4)
         transfers.load_pair(code, even, odd, address, width, pointer)
         return even, odd
@@ -143,7 +148,29 @@ def load_align(
     else:
         address, pointer = source.place(offset, post_update)
         transfers.load(code, result, address, how.mode, how.lane_bytes(result.dtype), pointer)
+        _check_portable_load(result, offset, how, blocks)
+        _check_offset(result, offset, post_update)
     return result
+
+
+def _check_portable_load(result: Register, offset: object, how: LoadDist, blocks: dict[str, Any]) -> None:
+    if offset is None:
+        if how is not LoadDist.NORM:
+            refused(f"dist={how} on a load without an offset", "pass 0")
+        for name in [name for name, value in blocks.items() if value is not None]:
+            refused(f"{name} on a load without an offset", "leave it out")
+    if how is LoadDist.BRC and result.dtype.bits == 64:
+        differs(f"broadcasts only the low 32 bits of a {result.dtype}")
+    elif isinstance(offset, AddressRegister) and (len(how.sizes) > 1 or how is LoadDist.UNPK4):
+        fix = "use an integer offset" if how is LoadDist.UNPK4 else f"write {how}_B{8 * how.lane_bytes(result.dtype)}"
+        differs(f"leaves {how} without a lane width beside an address register, which names no mode of the chip", fix)
+
+
+def _check_offset(register: Register, offset: object, post_update: bool) -> None:
+    if post_update or isinstance(offset, AddressRegister) or offset in (None, 0):
+        return
+    if register.dtype.bits == 64:
+        differs(f"counts the offset of a {register.dtype} access in 32-bit words", "write `tile + offset`")
 
 
 @VF.instruction("VECTOR", "vsts, vsstb, psts")
@@ -155,7 +182,7 @@ def store_align(
     data_copy_mode: DataCopyMode | None = None,
     block_stride: int | None = None,
     repeat_stride: int | None = None,
-    post_update: bool = False,
+    post_update: bool | None = None,
 ) -> None:
     """After a register come `preg[, offset]`; with INTLV `src_odd, preg`; by blocks `preg[, both strides]`.
 
@@ -164,15 +191,20 @@ def store_align(
     code, place = recorder("vf.store_align"), Operand("the destination of store_align", tile)
     how = StoreDist.NORM if dist is None else expect("dist", dist, StoreDist)
     blocks = {"data_copy_mode": data_copy_mode, "block_stride": block_stride, "repeat_stride": repeat_stride}
+    updates = bool(post_update)
+    if how in (StoreDist.NORM_B8, StoreDist.NORM_B32):
+        differs(f"has no {how}", "leave dist out, and the register's type sets the width")
     if isinstance(src, Register) and src.is_mask:
         _refuse("a store of a mask", **blocks)
-        _store_mask(code, place, src, how, post_update, *_arguments("a store of a mask", args, "offset"))
+        _store_mask(code, place, src, how, updates, *_arguments("a store of a mask", args, "offset"))
         return
     source = vector_register("the source of store_align", src)
     if source.dtype.size == 8:
         _check_dist(f"a store of {source.dtype}", how, StoreDist.NORM, StoreDist.PACK)
     if how.mode == "intlv":
         _refuse("a store of two registers", **blocks, post_update=post_update or None)
+        if post_update is not None:
+            refused("post_update on a store of two registers, even if it is False", "leave it out")
         second, preg = _arguments("a store of two registers", args, "src_odd", "preg")
         odd = vector_register("the second source of an interleaving store", second)
         check_dtype("the second source of an interleaving store", odd.dtype, [source.dtype])
@@ -180,15 +212,27 @@ def store_align(
     elif _by_blocks(data_copy_mode, block_stride, repeat_stride):
         preg, first, second = _arguments("a store by blocks", args, "preg", "block_stride", "repeat_stride")
         strides = _once("block_stride", first, block_stride), _once("repeat_stride", second, repeat_stride)
-        (address, pointer), stride = _block_place(place, source, how, *strides, post_update)
+        (address, pointer), stride = _block_place(place, source, how, *strides, updates)
+        if source.dtype.bits == 4:
+            refused(f"a store by blocks of {source.dtype}", "load the pairs of elements as pl.DT_UINT8")
         transfers.store_blocks(code, address, source, _store_mask_of(preg), stride, pointer)
     else:
         preg, offset = _arguments("store_align", args, "preg", "offset")
-        active, (address, pointer) = _store_mask_of(preg), place.place(offset, post_update)
+        active, (address, pointer) = _store_mask_of(preg), place.place(offset, updates)
         if isinstance(offset, AddressRegister) and how is not StoreDist.NORM:
-            has_no_effect(f"dist={how}", "on a store of a register with an address register")
-            how = StoreDist.NORM
+            _check_dropped_dist(source, how)
+        elif updates and isinstance(offset, list | tuple):
+            refused("a step by row and column with post_update", "pass the number of elements")
+        if dist is None and source.name in recording("vf.store_align").parts.get(ByteGathers, ()):
+            deed = "takes the result of a gather of bytes for 8-bit lanes, and heeds the mask byte by byte"
+            differs(deed, "pass dist=pl.StoreDist.NORM_B16, with an integer offset")
+        _check_offset(source, offset, updates)
         transfers.store(code, address, source, active, how.lane_bytes(source.dtype), how.mode, pointer)
+
+
+def _check_dropped_dist(source: Register, how: StoreDist) -> None:
+    if how.mode or how.lane_bytes(source.dtype) != source.dtype.size:
+        differs(f"drops dist={how} beside an address register, and stores whole lanes", "use an integer offset")
 
 
 @VF.instruction("VECTOR", "none of its own: it is part of the accesses that use it", NUMBERS)
@@ -204,16 +248,17 @@ def create_addr_reg(
     dtype: DType | None = None,
 ) -> AddressRegister:
     """An offset of the sum of index * stride elements of `dtype`."""
-    recording("vf.create_addr_reg")
+    declare("vf.create_addr_reg", ADDRESS)
     element = expect("dtype", dtype or FP32, DType)
     check_dtype("the dtype of an address register", element, NUMBERS)
     axes = enumerate([(index0, stride0), (index1, stride1), (index2, stride2), (index3, stride3)])
-    elements = sum(
-        integer(f"index{axis}", index) * integer(f"stride{axis}", stride)
+    terms = [
+        (integer(f"index{axis}", index), integer(f"stride{axis}", stride))
         for axis, (index, stride) in axes
         if axis == 0 or (index, stride) != (None, None)
-    )
-    return AddressRegister(elements * element.size)
+    ]
+    check_address_indices([index for index, stride in terms if stride])
+    return AddressRegister(sum(index * stride for index, stride in terms) * element.size)
 
 
 @VF.instruction("VECTOR", "mem_bar")
@@ -254,8 +299,9 @@ def _block_place(
 
 def _store_mask(code: Recorder, place: Operand, mask: Register, how: StoreDist, post_update: bool, offset: Any) -> None:
     _check_dist("a store of a mask", how, StoreDist.NORM, StoreDist.PACK)
-    if isinstance(offset, Register):
-        raise Fault("a mask is stored whole: store_align takes no further mask for it")
+    if isinstance(offset, Register) and offset.is_mask and not post_update:
+        has_no_effect("a further mask", "on a store of a mask, which is stored whole")
+        offset = None
     if not (offset is None or post_update or isinstance(offset, AddressRegister)):
         raise Fault("a store of a mask takes an integer offset only with post_update=True: write `tile + offset`")
     address, pointer = place.place(offset, post_update, unit=1)

@@ -1,5 +1,6 @@
 """Loads and stores at any address."""
 
+from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
 from hwmodel.isa.arithmetic import NUMBERS
 from hwmodel.isa.instruction import check_dtype
@@ -7,17 +8,18 @@ from hwmodel.isa.microcode import REGISTER_BYTES
 from hwmodel.isa.vector import special, unaligned
 from hwmodel.isa.vector.recorder import Register
 from hwmodel.isa.vector.transfers import MASK_BYTES
-from hwmodel.pypto.context import integer, warn
+from hwmodel.pypto.context import integer
 from hwmodel.pypto.cursors import LoadAlignment, Operand, Place, StoreAlignment, Tail, has_no_effect
-from hwmodel.pypto.registers import destination, recorder, recording, vector_register
+from hwmodel.pypto.registers import destination, recorder, vector_register
 from hwmodel.pypto.registry import VF
 from hwmodel.pypto.tiles import Pointer, Tile
 from hwmodel.pypto.vf_ops.special import take_squeezed
+from hwmodel.pypto.vf_portability import LOAD_ALIGNMENT, STORE_ALIGNMENT, declare, differs, refused
 
 
 @VF.export
 def load_unalign_init() -> LoadAlignment:
-    recording("vf.load_unalign_init")
+    declare("vf.load_unalign_init", LOAD_ALIGNMENT)
     return LoadAlignment()
 
 
@@ -31,14 +33,20 @@ def load_unalign_pre(align_reg: LoadAlignment, tile: Tile | Pointer) -> None:
 
 @VF.instruction("VECTOR", "vldus")
 def load_unalign(
-    align_reg: LoadAlignment, tile: Tile | Pointer, stride: int | None = None, post_update: bool = False
+    align_reg: LoadAlignment,
+    tile: Tile | Pointer,
+    stride: int | None = None,
+    post_update: bool = False,
+    dtype: DType | None = None,
 ) -> Register:
     """Load 256 B. With a `stride`, the tile's cursor then moves by that many elements."""
     code, alignment = recorder("vf.load_unalign"), _for_loads(align_reg)
     source = Operand("the source of load_unalign", tile)
-    address, pointer = _load_place("load_unalign", source, stride, post_update)
+    address, pointer = (
+        Place(source.address) if stride is None else source.advance(_step("load_unalign", source, stride))
+    )
     alignment.pass_over(address, source.cursor().address - address if pointer else REGISTER_BYTES)
-    result = destination(source.dtype)
+    result = destination(dtype or source.dtype)
     unaligned.load(code, result, address, pointer)
     return result
 
@@ -50,15 +58,18 @@ def load(
     post_update: bool = False,
     repeat_stride: int | None = None,
     count: int | None = None,
+    dtype: DType | None = None,
 ) -> Register:
-    """load_unalign_pre and load_unalign in one."""
+    """load_unalign_pre and load_unalign in one. With `post_update`, the tile's cursor moves by `stride` elements."""
     code, source = recorder("vf.load"), Operand("the source of vf.load", tile)
     if repeat_stride:
         has_no_effect("repeat_stride", "on vf.load")
     if count is not None:
         has_no_effect("count", "on vf.load, which always reads 256 B")
-    address, pointer = _load_place("vf.load", source, stride, post_update)
-    result = destination(source.dtype)
+    declare("vf.load", LOAD_ALIGNMENT)
+    step = None if stride is None else _step("vf.load", source, stride)
+    address, pointer = Place(source.address) if step is None else _place("vf.load", source, step, post_update)
+    result = destination(dtype or source.dtype)
     unaligned.prime(code, source.dtype, address)
     unaligned.load(code, result, address, pointer)
     return result
@@ -88,6 +99,8 @@ def store_unalign(
         alignment.pass_over(Tail(start), Tail(place.cursor().address))
         return
     source = vector_register("the source of store_unalign", src)
+    if source.dtype.bits == 4:
+        refused(f"vf.store_unalign of {source.dtype}", "load the pairs of elements as pl.DT_UINT8")
     if stride is None:
         special.store_squeezed(code, start, source, take_squeezed())
         alignment.pass_over(Tail(start, plus_ar=True), Tail(start, plus_ar=True))
@@ -114,29 +127,33 @@ def store_unalign_post(
 def store(
     tile: Tile | Pointer, src: Register, count: int | None = None, post_update: bool = False, repeat_stride: int = 0
 ) -> None:
-    """store_unalign and store_unalign_post in one. The tile's cursor moves past the `count` elements."""
+    """store_unalign and store_unalign_post in one. With `post_update`, the tile's cursor moves past the data."""
     code, place = recorder("vf.store"), Operand("the destination of vf.store", tile)
     source = vector_register("the source of vf.store", src)
     if repeat_stride:
         has_no_effect("repeat_stride", "on vf.store")
     size = REGISTER_BYTES if count is None else _size("the count of vf.store", source, count)
-    address, pointer = _advance_anyway("vf.store", place, size, post_update)
+    declare("vf.store", STORE_ALIGNMENT)
+    address, pointer = _place("vf.store", place, size, post_update)
     unaligned.store(code, address, source, size, pointer)
     unaligned.flush(code, "vstas", source.dtype, address + size, pointer)
 
 
-def _load_place(op: str, source: Operand, stride: int | None, post_update: bool) -> Place:
-    if stride is None:
-        return Place(source.address)
-    return _advance_anyway(op, source, integer(f"the stride of {op}", stride) * source.dtype.size, post_update)
+def _step(op: str, source: Operand, stride: int) -> int:
+    return integer(f"the stride of {op}", stride) * source.dtype.size
 
 
-def _advance_anyway(op: str, operand: Operand, size: int, post_update: bool) -> Place:
+def _place(op: str, operand: Operand, size: int, post_update: bool) -> Place:
     """The vendor's compiler post-updates these forms whatever they ask for, although its manual says otherwise."""
-    place = operand.advance(size)
-    if not post_update and place.address != operand.address:
-        moved = place.address - operand.address
-        warn("invalid-argument", f"{op} post-updates even without post_update=True, so this is {moved} B further on")
+    cursor = operand.cursor()
+    theirs = cursor.address + cursor.drift
+    place = operand.advance(size) if post_update else Place(operand.address)
+    cursor.drift += 0 if post_update else size
+    if theirs != place.address:
+        deed = (
+            f"post-updates {op} even without post_update=True, so this access is {theirs - place.address} B further on"
+        )
+        differs(deed, "pass post_update=True to move on, or use the aligned form to stay", "post_update")
     return place
 
 
