@@ -67,7 +67,7 @@ class _EmptyL2:
         _empty_l2()
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Generator[None, object, object]:
+    def pytest_fixture_setup(self, fixturedef: "pytest.FixtureDef[object]") -> Generator[None, object, object]:
         """A shared fixture runs only for the first of its tests."""
         result = yield
         if fixturedef.scope != "function":
@@ -145,7 +145,7 @@ class _Findings:
             fault.launches += found["launches"]
             fault.tests[report.nodeid] = None
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         if not self._faults:
             return
         warnings = [fault for fault in self._faults.values() if not fault.is_advice]
