@@ -82,7 +82,9 @@ class Event:
         start, end = self._moment, end_event._moment
         if start is None or end is None:
             raise RuntimeError("elapsed_time needs two events that have been recorded")
-        if end.unordered > start.launches + 1:
+        if end.launches == start.launches:
+            warnings.warn("no launch lies between the events, and torch's operations take no time here", stacklevel=2)
+        elif end.unordered > start.launches + 1:
             warnings.warn("overlap between streams is not modelled: this time is the sum of the launches", stacklevel=2)
         elif end.launches > max(start.launches, end.ordered_after):
             warnings.warn("this time includes a launch on a stream that the end event does not wait for", stacklevel=2)
@@ -94,7 +96,7 @@ class Event:
 
 
 class Stream(Queue):
-    captured: Capture | None  # type: ignore[assignment]
+    captured: Capture | None
 
     def __init__(self, device: Any = None, priority: int = 0) -> None:
         """Launches run in the order of their calls, so no `priority` comes into play."""

@@ -146,10 +146,10 @@ def test_torchs_own_operations_are_replayed_with_the_launches(mode):
     graph = torch.npu.NPUGraph()
     with mode(), torch.npu.graph(graph):
         result = model(x, total)
-    assert total == 0
+    assert total == 0 and result.isnan().all()
     for seed in range(2):
         x.copy_(torch.randn(16, 16, generator=torch.Generator().manual_seed(seed)))
-        graph.replay()
+        assert [launch.findings for launch in graph.replay()] == [[], []]
         assert result.is_npu and torch.equal(result, model(x, expected_total)) and total == expected_total
 
 
@@ -249,3 +249,12 @@ def test_a_time_across_streams_says_when_the_chip_would_give_another(forks, join
         warnings.simplefilter("always")
         start.elapsed_time(end)
     assert [warning in str(each.message) for each in caught] == [True] * bool(warning)
+
+
+def test_so_does_a_time_without_launches():
+    start, end = torch.npu.Event(enable_timing=True), torch.npu.Event(enable_timing=True)
+    start.record()
+    matrix().exp()
+    end.record()
+    with pytest.warns(UserWarning, match="no launch lies between"):
+        assert start.elapsed_time(end) == 0

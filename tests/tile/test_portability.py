@@ -5,7 +5,6 @@ import pytest
 from harness import in_section, junk, on_tiles, random_array, refused, source_of
 
 from hwmodel import pl
-from hwmodel.pypto.ops.tile_library import note_printing
 
 F16, F32, I8, I32, U8, U16, U32 = np.float16, np.float32, np.int8, np.int32, np.uint8, np.uint16, np.uint32
 SHAPE = (8, 64)
@@ -95,10 +94,10 @@ def test_its_portable_neighbour_is_not(body, kinds):
 def test_valid_shapes_must_agree_only_in_a_kernel_that_prints(body, kinds):
     def prints_after(*tiles):
         body(*tiles)
-        note_printing()
+        pl.printf("")
 
     def prints_before(*tiles):
-        note_printing()
+        pl.pto_assert(True)
         body(*tiles)
 
     assert not named(body, *zeros(*kinds))
@@ -108,7 +107,7 @@ def test_valid_shapes_must_agree_only_in_a_kernel_that_prints(body, kinds):
 
 
 def test_the_library_compares_no_rows_for_a_product_with_a_scalar():
-    assert not named(lambda o, a: (note_printing(), pl.mul(narrowed(o, 4, 64), a, 1.0)), *zeros(F32, F32))
+    assert not named(lambda o, a: (pl.printf(""), pl.mul(narrowed(o, 4, 64), a, 1.0)), *zeros(F32, F32))
 
 
 def values(*kinds):
