@@ -11,17 +11,17 @@ import numpy as np
 from hwmodel import pl, vf
 
 TILE, HALF, LANES = 128, 64, 64  # TILE is also the head's width
+LOWEST = -3.4e38  # in fp32
 SCALE = 1 / math.sqrt(TILE)
 SCORES_READY, SCORES_FREE, WEIGHTS_READY, PRODUCT_READY, PRODUCT_FREE = range(5)  # cross-core flags
 Memory, Pipe = pl.MemorySpace, pl.PipeType
-
-Matrix = pl.Tensor[[pl.DYNAMIC, TILE], pl.DT_FP16]
 
 
 @pl.vector_function
 def softmax_step(scores, weights, tops, totals, decays):
     """Each query's running maximum and sum, and the decay of its earlier output, fill one 8-element row each."""
-    every, halves = vf.create_mask(dtype=pl.DT_FP32), vf.create_mask(dtype=pl.DT_FP16)
+    every = vf.create_mask(dtype=pl.DT_FP32)
+    halves = vf.create_mask(dtype=pl.DT_FP16)
     block = vf.create_mask(pattern=pl.MaskPattern.VL8, dtype=pl.DT_FP32)
     for row in pl.range(HALF):
         low = vf.load_align(scores, row * TILE)
@@ -75,7 +75,7 @@ def normalise(output, totals):
             vf.store_align(output + offset, value, every)
 
 
-def group(shape, dtype, memory, kib, ids, layout=None):
+def group(shape, dtype, memory, kib, ids, layout):
     kind = pl.TileType(shape=shape, dtype=dtype, target_memory=memory, layout=layout)
     return pl.make_tile_group(type=kind, addrs=kib * 1024, mutex_ids=ids)
 
@@ -91,12 +91,12 @@ def multiply(left, right, result, lefts, rights, sums, free, ready):
 
 
 def cube_side(q, k, v, scores, products, weights, buffers):
-    queries = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 64, [6]).current()
+    queries = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 64, [6], pl.NZ).current()
     keys = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 96, list(range(8, 8 + buffers)), pl.ZN)
-    values = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 224, list(range(12, 12 + buffers)))
-    lefts = group([TILE, TILE], pl.DT_FP16, Memory.Left, 0, [16, 17])
-    rights = group([TILE, TILE], pl.DT_FP16, Memory.Right, 0, [18, 19])
-    sums = group([TILE, TILE], pl.DT_FP32, Memory.Acc, 0, [20, 21])
+    values = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 224, list(range(12, 12 + buffers)), pl.NZ)
+    lefts = group([TILE, TILE], pl.DT_FP16, Memory.Left, 0, [16, 17], pl.NZ)
+    rights = group([TILE, TILE], pl.DT_FP16, Memory.Right, 0, [18, 19], pl.ZN)
+    sums = group([TILE, TILE], pl.DT_FP32, Memory.Acc, 0, [20, 21], pl.NZ)
     for first in pl.range(pl.get_block_idx() * TILE, q.shape[0], pl.get_block_num() * TILE):
         pl.load(queries, q, [first, 0])
         for key in pl.range(0, k.shape[0] + TILE, TILE):
@@ -115,18 +115,18 @@ def cube_side(q, k, v, scores, products, weights, buffers):
 
 
 def vector_side(out, key_count, scores, products, weights):
-    output = group([HALF, TILE], pl.DT_FP32, Memory.Vec, 128, [6]).current()
-    halves = group([HALF, TILE], pl.DT_FP16, Memory.Vec, 160, [7]).current()
+    output = group([HALF, TILE], pl.DT_FP32, Memory.Vec, 128, [6], pl.ND).current()
+    halves = group([HALF, TILE], pl.DT_FP16, Memory.Vec, 160, [7], pl.ND).current()
     fractals = group([HALF, TILE], pl.DT_FP16, Memory.Vec, 176, [8, 9], pl.NZ)
-    tops = group([HALF, 8], pl.DT_FP32, Memory.Vec, 208, [10]).current()
-    totals = group([HALF, 8], pl.DT_FP32, Memory.Vec, 210, [11]).current()
-    decays = group([HALF, 8], pl.DT_FP32, Memory.Vec, 212, [12, 13])
+    tops = group([HALF, 8], pl.DT_FP32, Memory.Vec, 208, [10], pl.ND).current()
+    totals = group([HALF, 8], pl.DT_FP32, Memory.Vec, 210, [11], pl.ND).current()
+    decays = group([HALF, 8], pl.DT_FP32, Memory.Vec, 212, [12, 13], pl.ND)
     for _ in pl.range(2):  # both slots start out free
         pl.system.set_cross_core(pipe=Pipe.V, event_id=SCORES_FREE)
         pl.system.set_cross_core(pipe=Pipe.V, event_id=PRODUCT_FREE)
     for first in pl.range(pl.get_block_idx() * HALF, out.shape[0], pl.get_block_num() * TILE):
         pl.expands(output, 0.0)
-        pl.expands(tops, -math.inf)
+        pl.expands(tops, LOWEST)
         pl.expands(totals, 0.0)
         for step in pl.range(key_count // TILE + 1):
             if step < key_count // TILE:
@@ -145,15 +145,23 @@ def vector_side(out, key_count, scores, products, weights):
         pl.store(out, halves, [first, 0])
 
 
-@pl.jit
-def attention(q: Matrix, k: Matrix, v: Matrix, out: Matrix, buffers: pl.DT_INT32):
-    scores = group([HALF, TILE], pl.DT_FP32, Memory.Vec, 0, [0, 1])
-    products = group([HALF, TILE], pl.DT_FP32, Memory.Vec, 64, [2, 3])
-    weights = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 0, [4, 5])
-    with pl.section_cube():
-        cube_side(q, k, v, scores, products, weights, buffers)
-    with pl.section_vector():
-        vector_side(out, k.shape[0], scores, products, weights)
+def build(buffers):
+    @pl.jit
+    def attention(
+        q: pl.Tensor[[pl.DYNAMIC, TILE], pl.DT_FP16],
+        k: pl.Tensor[[pl.DYNAMIC, TILE], pl.DT_FP16],
+        v: pl.Tensor[[pl.DYNAMIC, TILE], pl.DT_FP16],
+        out: pl.Tensor[[pl.DYNAMIC, TILE], pl.DT_FP16],
+    ):
+        scores = group([HALF, TILE], pl.DT_FP32, Memory.Vec, 0, [0, 1], pl.ND)
+        products = group([HALF, TILE], pl.DT_FP32, Memory.Vec, 64, [2, 3], pl.ND)
+        weights = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 0, [4, 5], pl.NZ)
+        with pl.section_cube():
+            cube_side(q, k, v, scores, products, weights, buffers)
+        with pl.section_vector():
+            vector_side(out, k.shape[0], scores, products, weights)
+
+    return attention
 
 
 def reference(q, k, v):
@@ -167,7 +175,7 @@ def run(queries=4096, keys=1024, buffers=2, cores=32):
     rng = np.random.default_rng(0)
     q, k, v = (rng.standard_normal((rows, TILE), np.float32).astype(np.float16) for rows in (queries, keys, keys))
     out = np.zeros_like(q)
-    launch = attention[None, cores](q, k, v, out, buffers)
+    launch = build(buffers)[None, cores](q, k, v, out)
     np.testing.assert_allclose(out, reference(q, k, v), rtol=2e-3, atol=1e-3)
     return launch
 

@@ -10,17 +10,13 @@ from hwmodel import pl, vf
 
 LANES = 64
 
-Matrix = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32]
-Ids = pl.Tensor[[1, pl.DYNAMIC], pl.DT_UINT32]
-
 
 @pl.vector_function
-def look_up(table, ids, result):
+def look_up(table, pitch, ids, result, features, tokens):
     every = vf.create_mask(pattern=pl.MaskPattern.ALL, dtype=pl.DT_FP32)
-    features, tokens = result.shape
     for token in pl.range(0, tokens, LANES):
         rows = vf.load_align(ids, token)
-        starts = vf.muls(rows, table.shape[1], every)
+        starts = vf.muls(rows, pl.astype(pitch, pl.DT_UINT32), every)
         for feature in pl.range(features):
             places = vf.adds(starts, feature, every)
             values = vf.gather(table, places, every)
@@ -29,11 +25,17 @@ def look_up(table, ids, result):
 
 def build(vocabulary, features, tile, buffers, padding):
     @pl.jit
-    def embedding(weights: Matrix, ids: Ids, out: Matrix):
+    def embedding(
+        weights: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32],
+        ids: pl.Tensor[[1, pl.DYNAMIC], pl.DT_UINT32],
+        out: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32],
+    ):
         with pl.section_vector():
-            table_type = pl.TileType([vocabulary, features + padding], pl.DT_FP32, valid_shape=[vocabulary, features])
-            ids_type = pl.TileType([1, tile], pl.DT_UINT32)
-            result_type = pl.TileType([features, tile], pl.DT_FP32)
+            table_type = pl.TileType(
+                shape=[vocabulary, features + padding], dtype=pl.DT_FP32, valid_shape=[vocabulary, features]
+            )
+            ids_type = pl.TileType(shape=[1, tile], dtype=pl.DT_UINT32)
+            result_type = pl.TileType(shape=[features, tile], dtype=pl.DT_FP32)
             ids_address = vocabulary * (features + padding) * 4
             results_address = ids_address + buffers * tile * 4
             table = pl.make_tile_group(type=table_type, addrs=0, mutex_ids=[0]).current()
@@ -46,7 +48,7 @@ def build(vocabulary, features, tile, buffers, padding):
             for start in pl.range(pl.get_block_idx() * tile, ids.shape[1], pl.get_block_num() * tile):
                 id_tile, result = id_tiles.next(), results.next()
                 pl.load(id_tile, ids, [0, start])
-                look_up(table, id_tile, result)
+                look_up(table, features + padding, id_tile, result, features, tile)
                 pl.store(out, result, [0, start])
 
     return embedding

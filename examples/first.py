@@ -1,11 +1,9 @@
 import numpy as np
 import pypto_pro.language as pl
 
-Rows = pl.Tensor[[pl.DYNAMIC, 1024], pl.DT_FP32]
-
 
 @pl.jit
-def exp(x: Rows, y: Rows):
+def exp(x: pl.Tensor[[pl.DYNAMIC, 1024], pl.DT_FP32], y: pl.Tensor[[pl.DYNAMIC, 1024], pl.DT_FP32]):
     with pl.section_vector():
         kind = pl.TileType(shape=[16, 1024], dtype=pl.DT_FP32)
         tiles = pl.make_tile_group(type=kind, addrs=0, mutex_ids=[0, 1, 2])

@@ -6,24 +6,26 @@ from hwmodel import pl
 
 MTE2, MTE1, M, FIX = pl.PipeType.MTE2, pl.PipeType.MTE1, pl.PipeType.M, pl.PipeType.FIX
 
-Matrix = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP16]
-
 
 def build(tile_m, tile_n, tile_k, buffers):
     is_small = (tile_m // 16) * (tile_n // 16) < 10  # such a matmul can be overtaken by the next
 
-    def group(shape, dtype, memory, address=0, depth=buffers):
+    def group(shape, dtype, memory, address, depth):
         kind = pl.TileType(shape=shape, dtype=dtype, target_memory=memory)
         return pl.make_tile_group(type=kind, addrs=address, depth=depth)
 
     @pl.jit(auto_mutex=False)
-    def flagged_matmul(a: Matrix, b: Matrix, c: Matrix):
+    def flagged_matmul(
+        a: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP16],
+        b: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP16],
+        c: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP16],
+    ):
         with pl.section_cube():
-            a_l1 = group([tile_m, tile_k], pl.DT_FP16, pl.MemorySpace.Mat)
-            b_l1 = group([tile_k, tile_n], pl.DT_FP16, pl.MemorySpace.Mat, buffers * tile_m * tile_k * 2)
-            a_l0 = group([tile_m, tile_k], pl.DT_FP16, pl.MemorySpace.Left)
-            b_l0 = group([tile_k, tile_n], pl.DT_FP16, pl.MemorySpace.Right)
-            total = group([tile_m, tile_n], pl.DT_FP32, pl.MemorySpace.Acc, depth=1).current()
+            a_l1 = group([tile_m, tile_k], pl.DT_FP16, pl.MemorySpace.Mat, 0, buffers)
+            b_l1 = group([tile_k, tile_n], pl.DT_FP16, pl.MemorySpace.Mat, buffers * tile_m * tile_k * 2, buffers)
+            a_l0 = group([tile_m, tile_k], pl.DT_FP16, pl.MemorySpace.Left, 0, buffers)
+            b_l0 = group([tile_k, tile_n], pl.DT_FP16, pl.MemorySpace.Right, 0, buffers)
+            total = group([tile_m, tile_n], pl.DT_FP32, pl.MemorySpace.Acc, 0, 1).current()
 
             for slot in pl.range(buffers):  # every buffer starts out free; locks need no such priming
                 pl.system.sync_src(set_pipe=MTE1, wait_pipe=MTE2, event_id=slot)

@@ -10,13 +10,11 @@ LANES = 64  # fp32 elements in a register
 CUBIC = 0.044715
 SCALE = -2 * math.sqrt(2 / math.pi)
 
-Row = pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32]
-
 
 @pl.vector_function
-def gelu_tile(source, result):
+def gelu_tile(source, result, count):
     every = vf.create_mask(pattern=pl.MaskPattern.ALL, dtype=pl.DT_FP32)
-    for offset in pl.range(0, source.shape[1], LANES):
+    for offset in pl.range(0, count, LANES):
         x = vf.load_align(source, offset)
         t = vf.mul(x, x, every)
         t = vf.muls(t, CUBIC * SCALE, every)
@@ -30,7 +28,7 @@ def gelu_tile(source, result):
 
 def build(tile, buffers):
     @pl.jit
-    def gelu(x: Row, y: Row):
+    def gelu(x: pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32], y: pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32]):
         with pl.section_vector():
             kind = pl.TileType(shape=[1, tile], dtype=pl.DT_FP32)
             sources = pl.make_tile_group(type=kind, addrs=0, mutex_ids=list(range(buffers)))
@@ -38,7 +36,7 @@ def build(tile, buffers):
             for start in pl.range(pl.get_block_idx() * tile, x.shape[1], pl.get_block_num() * tile):
                 source, result = sources.next(), results.next()
                 pl.load(source, x, [0, start])
-                gelu_tile(source, result)
+                gelu_tile(source, result, tile)
                 pl.store(y, result, [0, start])
 
     return gelu

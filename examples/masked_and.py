@@ -7,8 +7,6 @@ from hwmodel import asc, pl
 LANES = 128  # uint16 elements in a register
 MTE2, V, MTE3 = pl.PipeType.MTE2, pl.PipeType.V, pl.PipeType.MTE3
 
-Row = pl.Tensor[[1, pl.DYNAMIC], pl.DT_UINT16]
-
 
 @asc.simd_vf
 def and_elements(result, first, second, count):
@@ -23,7 +21,11 @@ def and_elements(result, first, second, count):
 
 def build(tile, buffers):
     @pl.jit(auto_mutex=False)
-    def masked_and(x: Row, y: Row, out: Row):
+    def masked_and(
+        x: pl.Tensor[[1, pl.DYNAMIC], pl.DT_UINT16],
+        y: pl.Tensor[[1, pl.DYNAMIC], pl.DT_UINT16],
+        out: pl.Tensor[[1, pl.DYNAMIC], pl.DT_UINT16],
+    ):
         with pl.section_vector():
             kind = pl.TileType(shape=[1, tile], dtype=pl.DT_UINT16)
             firsts = pl.make_tile_group(type=kind, addrs=0, depth=buffers)

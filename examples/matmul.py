@@ -4,9 +4,6 @@ import numpy as np
 
 from hwmodel import pl
 
-Matrix = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP16]
-Bias = pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32]
-
 
 def build(tile_m, tile_n, tile_k, buffers):
     def group(shape, dtype, memory, address, first_id, depth=buffers):
@@ -14,7 +11,12 @@ def build(tile_m, tile_n, tile_k, buffers):
         return pl.make_tile_group(type=kind, addrs=address, mutex_ids=list(range(first_id, first_id + depth)))
 
     @pl.jit
-    def matmul(a: Matrix, b: Matrix, bias: Bias, c: Matrix):
+    def matmul(
+        a: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP16],
+        b: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP16],
+        bias: pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32],
+        c: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP16],
+    ):
         with pl.section_cube():
             b_address = buffers * tile_m * tile_k * 2
             bias_address = b_address + buffers * tile_k * tile_n * 2

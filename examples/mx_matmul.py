@@ -6,14 +6,18 @@ import numpy as np
 from hwmodel import pl
 
 GROUP = 32
-Elements = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP8E4M3FN]
-# Scales lie in GM in pairs along k: [m, k / 64, 2] for A, and [k / 64, n, 2] for B.
-Scales = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC, 2], pl.DT_FP8E8M0]
-Result = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32]
+FP8, E8M0, Memory = pl.DT_FP8E4M3FN, pl.DT_FP8E8M0, pl.MemorySpace
+
+
+def multiply(total, left, right, of_left, of_right, k, phase):
+    if k == 0:
+        pl.matmul_mx(total, left, right, of_left, of_right, phase=phase)
+    else:
+        pl.matmul_mx_acc(total, total, left, right, of_left, of_right, phase=phase)
 
 
 def build(tile_m, tile_n, tile_k, buffers):
-    def group(shape, dtype, memory, addresses, first_id, layout=None):
+    def group(shape, dtype, memory, addresses, first_id, layout):
         kind = pl.TileType(shape=shape, dtype=dtype, target_memory=memory, layout=layout)
         return pl.make_tile_group(type=kind, addrs=addresses, mutex_ids=list(range(first_id, first_id + buffers)))
 
@@ -25,20 +29,28 @@ def build(tile_m, tile_n, tile_k, buffers):
     a_scale_addresses = [slot * a_bytes // 16 for slot in range(buffers)]
     b_scale_addresses = [slot * b_bytes // 16 for slot in range(buffers)]
 
+    # Scales lie in GM in pairs along k: [m, k / 64, 2] for A, and [k / 64, n, 2] for B.
     @pl.jit
-    def mx_matmul(a: Elements, a_scales: Scales, b: Elements, b_scales: Scales, c: Result):
+    def mx_matmul(
+        a: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP8E4M3FN],
+        a_scales: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC, 2], pl.DT_FP8E8M0],
+        b: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP8E4M3FN],
+        b_scales: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC, 2], pl.DT_FP8E8M0],
+        c: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32],
+    ):
         with pl.section_cube():
-            fp8, e8m0, memory = pl.DT_FP8E4M3FN, pl.DT_FP8E8M0, pl.MemorySpace
-            a_l1 = group(a_shape, fp8, memory.Mat, 0, 0)
-            b_l1 = group(b_shape, fp8, memory.Mat, buffers * a_bytes, 4)
-            a_l0 = group(a_shape, fp8, memory.Left, 0, 8)
-            b_l0 = group(b_shape, fp8, memory.Right, 0, 12)
-            a_scales_l1 = group(a_scale_shape, e8m0, memory.Mat, scales_address, 16, pl.ZZ)
-            b_scales_l1 = group(b_scale_shape, e8m0, memory.Mat, scales_address + buffers * a_bytes // GROUP, 20, pl.NN)
-            a_scales_l0 = group(a_scale_shape, e8m0, memory.ScaleLeft, a_scale_addresses, 24)
-            b_scales_l0 = group(b_scale_shape, e8m0, memory.ScaleRight, b_scale_addresses, 28)
+            a_l1 = group(a_shape, FP8, Memory.Mat, 0, 0, pl.NZ)
+            b_l1 = group(b_shape, FP8, Memory.Mat, buffers * a_bytes, 4, pl.NZ)
+            a_l0 = group(a_shape, FP8, Memory.Left, 0, 8, pl.NZ)
+            b_l0 = group(b_shape, FP8, Memory.Right, 0, 12, pl.ZN)
+            a_scales_l1 = group(a_scale_shape, E8M0, Memory.Mat, scales_address, 16, pl.ZZ)
+            b_scales_l1 = group(b_scale_shape, E8M0, Memory.Mat, scales_address + buffers * a_bytes // GROUP, 20, pl.NN)
+            a_scales_l0 = group(a_scale_shape, E8M0, Memory.ScaleLeft, a_scale_addresses, 24, pl.ZZ)
+            b_scales_l0 = group(b_scale_shape, E8M0, Memory.ScaleRight, b_scale_addresses, 28, pl.NN)
             # It needs no lock: the phases hand it from the cube to Fixpipe and back.
-            total = pl.make_tile(pl.TileType([tile_m, tile_n], pl.DT_FP32, memory.Acc), addr=0)
+            total = pl.make_tile(
+                pl.TileType(shape=[tile_m, tile_n], dtype=pl.DT_FP32, target_memory=Memory.Acc), addr=0
+            )
 
             across = b.shape[1] // tile_n
             for tile in pl.range(pl.get_block_idx(), a.shape[0] // tile_m * across, pl.get_block_num()):
@@ -53,11 +65,10 @@ def build(tile_m, tile_n, tile_k, buffers):
                     pl.move(right, b_l1.current())
                     pl.move(of_left, a_scales_l1.current())
                     pl.move(of_right, b_scales_l1.current())
-                    phase = pl.AccPhase.Final if k + tile_k == a.shape[1] else pl.AccPhase.Partial
-                    if k == 0:
-                        pl.matmul_mx(total, left, right, of_left, of_right, phase=phase)
+                    if k + tile_k < a.shape[1]:
+                        multiply(total, left, right, of_left, of_right, k, pl.AccPhase.Partial)
                     else:
-                        pl.matmul_mx_acc(total, total, left, right, of_left, of_right, phase=phase)
+                        multiply(total, left, right, of_left, of_right, k, pl.AccPhase.Final)
                 pl.store(c, total, [row, col], phase=pl.STPhase.Final)
 
     return mx_matmul

@@ -4,12 +4,14 @@ import numpy as np
 
 from hwmodel import pl
 
-Matrix = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32]
-
 
 def build(tile_rows, tile_cols, buffers):
     @pl.jit
-    def ragged_add(a: Matrix, b: Matrix, c: Matrix):
+    def ragged_add(
+        a: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32],
+        b: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32],
+        c: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32],
+    ):
         with pl.section_vector():
             kind = pl.TileType(shape=[tile_rows, tile_cols], dtype=pl.DT_FP32, valid_shape=[-1, -1])
             size = buffers * tile_rows * tile_cols * 4

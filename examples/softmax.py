@@ -5,16 +5,15 @@ import numpy as np
 from hwmodel import pl, vf
 
 LANES = 64
-
-Matrix = pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32]
+LOWEST = -3.4e38  # in fp32
 
 
 @pl.vector_function
-def exponentials(source, result, rows, cols):
+def exponentials(source, result, rows, cols, pitch):
     """result = exp(source - the row's maximum), and zero in the rest of the row's last register."""
     every = vf.create_mask(pattern=pl.MaskPattern.ALL, dtype=pl.DT_FP32)
-    for row in pl.range(0, rows * source.shape[1], source.shape[1]):
-        top = vf.full(-np.inf, dtype=pl.DT_FP32)
+    for row in pl.range(0, rows * pitch, pitch):
+        top = vf.full(LOWEST, dtype=pl.DT_FP32)
         for col in pl.range(0, cols, LANES):
             inside = vf.update_mask(cols - col, dtype=pl.DT_FP32)
             x = vf.load_align(source, row + col)
@@ -30,11 +29,11 @@ def exponentials(source, result, rows, cols):
 
 
 @pl.vector_function
-def softmax_rows(source, result, rows, cols):
-    exponentials(source, result, rows, cols)
+def softmax_rows(source, result, rows, cols, pitch):
+    exponentials(source, result, rows, cols, pitch)
     vf.mem_bar(mode=pl.MemBarMode.VST_VLD)
     every = vf.create_mask(pattern=pl.MaskPattern.ALL, dtype=pl.DT_FP32)
-    for row in pl.range(0, rows * source.shape[1], source.shape[1]):
+    for row in pl.range(0, rows * pitch, pitch):
         total = vf.full(0.0, dtype=pl.DT_FP32)
         for col in pl.range(0, cols, LANES):
             x = vf.load_align(result, row + col)
@@ -49,7 +48,7 @@ def softmax_rows(source, result, rows, cols):
 
 def build(tile_rows, tile_cols, buffers):
     @pl.jit
-    def softmax(x: Matrix, y: Matrix):
+    def softmax(x: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32], y: pl.Tensor[[pl.DYNAMIC, pl.DYNAMIC], pl.DT_FP32]):
         with pl.section_vector():
             kind = pl.TileType(shape=[tile_rows, tile_cols], dtype=pl.DT_FP32)
             size = buffers * tile_rows * tile_cols * 4
@@ -61,7 +60,7 @@ def build(tile_rows, tile_cols, buffers):
                 pl.set_validshape(source, [rows, cols])
                 pl.set_validshape(result, [rows, cols])
                 pl.load(source, x, [row, 0])
-                softmax_rows(source, result, rows, cols)
+                softmax_rows(source, result, rows, cols, tile_cols)
                 pl.store(y, result, [row, 0])
 
     return softmax
