@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from reviews import PORTABLE_ONLY
 
 ROOT = Path(__file__).resolve().parent.parent
 refresh = runpy.run_path(str(ROOT / "notebooks" / "refresh.py"))
@@ -28,7 +29,9 @@ def complaints(notebook):
 
 @each_notebook
 def test_it_runs_without_a_warning(path):
-    assert not complaints(refresh["execute"](nbformat.read(path, as_version=4)))
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.insert(0, new_code_cell(PORTABLE_ONLY))
+    assert not complaints(refresh["execute"](notebook))
 
 
 @each_notebook

@@ -173,3 +173,24 @@ def test_only_a_vector_core_runs_threads():
 def test_bad_declarations(options):
     with pytest.raises(ValueError, match="max_threads|mimd"):
         pl.vector_function(**options)(source_of)
+
+
+@pytest.mark.parametrize(("end", "kinds"), [(216 * 1024, []), (216 * 1024 + 32, ["capacity"])])
+def test_threads_need_room_in_ub_for_their_cache(end, kinds):
+    @pl.simt.function(max_threads=8)
+    def fill(tile):
+        tile[0, pl.simt.linear_thread_idx()] = 1.0
+
+    def body():
+        fill[8](pl.make_tile(pl.TileType([1, 8], pl.DT_FP32), addr=end - 32))
+
+    assert [finding.kind for finding in in_section("vector", body).findings] == kinds
+
+
+def test_a_race_between_threads_names_the_line_in_their_body():
+    @pl.simt.function(max_threads=8)
+    def clash(tile):
+        tile[0, 0] = pl.simt.linear_thread_idx()
+
+    (finding,) = on_tiles(lambda tile: clash[8](tile), np.zeros(8, np.int32)).findings
+    assert finding.kind == "race" and source_of(finding.lines[0]).startswith("tile[0, 0] =")

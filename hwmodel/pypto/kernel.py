@@ -4,7 +4,7 @@ import copy
 import inspect
 from collections.abc import Callable, Hashable
 from functools import partial, update_wrapper
-from types import FunctionType, SimpleNamespace
+from types import FunctionType
 from typing import Any
 
 from hwmodel import vf
@@ -21,8 +21,9 @@ from hwmodel.pypto.arguments import bind, is_tiling_class
 from hwmodel.pypto.blame import at_callers_line, explained
 from hwmodel.pypto.context import CURRENT, Context, LaunchState, kernel_line
 from hwmodel.pypto.linker import Linker
+from hwmodel.pypto.portability import Reviewer
 from hwmodel.pypto.rewrite import RUNTIME
-from hwmodel.pypto.sections import sides
+from hwmodel.pypto.sections import Sides
 from hwmodel.pypto.source import Source
 from hwmodel.pypto.specialisation import Configuration, Specialisation
 
@@ -38,6 +39,7 @@ class Kernel:
         auto_mutex: bool,
         specialisation: Specialisation,
         pipeline: Any = None,
+        sanitizer: bool = False,
     ) -> None:
         update_wrapper(self, function)
         self._source = Source(function)
@@ -46,6 +48,8 @@ class Kernel:
         self._auto_mutex = auto_mutex
         self._specialisation = specialisation
         self._pipeline = pipeline
+        self._sanitizer = sanitizer
+        self._reviewer = Reviewer(self._source, annotations, auto_mutex, pipelined=pipeline is not None)
         # The variants that the vendor would have compiled so far, under the names that programs read and clear.
         self._compiled_by_signature: dict[Hashable, KernelKind] = {}
         self._kernel_def_by_static_signature = self._compiled_by_signature
@@ -58,10 +62,11 @@ class Kernel:
 
     @at_callers_line
     def __getitem__(self, brackets: Any) -> Callable[..., Launch]:
-        return partial(self._launch, self._specialisation.configure(brackets))
+        configuration = self._specialisation.configure(brackets)
+        return partial(self._launch, configuration, brackets[0] if isinstance(brackets, tuple) else None)
 
     @at_callers_line
-    def _launch(self, configuration: Configuration, /, *arguments: Any, **keywords: Any) -> Launch:
+    def _launch(self, configuration: Configuration, stream: object, /, *arguments: Any, **keywords: Any) -> Launch:
         if CURRENT.get(None):
             raise Fault(f"a kernel cannot launch {self._name}: to have it inlined, leave out its @pl.jit")
         try:
@@ -71,12 +76,16 @@ class Kernel:
         given.apply_defaults()
         block_dim, constants = configuration
         linker, shapes = Linker({"vf": vf, RUNTIME: runtime, **constants}), self._constant_shapes(given)
-        found = sides(self._source, linker, {name: _with_shape(*shape) for name, shape in shapes.items()})
+        sides = Sides(self._source, linker, self._annotations, given.arguments)
+        found = sides.found
         kind: KernelKind = "vector" if found == {"vector"} else "cube" if found == {"cube"} else "mixed"
-        findings: list[Finding] = []
+        findings = sides.findings
         try:
             tensors = self._bind(given, findings)
-            function = linker.link(self._pipeline.prepare(self._source, linker) if self._pipeline else self._source)
+            findings += self._reviewer.findings(linker, shapes, constants)
+            bodies = sides.link(
+                self._pipeline.prepare(self._source, linker, findings) if self._pipeline else self._source
+            )
         except Fault as fault:
             error = located(fault, kernel_line())
             error.findings[0].lines.append(self._source.line)
@@ -85,10 +94,10 @@ class Kernel:
 
         def prepare(machine: Machine, checker: Checker | None) -> Callable[[Stream], None]:
             return partial(
-                _run_body, function, given, LaunchState(machine, linker, self._auto_mutex, bool(found), checker)
+                _run_body, bodies, given, LaunchState(machine, linker, self._auto_mutex, bool(found), checker)
             )
 
-        return launch(self._name, kind, block_dim, tensors, prepare, findings)
+        return launch(self._name, kind, block_dim, tensors, prepare, findings, stream=stream, check=self._sanitizer)
 
     def _constant_shapes(self, given: inspect.BoundArguments) -> dict[str, tuple[int | None, ...]]:
         return {
@@ -108,13 +117,10 @@ class Kernel:
         return gm
 
 
-def _with_shape(*sizes: int | None) -> SimpleNamespace:
-    """A tensor for folding conditions: asking it for a dynamic size fails."""
-    known = {axis: size for axis, size in enumerate(sizes) if size is not None}
-    return SimpleNamespace(shape=known | {axis - len(sizes): size for axis, size in known.items()})
-
-
-def _run_body(function: FunctionType, given: inspect.BoundArguments, state: LaunchState, stream: Stream) -> None:
+def _run_body(
+    bodies: dict[bool, FunctionType], given: inspect.BoundArguments, state: LaunchState, stream: Stream
+) -> None:
+    function = bodies[stream.core.is_cube]
     CURRENT.set(Context(stream, state))
     # Each core has its own tiling data and tensor strides.
     arguments, keywords = map(copy.copy, given.args), {name: copy.copy(value) for name, value in given.kwargs.items()}

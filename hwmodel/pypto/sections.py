@@ -5,7 +5,6 @@ from types import FunctionType
 from typing import Any
 
 from hwmodel.findings import Finding
-from hwmodel.pypto.folding.known import UNKNOWN, Constant, Items, Known
 from hwmodel.pypto.folding.parameters import of_kernel
 from hwmodel.pypto.folding.plan import Variant
 from hwmodel.pypto.linker import Linker
@@ -37,14 +36,3 @@ class Sides:
         return {
             side == "cube": self._linker.link(Variant(source, self._parameters, side)) for side in self.found or _SIDES
         }
-
-
-def sides(source: Source, linker: Linker, arguments: dict[str, Any]) -> set[str]:
-    def shaped(sizes: dict[int, int]) -> Known:
-        rank = min((axis for axis in sizes if axis >= 0), default=0) - min(sizes, default=0)
-        return Items(
-            (Items(tuple(Constant(sizes[axis]) if axis in sizes else UNKNOWN for axis in range(rank))),), ("shape",)
-        )
-
-    plan = linker.plan(Variant(source, tuple((name, shaped(value.shape)) for name, value in arguments.items())))
-    return plan.sections if plan else set()

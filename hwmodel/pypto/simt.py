@@ -4,28 +4,34 @@ import contextvars
 import inspect
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial, update_wrapper
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
+from hwmodel.isa.memory import Space
 from hwmodel.isa.simt import UNCOMPUTED, WARP_SIZE, Accesses, Array, ThreadBlock
 from hwmodel.layout import Format
+from hwmodel.machine.shared import Shared
 from hwmodel.pypto.annotations import TensorType
 from hwmodel.pypto.blame import explained
-from hwmodel.pypto.context import current, integer, issue, kernel_line
+from hwmodel.pypto.context import current, integer, issue, kernel_line, warn
+from hwmodel.pypto.folding.plan import Variant
 from hwmodel.pypto.linker import Linker
 from hwmodel.pypto.loops import counts
+from hwmodel.pypto.operators import THREADS_LAUNCH
 from hwmodel.pypto.registry import PL, Namespace
 from hwmodel.pypto.scalars import converted, is_scalar, narrowed
 from hwmodel.pypto.source import Source
 from hwmodel.pypto.tensors import NULL, Tensor
 from hwmodel.pypto.tiles import MemorySpace, Tile, tile_in
+from hwmodel.trace.record import TileUse
 
 SIMT = Namespace("pl.simt")
 _MAX_THREADS = 2048
+_LEAST_CACHE = 32 * 1024  # bytes of UB, by Ascend C's manual of mixed SIMD and SIMT programming
 _SCALAR_NAMES = ("simt", "min", "max", "const", "constexpr", "astype")
 
 
@@ -40,6 +46,7 @@ class _Block(NamedTuple):
     place: Dim3
     grid: Dim3
     linker: Linker
+    shared: Shared
 
 
 _THREAD: contextvars.ContextVar[tuple[_Block, Dim3]] = contextvars.ContextVar("thread")
@@ -57,7 +64,7 @@ class _ScalarLanguage:
 
 
 class _ThreadLinker(Linker):
-    def link(self, source: Source) -> FunctionType:
+    def link(self, source: Source | Variant) -> FunctionType:
         linked = super().link(source)
         for name, value in linked.__globals__.items():
             if isinstance(value, ModuleType) and value.__name__ == "hwmodel.pl":
@@ -90,10 +97,12 @@ class SimtFunction:
             raise Fault(f"a thread cannot launch {self._name}: only a kernel can")
         context, shape = current(), self._block_shape(threads)
         state, shared = context.launch, context.core.shared
+        _check_cache(shared.chip.buffers[Space.UB.key], state.machine.tiles)
         linker = state.parts.setdefault(_ThreadLinker, _ThreadLinker(state.linker.supplied))
-        block = _Block(shape, Dim3(context.core.block, 0, 0), Dim3(state.machine.block_dim), linker)
+        block = _Block(shape, Dim3(context.core.block, 0, 0), Dim3(state.machine.block_dim), linker, shared)
         accesses = Accesses(
             overrun=lambda message: shared.warn("out-of-bounds", message, kernel_line()),
+            line=kernel_line,
             is_missing=shared.skipped.touches if shared.skipped else None,
         )
         body = partial(linker.link(self._source), *self._bind(tuple(_capture(each, accesses) for each in arguments)))
@@ -121,6 +130,15 @@ class SimtFunction:
         if len(arguments) != len(self._parameters):
             raise Fault(f"{self._name} takes {len(self._parameters)} arguments, but is given {len(arguments)}")
         return list(map(_as_annotated, self._parameters.values(), arguments))
+
+
+def _check_cache(limits: Any, tiles: Iterable[TileUse]) -> None:
+    """The threads' data cache is the part of UB above the tiles."""
+    room = limits.size - limits.reserved - _LEAST_CACHE
+    end = max((use.address + use.size for use in tiles if use.buffer == Space.UB.value), default=0)
+    if end > room:
+        need = f"threads need {_LEAST_CACHE} B of UB as their cache, so tiles must end by byte {room}"
+        warn("capacity", f"{need}, but they reach to {end}.\n  Fix: free {end - room} B.")
 
 
 def _capture(value: Any, accesses: Accesses) -> Any:
@@ -155,6 +173,7 @@ def _as_annotated(parameter: inspect.Parameter, value: Any) -> Any:
 
 def _run_thread(body: Callable[[], object], block: _Block, index: Dim3) -> None:
     variables = contextvars.Context()  # without a core, so that a thread can issue nothing
+    variables.run(THREADS_LAUNCH.set, block.shared)
     variables.run(_THREAD.set, (block, index))
     try:
         result = variables.run(body)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from reviews import PORTABLE_ONLY
 
 import hwmodel
 from hwmodel.chip import load_chip
@@ -94,7 +95,10 @@ def execute(command, folder):
 
 def as_script(page):
     """The page's Python and its commands, in order and on their own lines. Line N's command prints to N.out."""
-    lines = ["import subprocess", *[""] * text_of(page).count("\n")]
+    lines = [
+        f"import subprocess; {PORTABLE_ONLY if page != 'docs/portability.md' else ''}",
+        *[""] * text_of(page).count("\n"),
+    ]
     for block in blocks(page, "python", "sh"):
         for number, line in numbered(block):
             if block.language == "sh":
@@ -109,6 +113,7 @@ def follow(page, folder):
     script = as_script(page)
     (folder / "page.py").write_text(script, "utf-8")
     execute("hwmodel run page.py" if "import pypto_pro" in script else "python page.py", folder)
+    assert [path.name for path in folder.glob("*.out") if "[not-portable]" in path.read_text("utf-8")] == []
 
 
 @pytest.mark.parametrize("page", [page for page in pages_with("python", "sh") if page != "README.md"])

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from types import FunctionType
 
-from hwmodel.findings import Fault
+from hwmodel.findings import Fault, Finding
 from hwmodel.pypto.context import expect, integer
 from hwmodel.pypto.linker import Linker
 from hwmodel.pypto.pipeline.survey import STAGE_MARK
@@ -41,8 +41,10 @@ class PipelineConfig:
         for preload in self.preload if isinstance(self.preload, list | tuple) else [self.preload]:
             integer("preload", preload, 0)
 
-    def prepare(self, source: Source, linker: Linker) -> Source:
-        return PipelinedSource(source, linker, self._preloads)
+    def prepare(self, source: Source, linker: Linker, findings: list[Finding]) -> Source:
+        pipelined = PipelinedSource(source, linker, self._preloads)
+        findings += pipelined.findings
+        return pipelined
 
     def _preloads(self, loops: int) -> list[int]:
         given = list(self.preload) if isinstance(self.preload, Sequence) else [self.preload] * loops

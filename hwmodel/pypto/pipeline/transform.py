@@ -13,15 +13,16 @@ for i in pl.range(n):           for i in pl.range(n):
 
 import ast
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from hwmodel.findings import Finding
 from hwmodel.pypto.linker import Linker
 from hwmodel.pypto.pipeline.beats import Beats
 from hwmodel.pypto.pipeline.plan import Plan, plan
 from hwmodel.pypto.pipeline.survey import Loop, Stage, Survey, bound_names, refusal
-from hwmodel.pypto.pipeline.values import declarations_in
+from hwmodel.pypto.pipeline.values import Declaration, declarations_in
 from hwmodel.pypto.source import Source, parameter_names
 
 
@@ -31,6 +32,7 @@ class PipelinedSource(Source):
         vars(self).update(vars(original), tree=copy.deepcopy(original.tree))
         self._starters: dict[str, Callable[[], Beats]] = {}
         survey = Survey(self, linker)
+        self.findings = list(_shared_too_widely(survey.declarations))
         loops = list(survey.loops.values())
         if not loops:
             raise refusal("the kernel has pipeline=, but none of its loops calls a @pl.pipeline.stage", self.line)
@@ -43,6 +45,16 @@ class PipelinedSource(Source):
 
     def names(self) -> dict[str, Any]:
         return super().names() | self._starters
+
+
+def _shared_too_widely(groups: list[Declaration]) -> Iterator[Finding]:
+    for group in groups:
+        others = [each for each in groups if each is not group and (each.crosses or group.crosses)]
+        if len(names := [each.name for each in others if each.overlaps(group)]) > 1:
+            what = f"the vendor's compiler refuses {group.name}, which shares addresses with {' and '.join(names)}"
+            fix = "Fix: let only two groups share the addresses of a cross-core group."
+            yield Finding("not-portable", "warning", f"{what}.\n  {fix}", [group.line])
+            return
 
 
 class _Rewrite:
@@ -76,6 +88,7 @@ class _Rewrite:
                 continue
             self._check_is_set_early(expression, stage)
             recall = self._statement(f"{{}}.saved({number}, {len(save.value.args) - 1})", expression).value
+            recall.stands_for = expression  # so that `folding` knows its type
             if holder is expression:
                 stage.call.args[position] = recall
             else:
