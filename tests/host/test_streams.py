@@ -76,7 +76,7 @@ def test_a_streams_limit_overrides_the_devices_until_it_is_reset():
     torch.npu.set_stream_limit(stream, vector_num=9)
     assert torch.npu.get_stream_limit(stream) == {"cube_core_num": 4, "vector_core_num": 9}
     assert torch.npu.get_device_limit(0) == {"cube_core_num": 4, "vector_core_num": 6}
-    assert blocks_of(on_vectors) == 6
+    assert (blocks_of(on_vectors), blocks_of(on_vectors, stream=stream)) == (6, 9)
     with torch.npu.stream(stream):
         assert blocks_of(on_vectors) == 9
         torch.npu.reset_stream_limit(stream)
@@ -179,8 +179,7 @@ def test_what_needs_the_host_is_refused_in_a_capture(name, operation):
 def test_a_stream_joins_a_capture_by_waiting_for_it():
     x, y, graph, side = matrix(), matrix(), torch.npu.NPUGraph(), torch.npu.Stream()
     with torch.npu.graph(graph):
-        with torch.npu.stream(side):
-            add(x, x, 1.0)
+        add[side, 1](x, x, 1.0)
         side.wait_stream(torch.npu.current_stream())
         with torch.npu.stream(side):
             add(y, y, 1.0)

@@ -3,6 +3,7 @@
 import functools
 import importlib
 
+import numpy as np
 import pytest
 from harness import in_section
 
@@ -67,3 +68,16 @@ def test_each_error_class_catches_a_broken_rule_but_no_deadlock(name):
     with pytest.raises(hwmodel.KernelError, match="deadlock") as caught:
         in_section("vector", waits)
     assert not isinstance(caught.value, error)
+
+
+@pytest.mark.parametrize(("sanitizer", "kinds"), [(True, {"race"}), (False, set())])
+def test_the_sanitizer_checks_its_kernel_in_a_run_without_the_checker(sanitizer, kinds):
+    @pl.jit(sanitizer=sanitizer)
+    def racing(x: pl.Tensor[[1, 64], pl.DT_FP32]):
+        with pl.section_vector():
+            tile = pl.make_tile(pl.TileType(shape=[1, 64], dtype=pl.DT_FP32), addr=0)
+            pl.load(tile, x, [0, 0])
+            pl.exp(tile, tile)
+
+    with hwmodel.simulate(check=False):
+        assert {finding.kind for finding in racing(np.zeros((1, 64), np.float32)).findings} == kinds

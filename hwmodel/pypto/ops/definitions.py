@@ -46,11 +46,13 @@ def jit(
     tiling_key: type | None = None,
     datatype: dict[str, str] | None = None,
     compile_timeout: float | None = None,
+    sanitizer: bool = False,
     **others: Any,
 ) -> Any:
     """Make a kernel. A function without tensor, pointer or dtype annotations stays as it is.
 
-    Nothing is compiled, so every `compile_timeout` is met.
+    Nothing is compiled, so every `compile_timeout` is met. The checker covers what the vendor's `sanitizer` does, so
+    that option keeps it on for this kernel where a run turns it off.
     """
     if others:
         raise ArgumentError(f"the option {next(iter(others))}= of a kernel is not modelled")
@@ -58,6 +60,7 @@ def jit(
         raise Fault(f'arch={arch!r} is not modelled: the Ascend 950 is "3510", or "a5"')
     for option, value, fits, wanted in (
         ("auto_mutex", auto_mutex, auto_mutex in (True, False), "True or False"),
+        ("sanitizer", sanitizer, sanitizer in (True, False), "True or False"),
         ("name", name, isinstance(name, str | None), "a string"),
         ("pipeline", pipeline, pipeline is None or hasattr(pipeline, "prepare"), "a pl.pipeline.PipelineConfig"),
         ("compile_timeout", compile_timeout, compile_timeout is None or is_scalar(compile_timeout), "seconds"),
@@ -76,7 +79,7 @@ def jit(
         if not any(map(is_device_annotation, annotations.values())):
             return function
         specialisation = Specialisation(function, tiling_key, datatype)
-        return Kernel(function, annotations, name, auto_mutex, specialisation, pipeline)
+        return Kernel(function, annotations, name, auto_mutex, specialisation, pipeline, sanitizer)
 
     return decorate if target is None else decorate(target)
 
