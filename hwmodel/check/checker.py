@@ -120,7 +120,8 @@ class _PipeChecker(PipeObserver):
                 undefined.follow_call(instruction, verdict.reads, verdict.writes, line)
         else:
             instruction.execute()
-            undefined.follow_extents(instruction, line)
+            if isinstance(instruction, ThreadBlock):
+                undefined.follow_threads(instruction, line)
 
     def _look_up_store(self, region: Region, line: str) -> None:
         checker, buffer = self._checker, region.buffer

@@ -1,26 +1,20 @@
-"""Which bytes of an on-chip buffer are undefined."""
+"""Which bytes of an on-chip buffer are undefined, and why."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 
 from hwmodel.isa.memory import Buffer, Extent, Region
 
 UNDEFINED = 0xFF  # the same as poison, so that reading past a tensor's allocation needs no rule of its own
 # Where an instruction's flow does not tell, its result is undefined if it changes with these in the undefined bytes.
 PROBES = (0x00, 0x7B)
+UNWRITTEN = 0  # in place of an origin's number
 _KEPT = 1024
 _MOST_RANGES = 32
 
-
-class Origin(NamedTuple):
-    """The instruction that first picked up undefined data, with a clause on how and one on what to do."""
-
-    line: str
-    source: str
-    fix: str
-    inner_line: str = ""  # if it is a vector function: the line there that reads
+PartialStore = tuple[int, int, str]  # the bytes that a register store would have written with all lanes, and its line
 
 
 class Shadow:
@@ -29,8 +23,10 @@ class Shadow:
     def __init__(self, buffer: Buffer) -> None:
         self._size = buffer.size
         self._written: set[tuple[int, int]] | None = set()  # the defined ranges, until there are marks
-        self._clean: dict[tuple[int, int], np.ndarray] = {}  # extents known to be defined, by address and spans
-        self._origins: dict[tuple[int, int], Origin] = {}  # by the range written, the latest last
+        # The extents known to be defined, by address and spans: their first and last bytes, and the spans.
+        self._clean: dict[tuple[int, int], tuple[int, int, np.ndarray]] = {}
+        self._partial_stores: set[frozenset[PartialStore]] = set()  # of each program that has run
+        self._partial_store_at: dict[int, str] = {}
 
     @cached_property
     def _padded(self) -> np.ndarray:
@@ -43,6 +39,11 @@ class Shadow:
     @cached_property
     def bytes(self) -> np.ndarray:
         return self._padded[:-1]
+
+    @cached_property
+    def origins(self) -> np.ndarray:
+        """For each undefined byte, the number of its origin."""
+        return np.zeros(self._size, np.uint32)
 
     def of(self, region: Region) -> Region:
         return region.within(self.bytes)
@@ -69,39 +70,52 @@ class Shadow:
                 self.bytes[address + start : address + stop] = 0
         self._remember(address, spans)
 
-    def undefine(self, extent: Extent, origin: Origin | None) -> None:
+    def undefine(self, extent: Extent, origin: int) -> None:
         for start, stop in (extent.address + extent.spans).tolist():
-            self.bytes[start:stop] = UNDEFINED
-        self.changed(extent, origin)
+            self.bytes[start:stop], self.origins[start:stop] = UNDEFINED, origin
+        self.changed(extent)
 
-    def changed(self, extent: Extent, origin: Origin | None) -> None:
+    def changed(self, extent: Extent) -> None:
         """Undefined bytes may have been written into `extent`."""
-        if not len(extent.spans):
-            return
-        start, stop = key = extent.address + extent.spans.item(0), extent.address + extent.spans.item(-1)
-        for (address, id_), spans in list(self._clean.items()):
-            if address + spans.item(0) < stop and start < address + spans.item(-1):
-                del self._clean[address, id_]
-        self._origins.pop(key, None)
-        if origin:
-            self._origins[key] = origin
-            if len(self._origins) > _KEPT:
-                del self._origins[next(iter(self._origins))]
+        if len(extent.spans):
+            start, stop = extent.address + extent.spans.item(0), extent.address + extent.spans.item(-1)
+            for key in [key for key, (low, high, _) in self._clean.items() if low < stop and start < high]:
+                del self._clean[key]
 
-    def first_undefined(self, extent: Extent) -> tuple[int, int]:
-        """The first run of undefined bytes in an extent that has one."""
-        for start, stop in (extent.address + extent.spans).tolist():
-            marks = self.bytes[start:stop] != 0
-            if marks.any():
-                first = int(marks.argmax())
-                return start + first, start + first + int(np.append(marks[first:], False).argmin())
-        raise AssertionError("the extent is defined")
+    def undefined_in(self, extent: Extent) -> np.ndarray:
+        """The addresses, in order."""
+        addresses = places(extent.address + extent.spans)
+        return addresses[self.bytes[addresses] != 0]
 
-    def origin_of(self, byte: int) -> Origin | None:
-        return next((origin for (start, stop), origin in reversed(self._origins.items()) if start <= byte < stop), None)
+    def note_partial_stores(self, stores: frozenset[PartialStore]) -> None:
+        if stores not in self._partial_stores:
+            self._partial_stores.add(stores)
+            self._partial_store_at.clear()
+
+    def partial_store_at(self, byte: int) -> str:
+        """The line of the nearest store that stopped short of an unwritten byte, if any did."""
+        if byte not in self._partial_store_at:
+            around = (store for stores in self._partial_stores for store in stores if store[0] <= byte < store[1])
+            self._partial_store_at[byte] = max(around, default=(0, 0, ""))[2]
+        return self._partial_store_at[byte]
 
     def _remember(self, address: int, spans: np.ndarray) -> None:
         if len(self._clean) > _KEPT:
             self._clean.clear()
         if len(spans):
-            self._clean[address, id(spans)] = spans
+            self._clean[address, id(spans)] = address + spans.item(0), address + spans.item(-1), spans
+
+
+def places(spans: npt.ArrayLike) -> np.ndarray:
+    """The address of every byte."""
+    starts, stops = np.asarray(spans).T
+    if len(starts) == 1:
+        return np.arange(starts[0], stops[0])
+    sizes = stops - starts
+    return np.arange(sizes.sum()) + np.repeat(stops - sizes.cumsum(), sizes)
+
+
+def first_run(addresses: np.ndarray) -> tuple[int, int]:
+    """Of addresses that rise."""
+    length = np.searchsorted(addresses - np.arange(len(addresses)), addresses[0], "right")
+    return int(addresses[0]), int(addresses[0] + length)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hwmodel.check.origins import FAMILY
 from hwmodel.check.shadow import PROBES
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import Flow, Instruction
@@ -25,6 +26,25 @@ def undefined_results(instruction: Instruction, marks: list[np.ndarray]) -> list
     if len(found) < len(writes):
         found = _by_probing(instruction, marks)
     return list(map(as_marks, found, writes))
+
+
+def blamed_results(instruction: Instruction, marks: list[np.ndarray], origins: list[np.ndarray]) -> list[np.ndarray]:
+    """For each write, the origin of each undefined element. `origins` has those of each read's marked elements.
+
+    The families of origins are let in in turn, and an element is put down to the one with which it turns undefined.
+    """
+    numbers = np.concatenate(origins)
+    if numbers.min() // FAMILY == numbers.max() // FAMILY:
+        return [np.array(numbers[0])] * len(instruction.writes)
+    *others, last = numbers[np.unique(numbers // FAMILY, return_index=True)[1]].tolist()
+    blamed = [np.full(region.shape, last, np.uint32) for region in instruction.writes]
+    for number in others:
+        admitted = [each.copy() for each in marks]
+        for each, theirs in zip(admitted, origins, strict=True):
+            each[each != 0] *= theirs // FAMILY <= number // FAMILY
+        for each, result in zip(blamed, undefined_results(instruction, admitted), strict=True):
+            each[(result != 0) & (each == last)] = number
+    return blamed
 
 
 def as_marks(undefined: np.ndarray, region: Region) -> np.ndarray:

@@ -1,27 +1,26 @@
 """Undefined data: followed through memory, and reported where it is stored to GM or steers something."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hwmodel.check.shadow import Origin, Shadow
-from hwmodel.check.tile_flow import as_marks, undefined_results
+from hwmodel.check.origins import WRITE_FIRST, Origin, Origins
+from hwmodel.check.shadow import UNWRITTEN, Shadow, first_run
+from hwmodel.check.tile_flow import as_marks, blamed_results, undefined_results
 from hwmodel.check.unwritten import first_unwritten, note_written, unwritten_elements
-from hwmodel.check.vector_bounds import touched
-from hwmodel.check.vector_culprit import undefined_reader
+from hwmodel.check.vector_culprit import Culprits
 from hwmodel.check.vector_flow import replay_marks
-from hwmodel.check.wording import Tiles, place
+from hwmodel.check.wording import Tiles
 from hwmodel.findings import short
-from hwmodel.isa.instruction import Instruction, Pipe, VectorWork
+from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
+from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import Program, VectorCall
-from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
-from hwmodel.isa.vector.recorder import Node
 from hwmodel.machine.shared import Shared
+from hwmodel.machine.silence import is_silenced
 
-_WRITE_FIRST = "write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape"
-_FILL_FIRST = "allocate it filled, as with zeros, or write those bytes before they are read"
 _SCRATCH = {
     Pipe.MTE2: "fills the rest of each row's last 32 B block with undefined padding",
     Pipe.SCALAR: "stores an undefined scalar",
@@ -33,26 +32,33 @@ class UndefinedData:
 
     def __init__(self, shared: Shared, tiles: Tiles) -> None:
         self._shared = shared
-        self._tiles = tiles
-        self._unwritten_registers: WeakKeyDictionary[Program, Origin | None] = WeakKeyDictionary()
-        self._readers: WeakKeyDictionary[Program, dict[Origin, Node | None]] = WeakKeyDictionary()
+        self._origins = Origins(tiles)
+        self._culprits: WeakKeyDictionary[Program, Culprits] = WeakKeyDictionary()
+        self._reported: dict[int, Origin] = {}  # by the id of their finding
 
-    def origin(self, extents: Iterable[Extent], line: str, inner_line: str = "") -> Origin | None:
-        """Where the undefined data in `extents`, read at `line`, came from; None if there is none."""
-        for extent in extents:
-            buffer, address, spans = extent.buffer, extent.address, extent.spans
-            if not buffer.on_chip:
-                if len(spans) and (address + spans.item(0) < 0 or address + spans.item(-1) > buffer.size):
-                    return Origin(line, f"reads bytes outside the allocation of tensor {buffer.name}", "stay inside it")
-                if (run := first_unwritten(extent)) is not None:
-                    where = place(buffer, *run, self._tiles)
-                    return Origin(line, f"reads {where}, which nothing has written since it was allocated", _FILL_FIRST)
-            elif not (shadow := _shadow(buffer)).is_defined(address, spans):
-                start, stop = shadow.first_undefined(extent)
-                where = place(buffer, start, stop, self._tiles)
-                source = f"reads {where}{',' * (', which' in where)} before anything has written them"
-                return shadow.origin_of(start) or Origin(line, source, _WRITE_FIRST, inner_line)
+    def origin(self, extents: Iterable[Extent], line: str) -> Origin | None:
+        """Where the first undefined data in `extents`, read at `line`, came from; None if there is none."""
+        number = self._first_origin(extents, line)
+        return self._origins[number] if number else None
+
+    def _first_origin(self, extents: Iterable[Extent], line: str) -> int | None:
+        for extent in filter(_has_undefined, extents):
+            buffer = extent.buffer
+            if buffer.on_chip:
+                addresses = buffer.shadow.undefined_in(extent)
+                number: int = buffer.shadow.origins.item(addresses[0])
+                return number or self._origins.of_unwritten(buffer, first_run(addresses), line)
+            return self._overrun(buffer, line) if _overruns(extent) else self._unwritten_in_gm(extent, line)
         return None
+
+    def _overrun(self, buffer: Buffer, line: str) -> int:
+        source = f"reads bytes outside the allocation of tensor {buffer.name}"
+        return self._origins.number(Origin(line, source, "stay inside it", overruns=True))
+
+    def _unwritten_in_gm(self, extent: Extent, line: str) -> int:
+        spans = np.clip(extent.address + extent.spans, 0, extent.buffer.size)
+        run = first_unwritten(Extent(extent.buffer, 0, spans))
+        return self._origins.of_unwritten(extent.buffer, run or (spans.item(0), spans.item(1)), line)
 
     def report(self, what: str, line: str, origin: Origin, is_scalar: bool = False) -> None:
         """Unless it `is_scalar`, the fault is that of the instruction being executed, which gets the next row."""
@@ -60,98 +66,175 @@ class UndefinedData:
         if origin.inner_line:
             culprit += f" calls a vector function that at {short(origin.inner_line)}"
         message = f"{what}. {culprit} {origin.source}.\n  Fix: {origin.fix}."
-        further_lines = [each for each in (origin.inner_line, origin.line) if each not in ("", line)]
+        further_lines = [
+            each for each in (origin.partial_store, origin.inner_line, origin.line) if each not in ("", line)
+        ]
         finding = self._shared.warn("uninitialized", message, line, "", further_lines)
+        self._reported.setdefault(id(finding), origin)
         if not is_scalar:
             self._shared.culprits.rows(finding, self._shared.log.count)
 
     def withdraw(self, races_at: Callable[[str], bool]) -> None:
-        """A read that overtook its write is one fault, and is reported as a race."""
+        """A read that overtook its write, or left its tile or tensor, is one fault, and is reported as that."""
         findings = self._shared.findings
-        for key in [key for key, each in findings.items() if each.kind == "uninitialized" and races_at(each.lines[-1])]:
-            del findings[key]
+        overruns = {
+            each.lines[0] for each in findings.values() if each.kind == "out-of-bounds" and not is_silenced(each)
+        }
+        for key, finding in list(findings.items()):
+            origin = self._reported.get(id(finding))
+            if origin and (
+                races_at(origin.line) or (origin.overruns and (origin.inner_line or origin.line) in overruns)
+            ):
+                del findings[key]
 
     def follow_regions(self, instruction: Instruction, line: str) -> None:
         """It is about to be executed."""
-        origin = self.origin(instruction.reads, line) if instruction.writes else None
-        if origin is None:
+        if instruction.writes and any(map(_has_undefined, instruction.reads)):
+            self._follow_undefined(instruction, line)
+        else:
             for region in instruction.writes:
                 if region.buffer.on_chip:
                     _shadow(region.buffer).define(region.address, region.spans)
-        else:
-            results = undefined_results(instruction, [self._marks(region) for region in instruction.reads])
-            for region, marks in zip(instruction.writes, results, strict=True):
-                self._write(instruction.op, region, np.broadcast_to(marks, region.shape), line, origin)
         for region in instruction.writes:
             note_written(region)
         for region in instruction.scratch:
             what = _SCRATCH.get(instruction.pipe, "leaves its scratch tile undefined")
-            _shadow(region.buffer).undefine(region, Origin(line, what, _WRITE_FIRST))
+            _shadow(region.buffer).undefine(region, self._origins.number(Origin(line, what, WRITE_FIRST)))
 
-    def _marks(self, region: Region) -> np.ndarray:
-        if region.buffer.on_chip:
-            return _shadow(region.buffer).of(region).read().copy()
-        return as_marks(~_inside(region) | unwritten_elements(region), region)
+    def _follow_undefined(self, instruction: Instruction, line: str) -> None:
+        marks = [_marks(region) for region in instruction.reads]
+        results = undefined_results(instruction, marks)
+        blamed: list[np.ndarray] = [np.zeros((), np.uint32)] * len(results)
+        if any(each.any() for each in results) and any(each.any() for each in marks):
+            origins = [self._origins_in(*each, line) for each in zip(instruction.reads, marks, strict=True)]
+            blamed = blamed_results(instruction, marks, origins)
+        for region, result, numbers in zip(instruction.writes, results, blamed, strict=True):
+            self._write(instruction.op, region, np.broadcast_to(result, region.shape), line, numbers)
 
-    def _write(self, op: str, region: Region, marks: np.ndarray, line: str, origin: Origin) -> None:
+    def _origins_in(self, region: Region, marks: np.ndarray, line: str) -> np.ndarray:
+        """Those of the elements that have marks, in order."""
+        buffer, undefined = region.buffer, marks != 0
+        if not undefined.any():
+            return np.empty(0, np.uint32)
+        if not buffer.on_chip:
+            inside = _inside(region)[undefined]
+            unwritten = self._unwritten_in_gm(region, line) if inside.any() else 0
+            return np.where(inside, unwritten, 0 if inside.all() else self._overrun(buffer, line)).astype(np.uint32)
+        shadow, addresses = _shadow(buffer), _addresses(region)[undefined]
+        for _ in range(region.dtype.size - 1):  # on to its first undefined byte
+            if not (defined := shadow.bytes[addresses] == 0).any():
+                break
+            addresses += defined
+        numbers = shadow.origins[addresses]
+        if (unwritten := numbers == UNWRITTEN).any():
+            addresses = shadow.undefined_in(region)
+            run = first_run(addresses[shadow.origins[addresses] == UNWRITTEN])
+            numbers[unwritten] = self._origins.of_unwritten(buffer, run, line)
+        return numbers
+
+    def _write(self, op: str, region: Region, marks: np.ndarray, line: str, origins: np.ndarray) -> None:
         if region.buffer.on_chip:
             shadow = _shadow(region.buffer)
             shadow.of(region).write(marks)
-            shadow.changed(region, origin)
+            shadow.changed(region)
+            if origins.ndim:
+                undefined = marks != 0
+                shadow.origins[_addresses(region)[undefined][:, None] + np.arange(region.dtype.size)] = origins[
+                    undefined
+                ][:, None]
+            elif origins:
+                for start, stop in (region.address + region.spans).tolist():
+                    shadow.origins[start:stop] = origins
         elif (landed := (marks != 0) & _inside(region)).any():
             first = np.argwhere(landed)[0].tolist()
             what = (
                 f"{op} writes undefined data to tensor {region.buffer.name}: {landed.sum()} of {landed.size} elements"
             )
+            origin = self._origins[np.broadcast_to(origins, marks.shape).item(*first)]
             self.report(f"{what}, starting at {first} of the tile", line, origin)
 
     def follow_call(self, call: VectorCall, reads: list[Extent], writes: list[Extent], line: str) -> None:
         """It has just been executed."""
         program, shadow = call.program, _shadow(call.ub)
-        origin = self.origin(reads, line)
-        origin = (self._origin_in(call, origin, line) or origin) if origin else self._unwritten_register(program)
-        if origin is None:
+        culprits = self._culprits.get(program) or self._culprits.setdefault(program, Culprits(program))
+        if culprits.unwritten_registers or any(map(_has_undefined, reads)):
+            self._follow_undefined_call(call, culprits, writes, line)
+        else:
             for extent in writes:
                 shadow.define(extent.address, extent.spans)
+        if culprits.partial_stores:
+            shadow.note_partial_stores(culprits.partial_stores)
+
+    def _follow_undefined_call(self, call: VectorCall, culprits: Culprits, writes: list[Extent], line: str) -> None:
+        shadow = _shadow(call.ub)
+        before = shadow.bytes.copy()
+        steered = list(replay_marks(call.program, shadow.bytes))
+        spoilt = np.concatenate([shadow.undefined_in(extent) for extent in writes])
+        if len(writes) > 1:  # an undefined mask also spoils the lanes that it happened to leave out
+            spoilt = np.union1d(spoilt, np.flatnonzero(shadow.bytes > before))
+        if not len(spoilt) and not steered:
             return
-        for node in replay_marks(program, shadow.bytes):
-            self.report("an undefined index or mask steers the addresses of a gather or scatter", node.line, origin)
-        for extent in writes:
-            shadow.changed(extent, origin)
+        blame = culprits.blame(call, line, self._origins, before, spoilt, steered)
+        shadow.origins[spoilt] = blame.of_bytes
+        for extent in (*writes, Extent(call.ub, 0, call.program.written_spans)):
+            shadow.changed(extent)
+        for node, number in zip(steered, blame.of_steered, strict=True):
+            what = "an undefined index or mask steers the addresses of a gather or scatter"
+            self.report(what, node.line, self._origins[number])
 
-    def _origin_in(self, call: VectorCall, first: Origin, line: str) -> Origin | None:
-        """`first` is that of the lowest undefined bytes that it reads. The slow search is made once for each."""
-        assert isinstance(call.work, VectorWork)
-        program, indexed = call.program, call.work.indexed
-        if first not in (readers := self._readers.setdefault(program, {})):
-            readers[first] = undefined_reader(program, indexed, _shadow(call.ub).bytes)
-        if (node := readers[first]) is None:
-            return None
-        spans = np.array(touched(program, node, indexed), np.int64).reshape(-1, 2)
-        return self.origin([Extent(call.ub, 0, merge_spans(*spans.T))], line, node.line)
-
-    def _unwritten_register(self, program: Program) -> Origin | None:
-        if program not in self._unwritten_registers:
-            readers = (
-                Origin(node.line, "reads a register that was never written", "write the register first")
-                for node in program.nodes
-                if UNWRITTEN in node.inputs
-            )
-            self._unwritten_registers[program] = next(readers, None)
-        return self._unwritten_registers[program]
-
-    def follow_extents(self, instruction: Instruction, line: str) -> None:
-        """Of an instruction that names only bytes, every output may depend on every input."""
-        origin = self.origin(instruction.bytes_read(), line)
-        for extent in instruction.bytes_written():
-            if not extent.buffer.on_chip:
-                note_written(extent)
-                if origin:
-                    self.report(f"{instruction.op} writes undefined data to tensor {extent.buffer.name}", line, origin)
-            elif origin:
-                _shadow(extent.buffer).undefine(extent, origin)
-            else:
+    def follow_threads(self, block: ThreadBlock, line: str) -> None:
+        """It has just been executed. Whatever a thread writes may depend on all that it reads."""
+        spoilt: dict[Extent, int] = {}
+        if any(map(_has_undefined, block.bytes_read())):
+            spoilt = self._spoilt_by_threads(block, line)
+        for extent in block.bytes_written():
+            if extent.buffer.on_chip:
                 _shadow(extent.buffer).define(extent.address, extent.spans)
+            else:
+                note_written(extent)
+        for extent, number in spoilt.items():
+            if extent.buffer.on_chip:
+                _shadow(extent.buffer).undefine(extent, number)
+            else:
+                self.report(
+                    f"{block.op} writes undefined data to tensor {extent.buffer.name}", line, self._origins[number]
+                )
+
+    def _spoilt_by_threads(self, block: ThreadBlock, line: str) -> dict[Extent, int]:
+        origins: dict[int, int] = {}  # by thread
+        for buffer, touches in block.accesses.touches.items():
+            written = set()
+            for address, size, thread, _, writes, _ in touches:
+                if writes:
+                    written.add(address)
+                elif thread not in origins and address not in written:
+                    element = Extent(buffer, address, np.array([[0, size]]))
+                    if number := self._first_origin([element], line):
+                        origins[thread] = number
+        spans = defaultdict(list)
+        for buffer, touches in block.accesses.touches.items():
+            for address, size, thread, _, writes, _ in touches:
+                if writes and thread in origins:
+                    spans[buffer, origins[thread]].append((address, address + size))
+        return {Extent(buffer, 0, merge_spans(*np.array(each).T)): number for (buffer, number), each in spans.items()}
+
+
+def _has_undefined(extent: Extent) -> bool:
+    buffer = extent.buffer
+    if buffer.on_chip:
+        return not (buffer.shadow or _shadow(buffer)).is_defined(extent.address, extent.spans)
+    return _overruns(extent) or first_unwritten(extent) is not None
+
+
+def _overruns(extent: Extent) -> bool:
+    address, spans = extent.address, extent.spans
+    return len(spans) > 0 and (address + spans.item(0) < 0 or address + spans.item(-1) > extent.buffer.size)
+
+
+def _marks(region: Region) -> np.ndarray:
+    if region.buffer.on_chip:
+        return _shadow(region.buffer).of(region).read().copy()
+    return as_marks(~_inside(region) | unwritten_elements(region), region)
 
 
 def _shadow(buffer: Buffer) -> Shadow:
@@ -160,7 +243,12 @@ def _shadow(buffer: Buffer) -> Shadow:
     return buffer.shadow
 
 
+def _addresses(region: Region) -> np.ndarray:
+    """Of each element."""
+    return region.address + region.pattern.offsets() * region.dtype.bits // 8
+
+
 def _inside(region: Region) -> np.ndarray:
     """Which elements lie inside their allocation."""
-    places = region.address + region.pattern.offsets() * region.dtype.bits // 8
-    return (places >= 0) & (places <= region.buffer.size - region.dtype.size)
+    addresses = _addresses(region)
+    return (addresses >= 0) & (addresses <= region.buffer.size - region.dtype.size)

@@ -1,38 +1,134 @@
-"""Which access of a vector function brings undefined data into it."""
+"""Which undefined input of a vector function feeds each undefined byte that it writes.
+
+The inputs are let in one after another, and a byte is put down to the one with which it turns undefined.
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.check.origins import FAMILY, Origin, Origins
+from hwmodel.check.shadow import UNDEFINED, UNWRITTEN, PartialStore, first_run, places
 from hwmodel.check.vector_bounds import touched
-from hwmodel.check.vector_flow import Effects
-from hwmodel.isa.microcode import LaneAddresses
-from hwmodel.isa.vector.program import Program
+from hwmodel.check.vector_flow import WITHHELD, Reader, is_steered, replay_marks
+from hwmodel.isa.instruction import VectorWork
+from hwmodel.isa.microcode import REGISTER_BYTES
+from hwmodel.isa.vector import recorder
+from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Node
-from hwmodel.isa.vector.steps import Indexed, Load, Store
+from hwmodel.isa.vector.steps import Store
 
 
-def undefined_reader(program: Program, indexed: Mapping[int, LaneAddresses], ub: np.ndarray) -> Node | None:
-    """The first load whose undefined bytes have an effect, or else the first gather that reads any.
+class Blame(NamedTuple):
+    """Numbers of origins."""
 
-    The program has just been replayed, and `ub` is the shadow from before that.
-    """
-    undefined, gather = ub != 0, None
-    loads: dict[str, dict[Node, np.ndarray]] = defaultdict(dict)
-    for node in program.nodes:
-        if not isinstance(node.step, Load | Store | Indexed):
-            continue
-        spans = [slice(*span) for span in touched(program, node, indexed)]
-        if not node.results:  # if it stores undefined data, an earlier access has read that
-            for span in spans:
-                undefined[span] = False
-        elif any(undefined[span].any() for span in spans):
-            if isinstance(node.step, Load):
-                loads[node.line][node] = np.concatenate([undefined[span] for span in spans])
-            else:
-                gather = gather or node
-    for marks in loads.values():
-        if Effects(program).reach_memory({node.results[0]: each for node, each in marks.items()}):
-            return next(iter(marks))
-    return gather
+    of_bytes: np.ndarray
+    of_steered: list[int]
+
+
+class _Input(NamedTuple):
+    origin: int
+    reader: Reader | None  # that is the first to read it, unless UB holds it with that origin
+
+
+class Culprits:
+    """Of one program, which it must not keep alive."""
+
+    def __init__(self, program: Program) -> None:
+        self._loads, self._indexed = program.loads, program.indexed
+        self.unwritten_registers = {
+            (node.line, node.tile) for node in program.nodes if recorder.UNDEFINED in node.inputs
+        }
+        self.partial_stores = frozenset(filter(None, map(_partial_store, program.stores)))
+        self._is_steered: bool | None = None
+        self._latest: tuple[list[object], Blame] | None = None
+
+    @cached_property
+    def _loaded(self) -> dict[Reader, np.ndarray]:
+        """The addresses that each reads."""
+        found = defaultdict(list)
+        for node in self._loads:
+            found[node.line, node.tile].append(node.address + node.step.window.offsets())  # type: ignore[union-attr]
+        return {reader: np.unique(np.concatenate(each)) for reader, each in found.items()}
+
+    def blame(
+        self, call: VectorCall, line: str, origins: Origins, before: np.ndarray, spoilt: np.ndarray, steered: list[Node]
+    ) -> Blame:
+        """It has just made the bytes at `spoilt` undefined. `before` are UB's marks from before that."""
+        program, numbers = call.program, call.ub.shadow.origins
+        inputs = list(self._inputs(call, line, origins, before))
+        if len(inputs) == 1:
+            return Blame(np.full(len(spoilt), inputs[0].origin), [inputs[0].origin] * len(steered))
+        if self._is_steered is None:
+            self._is_steered = any(is_steered(program, batch) for batch in program.plan.batches)
+        undefined = np.flatnonzero(before) if self._is_steered else self._undefined_among_loaded(before)
+        case: list[object] = [inputs, undefined.tobytes(), numbers[undefined].tobytes(), spoilt.tobytes()]
+        if self._is_steered or self._latest is None or self._latest[0] != case:
+            self._latest = case, _let_in(program, inputs, undefined, numbers[undefined], len(before), spoilt, steered)
+        return self._latest[1]
+
+    def _undefined_among_loaded(self, marks: np.ndarray) -> np.ndarray:
+        return np.concatenate([each[marks[each] != 0] for each in self._loaded.values()] or [np.empty(0, int)])
+
+    def _inputs(self, call: VectorCall, line: str, origins: Origins, marks: np.ndarray) -> Iterator[_Input]:
+        assert isinstance(call.work, VectorWork)
+        gathered = defaultdict(list)
+        for node in self._indexed:
+            if node.results:
+                gathered[node.line, node.tile] += touched(call.program, node, call.work.indexed)
+        reads = [*self._loaded.items(), *((reader, places(spans)) for reader, spans in gathered.items() if spans)]
+        inherited: set[int] = set()
+        for (inner_line, tile), addresses in reads:
+            addresses = addresses[marks[addresses] != 0]
+            numbers = call.ub.shadow.origins[addresses]
+            if len(unwritten := addresses[numbers == UNWRITTEN]):
+                run = first_run(np.unique(unwritten))
+                yield _Input(
+                    origins.of_unwritten(call.ub, run, line, inner_line, run[0] not in tile), (inner_line, tile)
+                )
+            if len(unwritten) < len(addresses):
+                inherited.update(np.unique(numbers).tolist())
+        families = {number // FAMILY: number for number in sorted(inherited - {UNWRITTEN}, reverse=True)}
+        yield from (_Input(number, None) for number in families.values())
+        for reader in sorted(self.unwritten_registers, key=lambda reader: (reader[0], reader[1].start)):
+            origin = Origin(reader[0], "reads a register that was never written", "write the register first")
+            yield _Input(origins.number(origin), reader)
+
+
+def _let_in(
+    program: Program,
+    inputs: list[_Input],
+    undefined: np.ndarray,
+    numbers: np.ndarray,
+    size: int,
+    spoilt: np.ndarray,
+    steered: list[Node],
+) -> Blame:
+    start, readers = np.zeros(size, np.uint8), set()
+    start[undefined[numbers == UNWRITTEN]] = WITHHELD
+    of_bytes, of_nodes = np.zeros(len(spoilt), np.uint32), {}
+    for origin, reader in inputs[:-1]:
+        if reader:
+            readers.add(reader)
+        else:
+            start[undefined[numbers // FAMILY == origin // FAMILY]] = UNDEFINED
+        marks = start.copy()
+        for node in replay_marks(program, marks, readers):
+            of_nodes.setdefault(node.position, origin)
+        of_bytes[(marks[spoilt] == UNDEFINED) & (of_bytes == 0)] = origin
+        if of_bytes.all() and all(node.position in of_nodes for node in steered):
+            break
+    last = inputs[-1].origin
+    of_bytes[of_bytes == 0] = last
+    return Blame(of_bytes, [of_nodes.get(node.position, last) for node in steered])
+
+
+def _partial_store(node: Node) -> PartialStore | None:
+    assert isinstance(node.step, Store)
+    window = node.step.window
+    if not node.step.mask_width and window.size * window.pieces == REGISTER_BYTES:
+        return None
+    return node.address, min(node.address + max(window.reach, REGISTER_BYTES), node.tile.stop), node.line

@@ -4,7 +4,7 @@ A register's marks are 1 for each undefined byte. Masks and indices have their r
 or selected away come out clean.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 import numpy as np
 
@@ -17,20 +17,32 @@ from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
 from hwmodel.isa.vector.recorder import Node
 from hwmodel.isa.vector.steps import Compute, Form, Indexed, Load, Store, View, widen
 
+Reader = tuple[str, range]  # a line, and the tile that it names
+WITHHELD = 1
 _NEGATIVE = 0xFB  # unlike poison, a marked lane may hold anything, and a minimum may hide both other probes
 
 
-def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
-    """Update `ub`, the shadow of UB, and yield each gather or scatter whose active lanes have an undefined index."""
+def replay_marks(program: Program, ub: np.ndarray, readers: Container[Reader] | None = None) -> Iterator[Node]:
+    """Update `ub`, the shadow of UB, and yield each gather or scatter whose active lanes have an undefined index.
+
+    With `readers`, only those find unwritten registers undefined, and the bytes of `ub` that are WITHHELD.
+    """
     values = program.plan.table
     marks = np.zeros_like(values)
     marks[UNWRITTEN] = 1
     for batch in program.plan.batches:
-        step, inputs = batch.step, [marks[rows] for rows in batch.inputs]
+        step = batch.step
+        least: int | np.ndarray = WITHHELD  # of the marks that count, for each node
+        if readers is not None:
+            admitted = np.array([(node.line, node.tile) in readers for node in batch.nodes])
+            least = np.where(admitted, WITHHELD, UNDEFINED)[:, None, None]
+            marks[UNWRITTEN] = any(UNWRITTEN in batch.nodes[index].inputs for index in np.flatnonzero(admitted))
+        inputs = [marks[rows] for rows in batch.inputs] if isinstance(step, Store) else []
         if isinstance(step, Compute):
             _follow(step, batch, values, marks)
         elif isinstance(step, Load):
-            step.window.pieces_of(marks[batch.results[0]])[...] = step.window.at_every_address(ub)[batch.addresses] != 0
+            loaded = step.window.at_every_address(ub)[batch.addresses]
+            step.window.pieces_of(marks[batch.results[0]])[...] = loaded >= least
         elif isinstance(step, Store) and not step.mask_width:
             step.window.at_every_address(ub)[batch.addresses] = step.window.pieces_of(inputs[0]) * UNDEFINED
         elif isinstance(step, Store):
@@ -38,7 +50,7 @@ def replay_marks(program: Program, ub: np.ndarray) -> Iterator[Node]:
             written = step.active_bytes(values[batch.inputs[1]]) | doubtful
             _scatter(ub, batch.bases() + offsets, written, inputs[0][:, : len(offsets)] | doubtful)
         elif isinstance(step, Indexed):
-            steered, in_range = _indexed(step, batch, values, marks, ub)
+            steered, in_range = _indexed(step, batch, values, marks, ub, least)
             yield from steered
             if not in_range:
                 return  # the replay itself stopped here
@@ -64,7 +76,7 @@ class Effects:
                 continue
             if not any(marks[rows].any() for rows in batch.inputs):
                 continue
-            self.depend_on_data = self.depend_on_data or self._is_steered(batch)
+            self.depend_on_data = self.depend_on_data or is_steered(self.program, batch)
             if isinstance(step, Compute):
                 _follow(step, batch, values, marks)
             elif isinstance(step, Store):
@@ -80,18 +92,19 @@ class Effects:
                     return True
         return False
 
-    def _is_steered(self, batch: Batch) -> bool:
-        """Whether data decides which lanes pass."""
-        step = batch.step
-        if isinstance(step, Compute):
-            masks = [number for number, view in enumerate(step.takes) if view.form is Form.MASK]
-            steering = [0] * (step.flow is Flow.SELECTS) + [len(step.takes)] * bool(step.mask_width)
-            steering += masks * (step.flow not in (Flow.LANEWISE, Flow.MOVES))
-        elif isinstance(step, Store):
-            steering = [1] * bool(step.mask_width)
-        else:
-            return True
-        return any(node.inputs[number] not in self.program.constants for node in batch.nodes for number in steering)
+
+def is_steered(program: Program, batch: Batch) -> bool:
+    """Whether data decides which lanes pass."""
+    step = batch.step
+    if isinstance(step, Compute):
+        masks = [number for number, view in enumerate(step.takes) if view.form is Form.MASK]
+        steering = [0] * (step.flow is Flow.SELECTS) + [len(step.takes)] * bool(step.mask_width)
+        steering += masks * (step.flow not in (Flow.LANEWISE, Flow.MOVES))
+    elif isinstance(step, Store):
+        steering = [1] * bool(step.mask_width)
+    else:
+        return isinstance(step, Indexed)
+    return any(node.inputs[number] not in program.constants for node in batch.nodes for number in steering)
 
 
 def _follow(step: Compute, batch: Batch, values: np.ndarray, marks: np.ndarray) -> None:
@@ -154,7 +167,7 @@ def _locate(step: Indexed, batch: Batch, values: np.ndarray, marks: np.ndarray) 
 
 
 def _indexed(
-    step: Indexed, batch: Batch, values: np.ndarray, marks: np.ndarray, ub: np.ndarray
+    step: Indexed, batch: Batch, values: np.ndarray, marks: np.ndarray, ub: np.ndarray, least: int | np.ndarray
 ) -> tuple[list[Node], bool]:
     """The nodes that undefined data steers, and whether all lanes were inside UB."""
     places, active, doubtful = _locate(step, batch, values, marks)
@@ -166,7 +179,8 @@ def _indexed(
         _scatter(ub, byte_places, active[..., None], step.moved(marks[batch.inputs[-1]], *active.shape))
     else:
         found = np.zeros(byte_places.shape, np.uint8)
-        found[active] = ub[byte_places[active]] != 0
+        found[active] = ub[byte_places[active]]
+        found = (found >= least).view(np.uint8)
         marks[batch.results[0]] = widen(found, REGISTER_BYTES // lanes).reshape(count, -1)
     return steered, True
 

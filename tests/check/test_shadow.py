@@ -24,7 +24,7 @@ def test_the_shadow_agrees_with_a_set_of_bytes():
                 shadow.define(address, spans)
                 defined |= touched
             elif step < 0.55:
-                shadow.undefine(Extent(buffer, address, spans), None)
+                shadow.undefine(Extent(buffer, address, spans), 1)
                 defined -= touched
             else:
                 answers.append(touched <= defined)
