@@ -18,6 +18,7 @@ _ON_FLOATS = _ON_INTEGERS | {
     *("vdiv", "vaxpy", "vabs", "vrelu", "vexp", "vln", "vsqrt"),
     *("vmax", "vmaxs", "vcmax", "vmin", "vmins", "vcmin"),
 }
+_COUNTING = ("chistv2", "vcmp")  # the sums beside these are of a histogram's bins, or of an extreme's index
 
 
 def steered(instruction: Instruction, control: Control) -> Instruction:
@@ -120,7 +121,8 @@ def _arithmetic(instruction: Instruction, saturation: Saturation) -> Instruction
     ):
         raise Fault(f"{instruction.op} is not modelled while CTRL[{Bit.CASTS_WRAP}] is 1: let casts saturate around it")
     names = {name for name, of in steps if of == dtype.short} & (_ON_FLOATS if dtype.is_float else _ON_INTEGERS)
-    if not (names and saturation.covers(dtype)):
+    only_counts = not dtype.is_float and any(name in _COUNTING for name, _ in steps)
+    if only_counts or not (names and saturation.covers(dtype)):
         return instruction
     if len(names) > 1 or len(instruction.reads) > 2 or instruction.flow is Flow.REDUCES or dtype.bits > 32:
         raise not_modelled(instruction.op, dtype)

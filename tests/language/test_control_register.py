@@ -17,11 +17,11 @@ def repeated(values, dtype, count=None):
     return np.resize(np.array(values, dtype), count or 256 // np.dtype(dtype).itemsize)
 
 
-def under(bits, body):
+def under(bits, action):
     def steered(*operands):
         for bit, value in bits.items():
             pl.set_ctrl_spr(bit, bit, value)
-        body(*operands)
+        action(*operands)
 
     return steered
 
@@ -158,6 +158,15 @@ def test_an_accumulator_saturates_at_each_pass():
     assert_array_equal(out, 32760)
 
 
+def test_counting_is_left_alone():
+    def body(index, x, spare):
+        pl.col_argmax(index, x, spare)
+
+    x, index = random_array(np.random.default_rng(2), (4, 64), np.int32), junk(64, np.int32)
+    on_tiles(under({53: 1}, body), index, x, x.copy())
+    assert_array_equal(index, x.argmax(0))
+
+
 def test_a_reduction_in_registers_saturates():
     out = junk(128, np.float16)
     on_tiles(under({48: 0}, in_registers("reduce_sum")), out, repeated([HALF_MAX], np.float16))
@@ -251,7 +260,7 @@ def test_fixpipe(bits, options, expected):
     assert stored_product(bits, 1000, np.float16, np.float16, **options) == expected
 
 
-@pytest.mark.parametrize("operation, meet", enumerate([np.add, np.maximum, np.minimum]))
+@pytest.mark.parametrize("operation, meet", [(0, np.add), (1, np.maximum), (2, np.minimum)])
 def test_the_atomic_bits_steer_a_store_that_was_issued_before(operation, meet):
     x, present = random_array(np.random.default_rng(1), (2, 3, 64), np.float32)
     out = present.copy()

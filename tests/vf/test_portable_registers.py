@@ -111,6 +111,19 @@ def test_portable(statement):
     assert not warnings_at(statement)
 
 
+def test_a_typed_integer_is_a_portable_factor_and_gives_a_register_its_type():
+    @pl.vector_function
+    def body(tile):
+        every = vf.create_mask()
+        seven = vf.full(pl.const(7, pl.DT_INT32))
+        product = vf.muls(seven, pl.const(3, pl.DT_INT32), every)
+        vf.store_align(tile, product, every)
+
+    out = junk(64, np.int32)
+    assert not on_tiles(body, out).findings
+    np.testing.assert_array_equal(out, 21)
+
+
 def test_an_address_register_keeps_its_index_and_says_that_the_compiler_drops_it():
     @pl.vector_function
     def body(src, dst):
