@@ -90,17 +90,17 @@ def test_its_portable_neighbour_is_not(body, kinds):
     assert not named(body, *zeros(*kinds))
 
 
-@pytest.mark.parametrize(("body", "kinds"), ASSERTED)
-def test_valid_shapes_must_agree_only_in_a_kernel_that_prints(body, kinds):
+@pytest.mark.parametrize(("operation", "kinds"), ASSERTED)
+def test_valid_shapes_must_agree_only_in_a_kernel_that_prints(operation, kinds):
     def prints_after(*tiles):
-        body(*tiles)
+        operation(*tiles)
         pl.printf("")
 
     def prints_before(*tiles):
         pl.pto_assert(True)
-        body(*tiles)
+        operation(*tiles)
 
-    assert not named(body, *zeros(*kinds))
+    assert not named(operation, *zeros(*kinds))
     for printing in (prints_after, prints_before):
         (finding,) = named(printing, *zeros(*kinds))
         assert "traps" in finding.message and "lambda o" in source_of(finding.lines[0])

@@ -207,7 +207,7 @@ def test_a_view_must_start_on_a_block():
         lambda f, g, i, b: pl.select(f, b, g, g, g),
         lambda f, g, i, b: pl.gather(f, g, i),
         lambda f, g, i, b: pl.gatherb(f, g, i),
-        lambda f, g, i, b: pl.gathermask(retyped(f, [32, f.valid_shape[1] or 8]), g, pattern_mode=7),
+        lambda f, g, i, b: pl.gathermask(retyped(f, [32, max(f.valid_shape[1], 8)]), g, pattern_mode=7),
         lambda f, g, i, b: pl.sort32(retyped(f, [32, 64]), g, i),
     ],
 )
