@@ -23,5 +23,5 @@ def run(options: argparse.Namespace) -> int:
     sweep = read_sweep(options.sweep)
     folder = Path("out", Path(options.sweep).stem) if options.out is None else named_folder(options.out)
     table = carry_out(sweep, folder, options.jobs, options.scheduler)
-    print(printable(f"{as_text(table)}\nSaved to {folder}"))
+    print(printable(as_text(table) + f"\nSaved to {folder}" * table.is_saved))
     return 0 if table.best else 1

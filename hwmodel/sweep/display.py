@@ -7,7 +7,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from hwmodel.report.words import counted
-from hwmodel.sweep.outcome import NOT_CHECKED, PEAK_COLUMNS, RATIO_COLUMNS
+from hwmodel.sweep.figures import PEAK_COLUMNS, RATIO_COLUMNS
+from hwmodel.sweep.outcome import NOT_CHECKED
 from hwmodel.sweep.table import STATUSES, Row, Table, label
 
 _OK_ROWS = 40
@@ -85,6 +86,8 @@ def _brief(table: Table) -> _Brief:
         notes.append(f"{counted(hidden, 'more row')} not shown.")
     if table.timing_only:
         notes.append(f"Timing only: {NOT_CHECKED}.")
+    if not table.is_saved:
+        notes.append("No point got as far as a result, so the folder keeps the earlier sweep's.")
     return _Brief(heading, header, cells, {"strategy", "chip", "status", "bottleneck"}, notes)
 
 

@@ -16,12 +16,14 @@ from hwmodel.chip import chip_digest
 from hwmodel.report.words import counted
 from hwmodel.sweep.journal import Journal
 from hwmodel.sweep.outcome import Outcome
-from hwmodel.sweep.output import check_output, run_folders, write_output
-from hwmodel.sweep.pool import IN_WORKER, Submit, dask_workers, local_workers
+from hwmodel.sweep.output import check_output, has_results, run_folders, write_output
+from hwmodel.sweep.pool import IN_WORKER, Workers, dask_workers, local_workers
 from hwmodel.sweep.sources import digest, model_digest
 from hwmodel.sweep.spec import Sweep
 from hwmodel.sweep.table import Table
+from hwmodel.sweep.verdicts import Keys, Verdict, samples, verdicts
 from hwmodel.sweep.worker import Task
+from hwmodel.trace.record import Record
 from hwmodel.yamlfile import ConfigError
 
 _DASK_JOBS = 1024  # points handed to a scheduler at once
@@ -36,16 +38,17 @@ def carry_out(sweep: Sweep, folder: Path, jobs: int | None, scheduler: str | Non
     folders = run_folders(sweep.points)
     check_output(folder, folders.values())
     with ExitStack() as stack:
-        submit = stack.enter_context(local_workers(jobs) if scheduler is None else dask_workers(scheduler))
+        workers = stack.enter_context(local_workers(jobs) if scheduler is None else dask_workers(scheduler))
         progress = _Progress(sweep, folder / "points", folders)
         stack.enter_context(progress.journal.locked())
-        progress.resume()
-        # A point runs a second time if it is the best only now that the grid has changed, since its run was not kept.
+        progress.resume(workers)
         while keys := progress.missing():
-            progress.run(keys, submit, jobs)
-        outcomes = [progress.outcomes[key] for key in progress.keys]
-        table = write_output(folder, sweep, outcomes, lambda number: progress.journal.records(progress.keys[number]))
-        progress.journal.remove_other_editions()
+            progress.run(keys, workers, jobs)
+        chosen = progress.verdicts()
+        outcomes = list(map(progress.result, chosen))
+        table = write_output(folder, sweep, outcomes, lambda number: progress.records(chosen[number].key))
+        if has_results(outcomes):
+            progress.journal.remove_other_editions()
     return table
 
 
@@ -54,53 +57,77 @@ def _processors() -> int:
 
 
 class _Progress:
-    """What is known of each point. Equal points, such as a strategy that is also in the grid, have one key."""
+    """What is known of each run. Equal points, such as a strategy that is also in the grid, have the same keys."""
 
     def __init__(self, sweep: Sweep, folder: Path, strategies: dict[int, str]) -> None:
         model = model_digest()
         chips = {id(point.chip): point.chip for point in sweep.points}
         chip_digests = {number: (chip.name, chip_digest(chip)) for number, chip in chips.items()}
-        self.keys: list[str] = []
+        self._points: list[Keys] = []
         self._tasks: dict[str, Task] = {}
         for point in sweep.points:
-            values = sorted((name, parcel.digest) for name, parcel in point.parcels.items())
-            key = digest(values, chip_digests[id(point.chip)], sweep.options)
-            self.keys.append(key)
-            self._tasks[key] = Task(sweep.program, point.parcels, point.chip, sweep.options, sweep.timeout, model)
+            values, keys = sorted((name, parcel.digest) for name, parcel in point.parcels.items()), []
+            for options in (sweep.options, sweep.options | {"timing_only": False}):
+                keys.append(digest(values, chip_digests[id(point.chip)], options, sweep.count))
+                task = Task(sweep.program, point.parcels, point.chip, options, sweep.count, sweep.timeout, model)
+                self._tasks[keys[-1]] = task
+            self._points.append(Keys(*keys))
+        self._asked = list(dict.fromkeys(point.asked for point in self._points))
         self._order = {key: number for number, key in enumerate(self._tasks)}
-        self._named = {self.keys[number] for number in strategies}
-        self._kept: set[str] = set()
-        self._best: str | None = None
+        self._strategies = list(strategies)
+        self._named = {key for number in strategies for key in self._points[number]}
+        self._lost: set[str] = set()  # those that ran again for the sake of their records
+        self._best: dict[bool, str | None] = {}  # so far, with values and without
+        self._outcomes: dict[str, Outcome] = {}
         self.journal = Journal(folder, digest(sweep.program.digest, model))
-        self.outcomes: dict[str, Outcome] = {}
 
-    def resume(self) -> None:
-        self.outcomes = {key: outcome for key in self._tasks if (outcome := self.journal.outcome(key))}
-        self._best = self._fastest(self.outcomes)
-        if self.outcomes:
-            print(f"Resuming: {len(self.outcomes):,} of {counted(len(self._tasks), 'point')} done", file=sys.stderr)
+    def resume(self, workers: Workers) -> None:
+        saved = {key: outcome for key in self._tasks if (outcome := self.journal.outcome(key))}
+        now = workers.look_up({name for outcome in saved.values() for name in outcome.inputs}) if saved else {}
+        self._outcomes = {key: outcome for key, outcome in saved.items() if outcome.inputs.items() <= now.items()}
+        for timing_only in (False, True):
+            self._best[timing_only] = self._fastest(key for key in self._outcomes if self._mode(key) == timing_only)
+        if done := len(self._outcomes.keys() & self._asked):
+            print(f"Resuming: {done:,} of {counted(len(self._asked), 'point')} done", file=sys.stderr)
 
     def missing(self) -> list[str]:
-        if unknown := [key for key in self._tasks if key not in self.outcomes]:
+        if unknown := self._unknown(self._asked):
             return unknown
-        wanted = sorted(filter(None, {*self._named, self._best}))
-        lost = [key for key in wanted if self.outcomes[key].figures and not self.journal.records(key)]
-        return [key for key in lost if key not in self._kept]
+        chosen = [verdict.key for verdict in self.verdicts()]
+        if unknown := self._unknown([*samples(self._points, self._outcomes), *chosen]):
+            return unknown
+        # A point runs a second time if it is the best only now that the grid has changed, since its run was not kept.
+        wanted = sorted(filter(None, {*(chosen[number] for number in self._strategies), self._fastest(chosen)}))
+        lost = [
+            key for key in wanted if key not in self._lost and self._outcomes[key].figures and not self.records(key)
+        ]
+        self._lost.update(lost)
+        return lost
 
-    def run(self, keys: list[str], submit: Submit, jobs: int) -> None:
-        total = len(self._tasks)
+    def verdicts(self) -> list[Verdict]:
+        return verdicts(self._points, self._outcomes)
+
+    def result(self, verdict: Verdict) -> Outcome:
+        outcome = self._outcomes[verdict.key]
+        return replace(outcome, reason="; ".join(filter(None, [outcome.reason, verdict.remark])))
+
+    def records(self, key: str) -> list[Record]:
+        return self.journal.records(key) if self._outcomes[key].launch_cycles else []
+
+    def run(self, keys: list[str], workers: Workers, jobs: int) -> None:
+        total = len(self._asked)
         # Elsewhere than on a terminal or in a notebook, every redraw is one more line of a log.
         live = sys.stderr.isatty() or "ipykernel" in sys.modules
         pace = {"mininterval": 0.1} if live else {"mininterval": 10, "delay": 10}
         with tqdm(total=total, initial=total - len(keys), unit="point", leave=False, **pace) as bar:
-            for key, outcome in self._finishing(iter(keys), submit, jobs):
+            for key, outcome in self._finishing(iter(keys), workers, jobs):
                 self._note(key, outcome)
                 bar.update()
 
-    def _finishing(self, keys: Iterator[str], submit: Submit, jobs: int) -> Iterator[tuple[str, Outcome]]:
+    def _finishing(self, keys: Iterator[str], workers: Workers, jobs: int) -> Iterator[tuple[str, Outcome]]:
         running: dict[Future[Outcome], str] = {}
         while True:
-            running |= {submit(self._tasks[key]): key for key in itertools.islice(keys, jobs - len(running))}
+            running |= {workers.submit(self._tasks[key]): key for key in itertools.islice(keys, jobs - len(running))}
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -112,16 +139,22 @@ class _Progress:
 
     def _note(self, key: str, outcome: Outcome) -> None:
         """Records are large, so only those of the strategies and of the best point so far are kept."""
-        former = self._best
-        self.outcomes[key] = replace(outcome, records=[])
-        self._best = self._fastest([former, key] if former and former != key else self.outcomes)
-        keep = key in self._named or key == self._best
+        mode = self._mode(key)
+        former = self._best[mode]
+        self._outcomes[key] = replace(outcome, records=[])
+        rivals = [former, key] if former and former != key else self._outcomes
+        best = self._best[mode] = self._fastest(rival for rival in rivals if self._mode(rival) == mode)
+        keep = key in self._named or key == best or key in self._lost
         self.journal.write(key, outcome, keep_records=keep)
-        if keep:
-            self._kept.add(key)
-        if former and former not in (self._best, key) and former not in self._named:
-            self.journal.write(former, self.outcomes[former], keep_records=False)
+        if former and former not in (best, key) and former not in self._named | self._lost:
+            self.journal.write(former, self._outcomes[former], keep_records=False)
+
+    def _unknown(self, keys: Iterable[str]) -> list[str]:
+        return [key for key in dict.fromkeys(keys) if key not in self._outcomes]
+
+    def _mode(self, key: str) -> bool:
+        return self._tasks[key].options["timing_only"]
 
     def _fastest(self, keys: Iterable[str]) -> str | None:
-        passed = (key for key in keys if self.outcomes[key].status == "ok")
-        return min(passed, key=lambda key: (self.outcomes[key].figures["time_us"], self._order[key]), default=None)
+        passed = (key for key in keys if self._outcomes[key].status == "ok" and not self._outcomes[key].needs_values)
+        return min(passed, key=lambda key: (self._outcomes[key].figures["time_us"], self._order[key]), default=None)

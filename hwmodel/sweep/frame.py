@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pandas as pd
 
 from hwmodel.sweep.display import as_html, as_text
-from hwmodel.sweep.outcome import PEAK_COLUMNS, RATIO_COLUMNS
+from hwmodel.sweep.figures import PEAK_COLUMNS, RATIO_COLUMNS
 from hwmodel.sweep.table import Table
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hwmodel.report.folder import MANIFEST, check_replaceable, replacing
-from hwmodel.sweep.inputs import file_digest
 from hwmodel.sweep.outcome import Outcome
 from hwmodel.trace.record import Record
 from hwmodel.trace.saved import OutputError, read_record, reading, write_record
 
 _OUTCOME = "outcome.json"
+_LAUNCHES = "launches.json"  # the file of each launch's record
 _ENTRY = re.compile(r"([0-9a-f]{16})-[0-9a-f]{16}")
 
 
@@ -25,7 +25,6 @@ class Journal:
     def __init__(self, folder: Path, edition: str) -> None:
         self._folder = folder
         self._edition = edition
-        self._file_digest = functools.cache(file_digest)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -44,26 +43,30 @@ class Journal:
             os.close(descriptor)
 
     def outcome(self, key: str) -> Outcome | None:
-        """Without its records. An error is never reused, since its cause is often the machine's."""
+        """Without its records, and whatever has become of its inputs."""
         if (self._entry(key) / _OUTCOME).exists():
             check_replaceable(self._entry(key), [_OUTCOME])  # an edited result is neither believed nor overwritten
         with suppress(OutputError), reading(self._entry(key) / _OUTCOME) as content:
             outcome = Outcome(**json.loads(content))
-            unchanged = all(self._file_digest(path) == known for path, known in outcome.inputs.items())
-            return outcome if unchanged and outcome.status != "error" else None
+            # The cause of an error is often the machine's.
+            return outcome if outcome.status != "error" or outcome.needs_values else None
         return None
 
     def records(self, key: str) -> list[Record]:
         """Empty unless they were kept."""
-        with suppress(OutputError):
-            return [read_record(path) for path in sorted(self._entry(key).glob("*.npz"))]
+        with suppress(OutputError), reading(self._entry(key) / _LAUNCHES) as content:
+            read = functools.cache(read_record)
+            return [read(self._entry(key) / name) for name in json.loads(content)]
         return []
 
     def write(self, key: str, outcome: Outcome, keep_records: bool) -> None:
+        """A run that launched nothing replaces none that did: what stopped it may be put right again."""
+        if not outcome.launch_cycles and (outcome.status == "error" or self._entry(key).exists()):
+            return
         stored = {name: value for name, value in vars(outcome).items() if name != "records"}
         with replacing(self._entry(key)) as staging:
-            for number, record in enumerate(outcome.records if keep_records else []):
-                write_record(record, staging / f"launch{number:03}.npz")
+            if keep_records:
+                _write_records(outcome.records, staging)
             (staging / _OUTCOME).write_text(json.dumps(stored, indent=1) + "\n")
 
     def remove_other_editions(self) -> None:
@@ -78,3 +81,12 @@ class Journal:
 
     def _entry(self, key: str) -> Path:
         return self._folder / f"{self._edition}-{key}"
+
+
+def _write_records(records: list[Record], folder: Path) -> None:
+    names: dict[int, str] = {}
+    for number, record in enumerate(records):
+        if id(record) not in names:
+            names[id(record)] = f"launch{number:03}.npz"
+            write_record(record, folder / names[id(record)])
+    (folder / _LAUNCHES).write_text(json.dumps([names[id(record)] for record in records]) + "\n")

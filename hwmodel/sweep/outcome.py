@@ -1,27 +1,27 @@
 """What became of one point: its status, the reason, and its figures."""
 
 import os
+import re
 import textwrap
 import traceback
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from hwmodel.findings import Fault, Finding, KernelError, located
-from hwmodel.isa.memory import Space
-from hwmodel.report.summary import failed, time_us
+from hwmodel.host.value_checks import fails_with_any_values
+from hwmodel.report.summary import failed
+from hwmodel.sweep.figures import Count, figures_of
+from hwmodel.sweep.inputs import Inputs
+from hwmodel.sweep.remainder import may_launch_after
 from hwmodel.sweep.sources import is_installed
-from hwmodel.trace.buffers import peak_use
-from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, Record
-from hwmodel.trace.usage import busiest, mean_ratios, pipe_usage, share
+from hwmodel.trace.record import Record
+from hwmodel.trace.repeats import Repeats
 
 Status = Literal["ok", "hazard", "wrong", "infeasible", "error"]  # best first
 NOT_CHECKED = "values were not checked"
-RATIO_COLUMNS = {pipe: f"{pipe}_ratio" for pipe in CUBE_PIPES + VECTOR_PIPES}
-PEAK_COLUMNS = {space.value: f"{space.value}_peak_bytes" for space in Space if space is not Space.GM}
-FIGURE_COLUMNS = ("cycles", "time_us", "bottleneck", *RATIO_COLUMNS.values(), *PEAK_COLUMNS.values())
 _REASON_WIDTH = 400
+_OPTION = re.compile(r"--max-(steps|events)( or simulate\([^)]*\))?")  # of `hwmodel run`, which findings name
 
 
 @dataclass
@@ -29,46 +29,69 @@ class Outcome:
     status: Status
     reason: str = ""
     figures: dict[str, Any] = field(default_factory=dict)  # by column; none if a launch failed
-    inputs: dict[str, str | None] = field(default_factory=dict)  # digests of the files that the point read from disk
-    records: list[Record] = field(default_factory=list)  # the last launch of each kernel
+    launch_cycles: list[int] = field(default_factory=list)
+    stopped_at: str = ""  # the place of the exception that ended the program
+    needs_values: str = ""  # why this timing-only run does not give the point's result
+    skipped_checks: int = 0
+    inputs: Inputs = field(default_factory=dict)
+    records: list[Record] = field(default_factory=list)  # of every launch; equal ones are one object
 
 
-def judge(launched: Sequence[Record], error: BaseException | None, timing_only: bool) -> Outcome:
+def judge(launched: Sequence[Record], error: BaseException | None, timing_only: bool, count: Count = "all") -> Outcome:
     """`error` is what the program raised, if anything."""
     if isinstance(error, SystemExit) and error.code in (None, 0):
         error = None
-    records = list({record.kernel: record for record in launched}.values())
-    status, reason = _verdict(launched, records, error, timing_only)
-    timed = status in ("ok", "wrong", "hazard") and records and not any(map(failed, records))
-    reason = textwrap.shorten(reason[: 4 * _REASON_WIDTH], _REASON_WIDTH, placeholder=" ...")
-    return Outcome(status, reason, _figures(records) if timed else {}, records=records)
-
-
-def _verdict(
-    launched: Sequence[Record], counted: list[Record], error: BaseException | None, timing_only: bool
-) -> tuple[Status, str]:
+    records = [launched[first] for first in map(Repeats().first_like, launched)]
     # The findings of the records hold even if the program caught the error.
-    findings = _raised_findings(error) + [finding for record in counted for finding in record.findings]
+    findings = _raised_findings(error) + [finding for record in records for finding in record.findings]
+    lacks_values = timing_only and bool(records)
+    is_excused = lacks_values and isinstance(error, AssertionError) and not fails_with_any_values(error)
+    status, reason = _verdict(findings, None if is_excused else error, bool(records))
+    remarks = [NOT_CHECKED] * (timing_only and status == "ok") + [reason, _warning(findings, status)]
+    outcome = Outcome(status, joined(*remarks), launch_cycles=[record.cycles for record in records], records=records)
+    if status in ("ok", "wrong", "hazard") and records and not any(map(failed, records)):
+        outcome.figures = figures_of(records, count)
+    if error is not None:
+        outcome.stopped_at = " ".join(f"{frame.filename}:{frame.lineno}" for frame in _users_frames(error)) or "?"
+    if error is not None and is_excused and may_launch_after(error):
+        outcome.needs_values = f"launches may follow the check at {outcome.stopped_at.rpartition(os.sep)[2]}"
+    elif lacks_values and (status == "error" or any("run with values" in finding.message for finding in findings)):
+        outcome.needs_values = "it fails without them"
+    return outcome
+
+
+def joined(*remarks: str) -> str:
+    shortened = (textwrap.shorten(text[: 4 * _REASON_WIDTH], _REASON_WIDTH, placeholder=" ...") for text in remarks)
+    return "; ".join(filter(None, shortened))
+
+
+def _verdict(findings: list[Finding], error: BaseException | None, has_launched: bool) -> tuple[Status, str]:
     errors = [finding for finding in findings if finding.severity == "error"]
     for finding in errors:
         if finding.kind == "capacity":
             return "infeasible", _finding_text(finding)
-    for finding in (finding for record in launched for finding in record.findings):
-        if finding.kind in ("deadlock", "race"):
+    for finding in findings:
+        if finding.kind in ("deadlock", "race") and finding.severity != "advice":
             return "hazard", _finding_text(finding)
     if errors:
         return "error", _finding_text(errors[0])
     if isinstance(error, AssertionError):
-        if not launched:
-            return "infeasible", _error_text(error)
-        if not timing_only:
-            return "wrong", _error_text(error)
-    elif error is not None:
+        return "wrong" if has_launched else "infeasible", _error_text(error)
+    if error is not None:
         return "error", _error_text(error)
-    elif not launched:
-        return "error", "the function launched no kernel"
-    remarks = [NOT_CHECKED] * timing_only + [f"warning: {_finding_text(finding)}" for finding in findings[:1]]
-    return "ok", "; ".join(remarks)
+    return ("ok", "") if has_launched else ("error", "the function launched no kernel")
+
+
+def _warning(findings: list[Finding], status: Status) -> str:
+    """The weightiest. Beside another reason, only one that may explain it."""
+
+    def lightness(finding: Finding) -> int:
+        return 2 if finding.severity == "advice" else int(finding.kind == "not-portable")
+
+    first = min(findings, key=lightness, default=None)
+    if first is None or not (status == "ok" or (status == "wrong" and not lightness(first))):
+        return ""
+    return f"{first.severity}: {_finding_text(first)}"
 
 
 def _raised_findings(error: BaseException | None) -> list[Finding]:
@@ -80,6 +103,7 @@ def _raised_findings(error: BaseException | None) -> list[Finding]:
 def _finding_text(finding: Finding) -> str:
     """A deadlock needs its further lines; of the others they hold only a fix or a map."""
     message = finding.message if finding.kind == "deadlock" else finding.message.partition("\n")[0]
+    message = _OPTION.sub(r"the sweep's `max_\1`", message)
     return _placed(f"{finding.kind}: {message}", finding.lines)
 
 
@@ -98,25 +122,9 @@ def _placed(text: str, lines: list[str]) -> str:
 
 
 def _users_frame(error: BaseException) -> traceback.FrameSummary | None:
-    frames = reversed(traceback.extract_tb(error.__traceback__))
-    return next((frame for frame in frames if frame.line and not is_installed(frame.filename)), None)
+    return next(reversed(_users_frames(error)), None)
 
 
-def _figures(records: list[Record]) -> dict[str, Any]:
-    span = sum(record.span for record in records)
-    figures: dict[str, Any] = dict.fromkeys(RATIO_COLUMNS.values(), 0.0) | dict.fromkeys(PEAK_COLUMNS.values(), 0)
-    limits: Counter[str] = Counter()
-    for record in records:
-        usage = pipe_usage(record)
-        if limit := busiest(usage):
-            limits[limit.pipe] += limit.busy_cycles
-        by_kind = mean_ratios(usage).values()
-        for pipe, column in RATIO_COLUMNS.items():
-            figures[column] += max((ratios.get(pipe, 0) for ratios in by_kind), default=0) * share(record.span, span)
-        for buffer, peak in peak_use(record).items():
-            figures[PEAK_COLUMNS[buffer]] = max(figures[PEAK_COLUMNS[buffer]], peak)
-    return figures | {
-        "cycles": sum(record.cycles for record in records),
-        "time_us": sum(map(time_us, records)),
-        "bottleneck": max(limits, key=limits.__getitem__, default=None),
-    }
+def _users_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame for frame in frames if frame.line and not is_installed(frame.filename)]

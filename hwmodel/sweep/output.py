@@ -1,12 +1,13 @@
 """The folder of a sweep: results.csv, the plots, and the saved runs of the best point and of the strategies."""
 
+import csv
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from hwmodel.report.files import check_run_folder, write_run_folder
-from hwmodel.report.folder import MANIFEST, check_replaceable, replacing
-from hwmodel.sweep.outcome import Outcome
+from hwmodel.report.files import Course, check_run_folder, write_run_files
+from hwmodel.report.folder import check_destination, replacing
+from hwmodel.sweep.outcome import NOT_CHECKED, Outcome
 from hwmodel.sweep.spec import Point, Sweep
 from hwmodel.sweep.table import Table, rank, write_csv
 from hwmodel.trace.record import Record
@@ -33,9 +34,15 @@ def run_folders(points: Sequence[Point]) -> dict[int, str]:
 
 def check_output(folder: Path, strategy_folders: Iterable[str]) -> None:
     """Raise now the OutputError that writing could raise after a long sweep."""
-    check_replaceable(folder, _FILES)
-    for name in (_BEST, *strategy_folders):
+    subfolders = [_BEST, *strategy_folders]
+    check_destination(folder, _FILES, subfolders)
+    for name in subfolders:
         check_run_folder(folder / name)
+
+
+def has_results(outcomes: Iterable[Outcome]) -> bool:
+    """Not if the program is broken, or refuses every point before its first launch."""
+    return any(outcome.launch_cycles and outcome.status != "error" for outcome in outcomes)
 
 
 def write_output(
@@ -47,18 +54,37 @@ def write_output(
         for point, outcome in zip(sweep.points, outcomes, strict=True)
     ]
     order = sorted(range(len(rows)), key=lambda number: rank(outcomes[number]))
-    table = Table([rows[number] for number in order], sweep.names, sweep.axes, sweep.options["timing_only"])
+    is_unchecked = any(outcome.reason.startswith(NOT_CHECKED) for outcome in outcomes)
+    table = Table([rows[number] for number in order], sweep.names, sweep.axes, is_unchecked)
+    if not has_results(outcomes) and _holds_times(folder / _RESULTS):
+        table.is_saved = False
+        return table
     runs = [(order[0], _BEST)] * bool(table.best) + list(run_folders(sweep.points).items())
     with replacing(folder) as staging:
         for number, name in runs:
             if records := records_of(number):
-                write_run_folder(staging / name, records, sweep.points[number].chip.name)
+                write_run_files(
+                    staging / name, records, sweep.points[number].chip.name, _course(sweep, outcomes[number])
+                )
                 rows[number]["run"] = name
-        for manifest in list(staging.rglob(MANIFEST)):  # moving the folders into place writes their manifests
-            manifest.unlink()
         write_csv(table, staging / _RESULTS)
         _write_plots(table, staging)
     return table
+
+
+def _holds_times(results: Path) -> bool:
+    if not results.exists():
+        return False
+    with results.open(newline="", encoding="utf-8") as file:
+        return any(row.get("cycles") for row in csv.DictReader(file))
+
+
+def _course(sweep: Sweep, outcome: Outcome) -> Course:
+    """A timing-only point counts only if no launch is missing after the check that stopped it."""
+    is_whole = outcome.status == "ok" or not outcome.stopped_at
+    return Course(
+        stopped=None if is_whole else outcome.reason, skipped_checks=outcome.skipped_checks, l2=sweep.options["l2"]
+    )
 
 
 def _write_plots(table: Table, folder: Path) -> None:

@@ -7,19 +7,34 @@ import subprocess
 import sys
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
+from hwmodel.sweep.inputs import Inputs, states
 from hwmodel.sweep.outcome import Outcome
 from hwmodel.sweep.worker import Task, how_it_ended
 from hwmodel.yamlfile import ConfigError
 
-Submit = Callable[[Task], "Future[Outcome]"]
-
 IN_WORKER = "HWMODEL_SWEEP_WORKER"
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _GRACE_SECONDS = 3
+
+
+class Workers(NamedTuple):
+    submit: Callable[[Task], "Future[Outcome]"]
+    look_up: Callable[[Collection[str]], Inputs]  # the state in which a point would find these inputs
+
+
+def _environment() -> dict[str, str]:
+    search_path = os.pathsep.join(map(os.path.abspath, sys.path))
+    settings = dict.fromkeys((*_ONE_THREAD, IN_WORKER), "1") | {"PYTHONHASHSEED": "0", "PYTHONPATH": search_path}
+    return os.environ | settings | {"PYTHONOPTIMIZE": ""}  # checks are often assert statements
+
+
+def _look_up(names: Collection[str]) -> Inputs:
+    return states(names, _environment())
 
 
 class _Worker:
@@ -27,12 +42,10 @@ class _Worker:
 
     def __init__(self) -> None:
         self._connection, theirs = multiprocessing.Pipe()
-        search_path = os.pathsep.join(map(os.path.abspath, sys.path))
-        settings = dict.fromkeys((*_ONE_THREAD, IN_WORKER), "1") | {"PYTHONHASHSEED": "0", "PYTHONPATH": search_path}
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", f"from hwmodel.sweep.worker import serve; serve({theirs.fileno()})"],
-                env=os.environ | settings | {"PYTHONOPTIMIZE": ""},  # checks are often assert statements
+                env=_environment(),
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is for the sweep, which then hangs up
@@ -95,17 +108,17 @@ class _Pool:
 
 
 @contextmanager
-def local_workers(jobs: int) -> Iterator[Submit]:
+def local_workers(jobs: int) -> Iterator[Workers]:
     pool = _Pool()
     with ThreadPoolExecutor(jobs) as threads:
         try:
-            yield lambda task: threads.submit(pool.run, task)
+            yield Workers(lambda task: threads.submit(pool.run, task), _look_up)
         finally:
             pool.close()
 
 
 @contextmanager
-def dask_workers(address: str) -> Iterator[Submit]:
+def dask_workers(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client
         from distributed.comm import get_address_host_port
@@ -127,8 +140,14 @@ def dask_workers(address: str) -> Iterator[Submit]:
                 raise ConfigError(f"lost the Dask scheduler at {address!r}; the points that finished are saved")
             return executor.submit(_run_on_dask, sweep, task)
 
+        def look_up(names: Collection[str]) -> Inputs:
+            try:
+                return executor.submit(_look_up, names).result()
+            except Exception:  # such as a worker that lacks hwmodel, which the points will report
+                return {}
+
         try:
-            yield submit
+            yield Workers(submit, look_up)
         finally:
             with suppress(Exception):  # the cluster may have gone, which Dask reports in several ways
                 executor.shutdown(wait=False)

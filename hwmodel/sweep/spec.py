@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from hwmodel.chip import DEFAULT_CHIP, Chip, chip_figures, load_chip, preset_names
+from hwmodel.sweep.figures import Count
 from hwmodel.sweep.parcel import Parcel
 from hwmodel.sweep.programs import Names, Program, packed, read_program
 from hwmodel.sweep.table import RESULT_COLUMNS
@@ -33,7 +34,10 @@ class _Keys(BaseModel):
     grid: Any = None
     strategies: Any = None
     timing_only: bool = False
-    l2: Literal["cold", "warm"] = "cold"
+    count: Count = "all"
+    l2: Literal["cold", "warm"] = "warm"
+    max_steps: int | None = Field(None, ge=1, lt=2**31)
+    max_events: int | None = Field(None, ge=1, lt=2**31)
     timeout: float = Field(600, gt=0, le=1_000_000)  # seconds for one point
 
 
@@ -77,6 +81,7 @@ class Sweep:
     names: list[str]
     axes: dict[str, list[Any]]  # the grid's names that take several values, and the chip if it does
     options: dict[str, Any]  # for simulate()
+    count: Count
     timeout: float
 
 
@@ -125,7 +130,8 @@ def read_sweep(given: str | os.PathLike[str] | Mapping[str, Any]) -> Sweep:
         points=[_point(strategy, fixed | settings, chip) for chip in variants for strategy, settings in chosen],
         names=list(dict.fromkeys(name for group in groups for name in group)),
         axes={name: values for name, values in axes.items() if len(values) > 1},
-        options={"timing_only": keys.timing_only, "l2": keys.l2},
+        options=keys.model_dump(include={"timing_only", "l2", "max_steps", "max_events"}),
+        count=keys.count,
         timeout=keys.timeout,
     )
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from hwmodel.sweep.outcome import FIGURE_COLUMNS, Outcome, Status
+from hwmodel.sweep.figures import FIGURE_COLUMNS
+from hwmodel.sweep.outcome import Outcome, Status
 
 STATUSES = get_args(Status)
 _BEFORE_NAMES = ("strategy", "chip")
@@ -21,7 +22,8 @@ class Table:
     rows: list[Row]  # best first
     names: list[str]
     axes: dict[str, list[Any]]
-    timing_only: bool
+    timing_only: bool  # some point's values were not checked
+    is_saved: bool = True
 
     @property
     def columns(self) -> list[str]:

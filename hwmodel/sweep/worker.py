@@ -17,12 +17,14 @@ from typing import IO, Any
 import numpy as np
 
 from hwmodel.api import simulate
-from hwmodel.chip import Chip
-from hwmodel.sweep.inputs import watch_inputs
+from hwmodel.chip import Chip, chip_digest
+from hwmodel.sweep.figures import Count
+from hwmodel.sweep.inputs import LIBRARIES, states
 from hwmodel.sweep.outcome import Outcome, judge
 from hwmodel.sweep.parcel import Parcel
 from hwmodel.sweep.programs import Program
 from hwmodel.sweep.sources import model_digest
+from hwmodel.sweep.watch import watch_inputs
 
 _SLOW_IMPORTS = {"torch": "torch", "torch_npu": "torch", "pytest": "pytest"}  # loaded once, before the forks
 _LAST_WORDS = 200  # bytes of a dead point's output to quote
@@ -34,19 +36,22 @@ class Task:
     values: dict[str, Parcel]
     chip: Chip
     options: dict[str, Any]  # for simulate()
+    count: Count
     timeout: float
     model: str  # the digest of the hwmodel that the sweep was started with
 
 
 def serve(descriptor: int) -> None:
     """Answer each task on the connection with its outcome, until the other end closes it or dies."""
-    sweep, model = Connection(descriptor), model_digest()
+    sweep, model, libraries = Connection(descriptor), model_digest(), states([LIBRARIES], {})
     with suppress(EOFError, ConnectionError):
         while True:
             task = sweep.recv()
             if task.model == model:
                 _preload(task.program.sources.imported)
-                sweep.send(_supervise(task, sweep))
+                outcome = _supervise(task, sweep)
+                outcome.inputs |= libraries
+                sweep.send(outcome)
             else:
                 sweep.send(Outcome("error", "the worker's hwmodel differs from the one that started the sweep"))
 
@@ -103,15 +108,18 @@ def _run_forked(task: Task, sender: Connection, sweep: Connection, output: IO[by
 def _run(task: Task) -> Outcome:
     sys.dont_write_bytecode = True
     seed_generators()
-    inputs, error = watch_inputs(), None
     with simulate(task.chip, **task.options) as run:
+        inputs, error = watch_inputs(task.program.sources.imported), None
         try:
             task.program.call({name: parcel.open() for name, parcel in task.values.items()})
         except BaseException as raised:  # pytest's skip and fail are not Exceptions
             error = raised
-    read = dict(inputs)
-    outcome = judge([launch._record for launch in run.launches], error, task.options["timing_only"])
-    outcome.inputs = read
+        read = dict(inputs)
+    records = [launch._record for launch in run.launches]
+    outcome = judge(records, error, task.options["timing_only"], task.count)
+    outcome.inputs, outcome.skipped_checks, asked = read, len(run.skipped_checks), chip_digest(task.chip)
+    if other := next((record.chip.name for record in records if record.chip.digest != asked), None):
+        outcome.reason += "; " * bool(outcome.reason) + f"the program chose its own chip, {other}"
     return outcome
 
 

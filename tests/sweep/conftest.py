@@ -9,7 +9,7 @@ import pypto_pro.language as pl
 Row = pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32]
 
 
-def doubled(tile, buffers=1, n=1024):
+def doubling(tile, buffers=1, n=1024):
     @pl.jit
     def double(x: Row, y: Row):
         with pl.section_vector():
@@ -21,6 +21,11 @@ def doubled(tile, buffers=1, n=1024):
                 pl.add(part, part, part)
                 pl.store(y, part, [0, start])
 
+    return double
+
+
+def doubled(tile, buffers=1, n=1024):
+    double = doubling(tile, buffers, n)
     x = np.arange(n, dtype=np.float32).reshape(1, n)
     y = np.zeros_like(x)
     launch = double(x, y)

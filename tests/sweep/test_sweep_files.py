@@ -27,6 +27,8 @@ TEN = str(list(range(10)))
         (START + "gird: {buffers: [1]}", 3, "gird: unknown key; did you mean 'grid'"),
         ("grid: {tile: [1]}", 1, "program: this key is required"),
         (START + "timing_only: maybe", 3, "timing_only: should be a valid boolean, not 'maybe'"),
+        (START + "count: first", 3, "count: should be 'all' or 'last'"),
+        (START + "max_steps: 0", 3, "max_steps: should be greater than or equal to 1"),
         (START + "timeout: 0", 3, "timeout: should be greater than 0"),
         (START + "grid: [1, 2]", 3, "grid: should be a mapping"),
         (START + "grid:\n  buffers: 2", 4, "grid.buffers: should be a list of values"),

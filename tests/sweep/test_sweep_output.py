@@ -11,8 +11,8 @@ import hwmodel
 from hwmodel.cli import main
 from hwmodel.launch import OutputError
 from hwmodel.sweep import run_sweep
+from hwmodel.sweep.figures import RATIO_COLUMNS
 from hwmodel.sweep.frame import SweepResults
-from hwmodel.sweep.outcome import RATIO_COLUMNS
 from hwmodel.sweep.spec import read_sweep
 from hwmodel.sweep.table import Table
 
@@ -52,6 +52,46 @@ def test_a_users_file_stops_the_sweep_before_it_starts(project, name):
     with pytest.raises(OutputError, match="will not overwrite|not a folder"):
         run_sweep({"program": f"{project.folder}/kernels.py:note", "fixed": {"x": 1}}, out=project.out)
     assert mine.read_text() == "mine" and project.noted() == []
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("p.py", "import kernels", "import kernels, no_such_module"),
+        ("p.py", "    kernels", "    assert False\n    kernels"),
+        ("kernels.py", "pl.add(", "pl.ad("),
+        ("tile.txt", "512", "a typo"),
+    ],
+)
+def test_a_broken_program_leaves_the_earlier_results(project, no_pictures, capsys, name, old, new):
+    data = project.write("tile.txt", "512")
+    project.write("p.py", f"import kernels\ndef run():\n    kernels.doubled(int(open({str(data)!r}).read()))")
+    command = project.write("s.yaml", "program: p.py:run\nstrategies: {a: {}}"), "--out", project.out
+    assert sweep_command(*command) == 0
+    before = contents(project.out)
+    project.edit(name, old, new)
+    capsys.readouterr()
+    assert sweep_command(*command) == 1 and before.items() <= contents(project.out).items()
+    screen = capsys.readouterr().out
+    assert "keeps the earlier" in screen and "Saved to" not in screen
+    project.edit(name, new, old)
+    assert sweep_command(*command) == 0 and "Resuming: 1 of 1" in capsys.readouterr().err
+
+
+def test_a_sweep_and_a_run_keep_out_of_each_others_folders(project, no_pictures, capsys):
+    program = project.write("p.py", "import kernels\nkernels.doubled(512)")
+    sweep = project.write("s.yaml", "program: kernels.py:doubled\nfixed: {tile: 512}")
+    commands = {"run": ["run", str(program)], "sweep": ["sweep", str(sweep)]}
+    for first, second in [("run", "sweep"), ("sweep", "run")]:
+        out = ["--out", str(project.out / first)]
+        assert main(commands[first] + out) == 0
+        before = contents(project.out)
+        assert main(commands[second] + out) == 2 and contents(project.out) == before
+        assert f"holds the results of a {first}" in capsys.readouterr().err
 
 
 def test_names_stay_text(project, no_pictures):

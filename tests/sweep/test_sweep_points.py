@@ -10,6 +10,7 @@ import hwmodel
 from hwmodel.findings import Finding
 from hwmodel.sweep import run_sweep
 from hwmodel.sweep.outcome import judge
+from hwmodel.trace.record import TileUse
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
@@ -91,14 +92,71 @@ def test_a_race_is_a_hazard_even_if_the_check_fails_or_a_later_launch_is_clean()
         assert (outcome.status, outcome.reason) == ("hazard", "k.py:3, k.py:4: race: two writes")
 
 
-def test_the_last_launch_of_each_kernel_counts():
-    def launch(kernel, pipe, end):
-        return handmade.record([handmade.row(pipe, "op", 0, end)], kernel=kernel)
+def test_every_launch_counts_unless_only_each_kernels_last_is_asked_for():
+    def launch(kernel, pipe, end, peak=4096):
+        return handmade.record([handmade.row(pipe, "op", 0, end)], kernel=kernel, tiles=[TileUse("UB", 0, peak, "")])
 
-    launches = [launch("a", "MTE3", 9000), launch("b", "VECTOR", 300), launch("a", "MTE2", 100)]
-    figures = judge(launches, None, timing_only=False).figures
-    assert (figures["cycles"], figures["bottleneck"]) == (400 + 2 * handmade.OVERHEAD, "VECTOR")
-    assert (figures["MTE2_ratio"], figures["VECTOR_ratio"], figures["MTE3_ratio"]) == (0.25, 0.75, 0)
+    launches = [launch("a", "MTE3", 200, peak=8192), launch("b", "VECTOR", 300), launch("a", "MTE3", 200, peak=8192)]
+    launches.append(launch("a", "MTE2", 100))
+    columns = ("cycles", "bottleneck", "MTE2_ratio", "VECTOR_ratio", "MTE3_ratio", "UB_peak_bytes")
+    every, last = (judge(launches, None, False, count).figures for count in ("all", "last"))
+    assert [every[name] for name in columns] == [800 + 4 * handmade.OVERHEAD, "MTE3", 0.125, 0.375, 0.5, 8192]
+    assert [last[name] for name in columns] == [400 + 2 * handmade.OVERHEAD, "VECTOR", 0.25, 0.75, 0, 8192]
+
+
+@pytest.mark.parametrize("count", ["all", "last"])
+def test_the_weightiest_finding_of_any_launch_is_the_reason(count):
+    def launch(*findings):
+        found = [Finding(kind, severity, "this", ["k.py:3"]) for kind, severity in findings]
+        return handmade.record([handmade.row("MTE2", "load", 0, 10)], findings=found)
+
+    launches = [launch()]
+    for finding in [("race", "advice"), ("not-portable", "warning"), ("out-of-bounds", "warning")]:
+        launches.insert(-1, launch(finding))
+        outcome = judge(launches, None, False, count)
+        assert (outcome.status, outcome.reason) == ("ok", "{1}: k.py:3: {0}: this".format(*finding))
+    assert judge(launches, AssertionError("off"), False, count).reason == "off; warning: k.py:3: out-of-bounds: this"
+    assert judge([launch(("misaligned", "error")), launch()], None, False, count).status == "error"
+
+
+CHUNKS = """\
+import numpy as np
+from kernels import doubling
+
+
+def run(count, n=4096):
+    double, x, y = doubling(256, n=count), np.ones((1, n), np.float32), np.zeros((1, n), np.float32)
+    for _ in range(2):
+        for start in range(0, n, count):
+            double(x[:, start : start + count], y[:, start : start + count])
+"""
+
+
+def test_a_program_in_chunks_is_ranked_and_saved_as_a_whole(project):
+    project.write("p.py", CHUNKS)
+    text = "program: p.py:run\ngrid: {count: [256, 4096]}\nstrategies: {chunks: {count: 256}}\n"
+    results = run_sweep(project.write("s.yaml", text), jobs=1)
+    assert list(results["count"]) == [4096, 256, 256]
+    whole, chunks = ([launch.cycles for launch in hwmodel.load_all(run)] for run in results.run[:2])
+    assert (len(whole), len(chunks)) == (2, 32) and list(results.cycles[:2]) == [sum(whole), sum(chunks)]
+    assert whole[1] < whole[0]  # L2 is warm
+    results = run_sweep(project.write("s.yaml", text + "count: last\nl2: cold"), jobs=1)
+    assert list(results["count"]) == [256, 256, 4096] and list(results.cycles[1:]) == [chunks[0], whole[0]]
+    assert len(hwmodel.load_all(results.run[0])) == 32
+
+
+def test_the_advice_for_a_long_launch_names_a_key_that_lets_it_end(project):
+    sweep = {"program": f"{project.folder}/kernels.py:doubled", "fixed": {"tile": 8}}
+    reason = run_sweep(sweep | {"max_steps": 100}).reason[0]
+    assert "the sweep's `max_steps`" in reason and "--max" not in reason and "simulate(" not in reason
+    assert run_sweep(sweep | {"max_steps": 10**6}).status[0] == "ok"
+
+
+def test_a_program_that_chooses_its_own_chip_is_not_passed_off_as_the_sweeps(project):
+    text = (
+        "import hwmodel, kernels\ndef run():\n    with hwmodel.simulate('ascend950dt'):\n        kernels.doubled(512)"
+    )
+    assert run_sweep({"program": f"{project.write('p.py', text)}:run"}).reason[0].endswith("own chip, ascend950dt")
 
 
 def test_figures_equal_those_of_a_direct_launch_on_the_same_chip(project):

@@ -28,7 +28,7 @@ def run(tile, buffers=1):
     note(tile)
     if tile == 0:
         os._exit(1)
-    while str(tile) == os.environ.get("HANG_AT"):
+    while tile == 256 and "HANG" in os.environ:
         time.sleep(0.1)
     doubled(tile, buffers)
 """
@@ -65,8 +65,16 @@ def test_one_job_two_jobs_and_dask_agree(project, scheduler, tmp_path):
     assert hwmodel.load(tmp_path / "dask/best").events.equals(hwmodel.load(tmp_path / "one/best").events)
 
 
+def test_a_sweep_on_dask_resumes_by_what_its_workers_see(project, scheduler, monkeypatch):
+    project.write("p.py", PROGRAM)
+    path = project.write("s.yaml", "program: p.py:run\ngrid: {tile: [256]}\ntimeout: 20")
+    run_sweep(path, out=project.out, scheduler=scheduler)
+    monkeypatch.setenv("HANG", "only here")
+    assert run_sweep(path, out=project.out, scheduler=scheduler).status[0] == "ok" and project.noted() == ["256"]
+
+
 def test_a_hanging_point_on_dask_costs_only_itself(project, scheduler):
-    project.write("p.py", PROGRAM.replace('os.environ.get("HANG_AT")', '"256"'))
+    project.write("p.py", PROGRAM.replace('"HANG" in os.environ', "True"))
     path = project.write("s.yaml", "program: p.py:run\ngrid: {tile: [256, 512]}\ntimeout: 3")
     results = run_sweep(path, scheduler=scheduler, jobs=1)
     assert list(results.status) == ["ok", "error"] and "timed out" in results.reason[1]
@@ -86,7 +94,7 @@ def test_a_killed_sweep_leaves_no_process_and_resumes(project, monkeypatch):
     project.write("p.py", PROGRAM)
     path = project.write("s.yaml", "program: p.py:run\ngrid: {tile: [1024, 128, 256, 512]}")
     with monkeypatch.context() as patch:
-        patch.setenv("HANG_AT", "256")
+        patch.setenv("HANG", "1")
         code = "import sys, hwmodel.sweep as s; s.run_sweep(sys.argv[1], out=sys.argv[2], jobs=1)"
         sweep = subprocess.Popen([sys.executable, "-c", code, path, project.out])
     try:
@@ -134,6 +142,7 @@ def test_a_result_is_reused_only_while_nothing_changed(project):
         ("data.txt", "1", "2"),
         ("chip.yaml", "1000", "1001"),
         ("s.yaml", "buffers: 1", "buffers: 2"),
+        ("s.yaml", "false", "false\ncount: last"),
         ("s.yaml", "false", "true"),
     ]:
         project.edit(*edit)
