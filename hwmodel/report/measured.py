@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,9 @@ _HEADER_LINES = 50  # within which the header must be
 _MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "#n/a"}
 _NAME_COLUMNS = ("op_name", "kernel_name", "name")
 _NUMBER = re.compile(r"\+?((?:\d{1,30}(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?) ?(%?)")
+_GROUPED = re.compile(
+    r"(\d{1,3}([,. ])\d{3}(?:\2\d{3})*)(?!\2)[.,](\d+)"
+)  # 1,211.93: with both marks there is no doubt
 
 Shapes = tuple[tuple[int, ...], ...]
 
@@ -64,7 +68,7 @@ class Task:
 
     @property
     def name(self) -> str:
-        return self._text(*_NAME_COLUMNS)
+        return self._text(*_NAME_COLUMNS) or ("" if self.is_replayed else self._text("op_type", "type"))
 
     @property
     def inputs(self) -> Shapes:
@@ -131,7 +135,8 @@ def read_tasks(path: Path) -> list[Task]:
         else:
             tasks.append(task)
             cores.clear()
-        cores.add(core)
+        if all(core):
+            cores.add(core)
     if not tasks:
         raise OutputError(f"{path} has a header, but no measurements")
     return tasks
@@ -153,7 +158,7 @@ def _rows(path: Path) -> Iterator[_Row]:
     for line, cells in rows.items():
         if len(cells) < width or any(map(str.strip, cells[len(header) :])):
             raise OutputError(f"{path}:{line}: this row has {len(cells)} cells, but the header has {width}")
-        named = zip(header, map(str.strip, cells), strict=False)
+        named = zip(header, (unicodedata.normalize("NFKC", cell).strip() for cell in cells), strict=False)
         yield _Row(f"{path}:{line}", {name: cell for name, cell in named if cell.lower() not in _MISSING}, delimiter)
 
 
@@ -198,6 +203,8 @@ def _shapes(cell: str) -> Shapes:
 def _number(cell: str, figure: Figure, delimiter: str, where: str) -> float:
     """Spreadsheets that write decimal commas part their cells with semicolons."""
     text = cell.lower()
+    if grouped := _GROUPED.fullmatch(text):
+        text = f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}"
     match = _NUMBER.fullmatch(text.replace(",", ".") if delimiter == ";" else text)
     if not match or (match[2] and not figure.is_ratio):
         raise OutputError(f"{where} is {cell[:40]!r}, but must be a plain number that is not negative, or NA")

@@ -28,7 +28,7 @@ SMALL, LARGE = launch(), launch(rows=256, us=12)
 def write(tmp_path):
     def write(name, text):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, encoding="utf-8")
         return tmp_path / name
 
     return write
@@ -126,6 +126,17 @@ def test_what_differs_from_the_program_is_noted(write):
     assert len(notes) == 1 and "no launch of exp(8x64)" in notes[0]
     notes = pairing([SMALL], write("t.csv", BASIC + "exp,vector,10,8,NA,0,7,800,1000,")).notes
     assert "measured on 8 blocks" in notes[0] and "800 MHz" in notes[1]
+
+
+@pytest.mark.parametrize("cell", ['"1,211.5"', '"1.211,5"', '"1\xa0211,5"', "１２１１．５", "1211.5\t"])
+def test_numbers_as_spreadsheets_write_them(write, cell):
+    assert durations([SMALL], write("t.csv", f"{PLAIN}exp,{cell}")) == {0: 1211.5}
+
+
+def test_a_file_that_has_lost_a_column(write):
+    assert durations([SMALL], write("t.csv", "OP Type,Task Duration(us)\nCast,9\nExp,3")) == {0: 3}
+    (task,) = read_profile(write("t.csv", "block_id,aiv_mte2_time(us)\n0,1\n0,2\n1,6"))
+    assert task.figures() == {MTE2: 3}
 
 
 def test_other_rows_do_no_harm(write):

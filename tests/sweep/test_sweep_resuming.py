@@ -32,7 +32,7 @@ USES = {
     "import": "importlib.import_module('optional')",
     "getenv": "os.getenv('SIZE')",
     "environ": "[name for name in os.environ if name.startswith('SI')]",
-    "scratch": "with tempfile.TemporaryDirectory() as d:\n open(f'{d}/a', 'w').close(); shutil.copy2(f'{d}/a', f'{d}/b')",
+    "scratch": "with tempfile.TemporaryDirectory() as d:\n open(a := d + '/a', 'w'); shutil.copy2(a, a + 'b')",
     "nothing": "",
 }
 
