@@ -106,7 +106,9 @@ class _Watch:
         if not whole or whole.startswith(_SYSTEM) or is_installed(whole) or self._is_made(whole):
             return
         # A relative path names another file when the sweep is resumed from another folder.
-        path = os.fsdecode(given) if self._getcwd() == self._start else whole  # type: ignore[arg-type]
+        path = os.fsdecode(given)  # type: ignore[arg-type]
+        if os.path.isabs(path) or self._getcwd() != self._start:
+            path = whole
         self.note(kind + ":" + _COMPILED.sub(r"\1.py", path))
 
     def _whole(self, given: object) -> str:

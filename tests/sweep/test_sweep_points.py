@@ -8,6 +8,7 @@ import pytest
 
 import hwmodel
 from hwmodel.findings import Finding
+from hwmodel.launch import load_all
 from hwmodel.sweep import run_sweep
 from hwmodel.sweep.outcome import judge
 from hwmodel.trace.record import TileUse
@@ -137,12 +138,12 @@ def test_a_program_in_chunks_is_ranked_and_saved_as_a_whole(project):
     text = "program: p.py:run\ngrid: {count: [256, 4096]}\nstrategies: {chunks: {count: 256}}\n"
     results = run_sweep(project.write("s.yaml", text), jobs=1)
     assert list(results["count"]) == [4096, 256, 256]
-    whole, chunks = ([launch.cycles for launch in hwmodel.load_all(run)] for run in results.run[:2])
+    whole, chunks = ([launch.cycles for launch in load_all(run)] for run in results.run[:2])
     assert (len(whole), len(chunks)) == (2, 32) and list(results.cycles[:2]) == [sum(whole), sum(chunks)]
     assert whole[1] < whole[0]  # L2 is warm
     results = run_sweep(project.write("s.yaml", text + "count: last\nl2: cold"), jobs=1)
     assert list(results["count"]) == [256, 256, 4096] and list(results.cycles[1:]) == [chunks[0], whole[0]]
-    assert len(hwmodel.load_all(results.run[0])) == 32
+    assert len(load_all(results.run[0])) == 32
 
 
 def test_the_advice_for_a_long_launch_names_a_key_that_lets_it_end(project):
@@ -284,6 +285,7 @@ CELLS = ["""
 import functools, hwmodel, numpy as np
 hwmodel.install()
 import pypto_pro.language as pl
+from hwmodel.launch import load_all
 from hwmodel.sweep import run_sweep
 from kernels import note
 """, """

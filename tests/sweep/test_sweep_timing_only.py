@@ -5,8 +5,8 @@ import textwrap
 import numpy as np
 import pytest
 
-import hwmodel
 from hwmodel import pl
+from hwmodel.launch import load_all
 from hwmodel.sweep import run_sweep
 from hwmodel.sweep.remainder import may_launch_after
 
@@ -82,7 +82,7 @@ def test_no_point_is_ranked_on_a_part_of_its_launches(project, ending, why):
     assert project.take_noted() == sorted(map(str, TILES)) and "not checked" not in repr(results)
     assert all(f"ran with values, since {why}" in reason for reason in results.reason)
     assert ranking(results) == ranking(swept(project, ending, False))
-    assert sum(launch.cycles for launch in hwmodel.load_all(results.run[0])) == results.cycles[0]
+    assert sum(launch.cycles for launch in load_all(results.run[0])) == results.cycles[0]
 
 
 def test_wrong_values_are_allowed_and_named_but_a_wrong_shape_is_not(project):
