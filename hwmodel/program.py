@@ -39,10 +39,6 @@ class Result(NamedTuple):
     faults: int  # different ones, and not counting advice
 
 
-def run_program(path: str, arguments: Sequence[str], options: Mapping[str, Any]) -> tuple[Outcome, list[Launch]]:
-    return execute(path, arguments, options)[:2]
-
-
 def execute(path: str, arguments: Sequence[str], options: Mapping[str, Any]) -> Result:
     """`options` are those of `simulate`. Print the launches as they end, the reason for a failure, and the total."""
     if not os.path.isfile(path):

@@ -11,7 +11,7 @@ from statistics import fmean
 from hwmodel.calibration.fit import Measurement, may_matter
 from hwmodel.chip import Chip, ConfigError, chip_digest
 from hwmodel.launch import OutputError
-from hwmodel.program import Outcome, run_program
+from hwmodel.program import Outcome, execute
 from hwmodel.report.measured import CORE, DURATION, Figure
 from hwmodel.report.pairing import Pair, described, pair_tasks
 from hwmodel.report.profiles import read_profile
@@ -63,7 +63,7 @@ class ProfiledProgram:
     def _run(self, chip: Chip) -> list[Record]:
         settings = {"chip": chip, "timing_only": self._timing_only, "l2": self._l2, "check": False}
         with _afresh(), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as complaints:
-            outcome, launches = run_program(self._path, [], settings)
+            outcome, launches = execute(self._path, [], settings)[:2]
         if outcome is Outcome.INTERRUPTED:
             raise KeyboardInterrupt
         if not self._timing_only and (outcome is not Outcome.PASSED or not launches):

@@ -212,9 +212,3 @@ def _number(cell: str, figure: Figure, delimiter: str, where: str) -> float:
     if figure.is_ratio and value > 1.5:  # counters overshoot a little
         raise OutputError(f"{where} is {cell!r}, but a ratio is from 0 to 1, or has a % sign")
     return value
-
-
-def read_measured(path: Path, kernel: str) -> dict[Figure, float]:
-    if tasks := [task for task in read_tasks(path) if kernel in (task.name or kernel)]:
-        return means(task.figures() for task in tasks)
-    raise OutputError(f"{path} holds several kernels ({', '.join(task.name for task in read_tasks(path))})")

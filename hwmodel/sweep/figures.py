@@ -1,12 +1,11 @@
 """The figures of a point: its time, how busy its pipes are, and how full its buffers."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Literal
 
 from hwmodel.isa.memory import Space
-from hwmodel.report.summary import time_us
+from hwmodel.report.totals import total_cycles, total_time_us
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, Record
 from hwmodel.trace.usage import busiest, mean_ratios, pipe_usage, share
@@ -35,7 +34,7 @@ def figures_of(launched: Sequence[Record], count: Count) -> dict[str, Any]:
         for pipe, column in RATIO_COLUMNS.items():
             figures[column] += weight * max((ratios.get(pipe, 0) for ratios in by_kind), default=0)
     return figures | {
-        "cycles": sum(record.cycles for record in counted),
-        "time_us": math.fsum(map(time_us, counted)),
+        "cycles": total_cycles(counted),
+        "time_us": total_time_us(counted),
         "bottleneck": max(limits, key=limits.__getitem__, default=None),
     }

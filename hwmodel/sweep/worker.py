@@ -18,7 +18,6 @@ import numpy as np
 
 from hwmodel.api import simulate
 from hwmodel.chip import Chip, chip_digest
-from hwmodel.host.value_checks import skipping_value_checks
 from hwmodel.sweep.figures import Count
 from hwmodel.sweep.inputs import LIBRARIES, states
 from hwmodel.sweep.outcome import Outcome, judge
@@ -109,7 +108,7 @@ def _run_forked(task: Task, sender: Connection, sweep: Connection, output: IO[by
 def _run(task: Task) -> Outcome:
     sys.dont_write_bytecode = True
     seed_generators()
-    with simulate(task.chip, **task.options) as run, skipping_value_checks() as skipped:
+    with simulate(task.chip, **task.options) as run:
         inputs, error = watch_inputs(task.program.sources.imported), None
         try:
             task.program.call({name: parcel.open() for name, parcel in task.values.items()})
@@ -118,7 +117,7 @@ def _run(task: Task) -> Outcome:
         read = dict(inputs)
     records = [launch._record for launch in run.launches]
     outcome = judge(records, error, task.options["timing_only"], task.count)
-    outcome.inputs, outcome.skipped_checks, asked = read, len(skipped), chip_digest(task.chip)
+    outcome.inputs, outcome.skipped_checks, asked = read, len(run.skipped_checks), chip_digest(task.chip)
     if other := next((record.chip.name for record in records if record.chip.digest != asked), None):
         outcome.reason += "; " * bool(outcome.reason) + f"the program chose its own chip, {other}"
     return outcome
