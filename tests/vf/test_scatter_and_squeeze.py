@@ -96,9 +96,11 @@ def append_positive(src, dst, clear):
 @pytest.mark.parametrize("dtype", ["i1", "f2", "f4"])
 def test_ar_counts_the_bytes_appended_across_calls_until_it_is_cleared(dtype):
     def body(src, thrice, once):
-        for dst, clear in ((thrice, True), (thrice, False), (thrice, False), (once, True)):
-            append_positive(src, dst, clear)
+        for turn in pl.range(3):
+            append_positive(src, thrice, turn == 0)
             counts.append(pl.get_spr())
+        append_positive(src, once, True)
+        counts.append(pl.get_spr())
 
     x, counts = data((3, 256 // np.dtype(dtype).itemsize), dtype), []
     x[1] = 0
@@ -184,14 +186,14 @@ def test_tile_operations_do_not_heed_mask():
 
 
 def test_reading_mask_in_count_mode_is_reported():
-    def body(out, back):
+    def counted(out, back):
         pl.set_mask_count()
         if back:
             pl.set_mask_norm()
         save_mask(out, pl.MaskWidth.B32)
 
-    assert not on_tiles(lambda out: body(out, True), junk(32, "u1")).findings
-    (finding,) = on_tiles(lambda out: body(out, False), junk(32, "u1")).findings
+    assert not on_tiles(lambda out: counted(out, True), junk(32, "u1")).findings
+    (finding,) = on_tiles(lambda out: counted(out, False), junk(32, "u1")).findings
     assert "count mode" in finding.message
 
 
