@@ -31,8 +31,8 @@ DTYPES = {
 }
 
 
-def on_tiles(body, *arrays):
-    """Call `body`, a plain or a vector function, with a Vec tile for each 1-D or 2-D array.
+def on_tiles(tested, *arrays):
+    """Call `tested`, a plain or a vector function, with a Vec tile for each 1-D or 2-D array.
 
     Afterwards each array holds what its tile does. Returns the launch.
     """
@@ -50,7 +50,7 @@ def on_tiles(body, *arrays):
             pl.system.bar_all()
             # Their rows need not be whole blocks, so hwmodel is told to let that pass.
             tiles = [pl.make_tile(pl.TileType(s, t), addr=a) for s, t, a in places]  # hwmodel: ignore[not-portable]
-            body(*tiles)
+            tested(*tiles)
             pl.system.bar_all()
             pl.store(memory, whole, [0, 0])  # scratch tiles too, so hwmodel: ignore[uninitialized]
 
@@ -60,17 +60,17 @@ def on_tiles(body, *arrays):
     return launch
 
 
-def in_section(side, body, blocks=1):
-    """Launch a kernel that calls `body()` on the "vector" or the "cube" side."""
+def in_section(side, tested, blocks=1):
+    """Launch a kernel that calls `tested()` on the "vector" or the "cube" side."""
 
     @pl.jit
     def one_sided(unused: pl.DT_INT32):
         if side == "cube":
             with pl.section_cube():
-                body()
+                tested()
         else:
             with pl.section_vector():
-                body()
+                tested()
 
     return one_sided[blocks](0)
 

@@ -1,5 +1,7 @@
 """A kernel's reads and writes of single elements, which wait for simulated time to catch up."""
 
+from collections import Counter
+
 import numpy as np
 
 from hwmodel.check.scalars import Undefined, plain, undefined
@@ -9,12 +11,12 @@ from hwmodel.pypto.context import current, issue, kernel_line
 from hwmodel.pypto.scalars import check_scalar_dtype, element_codes
 
 
-class ElementReads:
-    count = 0
+class ElementReads(Counter[bool]):
+    """How many a core has made, by whether they were of GM."""
 
 
 def read_values(op: str, region: Region, operand: object = None) -> np.ndarray:
-    current().parts.of(ElementReads).count += 1
+    current().parts.of(ElementReads)[region.buffer.space is Space.GM] += 1
     issue(read_element(op, region), [operand])
     current().core.check_computed(region)
     return region.dtype.decode(region.read())

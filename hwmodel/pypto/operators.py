@@ -53,7 +53,7 @@ def _keep_quiet(message: str) -> None:
 
 
 def _python(name: str) -> Callable[[Any, Any], Any]:
-    return {"min": min, "max": max}.get(name) or getattr(operator, name)  # type: ignore[return-value]
+    return {"min": min, "max": max}.get(name) or getattr(operator, name)
 
 
 def wrapped(value: int, dtype: DType) -> int:

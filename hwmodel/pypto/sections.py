@@ -5,8 +5,9 @@ from types import FunctionType
 from typing import Any
 
 from hwmodel.findings import Finding
+from hwmodel.pypto.folding import rules
 from hwmodel.pypto.folding.parameters import of_kernel
-from hwmodel.pypto.folding.plan import Variant
+from hwmodel.pypto.folding.plan import Note, Variant
 from hwmodel.pypto.linker import Linker
 from hwmodel.pypto.source import Source
 
@@ -29,6 +30,9 @@ class Sides:
     def findings(self) -> list[Finding]:
         """What the vendor's compiler refuses or changes, as far as that depends on types and constants."""
         notes = dict.fromkeys(note for plan in self._plans for note in plan.notes)
+        for plan in self._plans:
+            for (name, line), read in plan.outer_reads.items():
+                notes |= {Note(line, message): None for message in rules.of_hiding(name, *read)}
         return [Finding("not-portable", "warning", note.message, [note.line]) for note in notes]
 
     def link(self, source: Source) -> dict[bool, FunctionType]:

@@ -1,6 +1,7 @@
 """Counts the passes of a `while` loop, and stops it as soon as there is a proof that it never ends."""
 
 import ast
+import re
 import sys
 from collections.abc import Callable, Hashable
 from types import FrameType
@@ -11,7 +12,7 @@ from hwmodel.findings import Fault
 from hwmodel.machine.core import Core, endless
 from hwmodel.pypto.context import CURRENT, kernel_line
 from hwmodel.pypto.elements import ElementReads
-from hwmodel.pypto.folding.plan import HOST, Operation, Plan, WhileFacts
+from hwmodel.pypto.folding.plan import HOST, STORE, Operation, Plan, WhileFacts
 from hwmodel.pypto.loops import SUSPECT_SHARE, check_length
 from hwmodel.pypto.operators import THREADS_LAUNCH
 from hwmodel.pypto.structs import Struct, contents
@@ -19,10 +20,11 @@ from hwmodel.pypto.tiles import Tile, TileGroup
 from hwmodel.pypto.ways_out import Bound, ways_out
 
 _FIRST_PROBE = 32  # passes; each further probe comes after twice as many, and lasts for a quarter of them
-_SETTLING_PASSES = 64  # for what a polling core has queued to reach it
+_PERIODS_A_ROUND, _SETTLING_ROUNDS = 16, 8  # enough for what a polling core has queued to reach it
 _CLOCKED = {HOST, "pl.get_cycle", "pl.get_spr", "pl.get_ctrl_spr", "pl.ssbuf_store"}
 _ONLY_LOOK = ("pl.get", "pl.load", "pl.ssbuf_load", "pl.make_", "pl.TileType", "pl.range", "pl.const", "pl.struct")
 _ONLY_WAIT = ("pl.system.bar_", "pl.system.sync_src", "pl.system.sync_dst", "pl.system.dcci", "pl.print", "print")
+_REACH_OUT = re.compile(rf"{STORE}|pl\.(store|setval|move|insert|init_output|dump|simt|system\.(\w*cross|sync_all))")
 
 
 class _Polls:
@@ -41,7 +43,8 @@ class Watch:
         self._context = context = CURRENT.get(None)
         self._shared = context.core.shared if context else THREADS_LAUNCH.get(None)
         self._limit = self._shared.max_steps // SUSPECT_SHARE if self._shared else sys.maxsize
-        self._passes = self._saved_at = self._reads = self._period = 0
+        self._passes = self._saved_at = self._period = 0
+        self._reads, self._line = ElementReads(), kernel_line()
         self._next_look = min(_FIRST_PROBE, self._limit + 1)
         self._saved: Hashable = None
 
@@ -59,7 +62,7 @@ class Watch:
             self._look(sys._getframe(1))
         if context := self._context:
             if context.recording is None:
-                context.core.spend(context.core.shared.chip.scalar.loop_pass, kernel_line())
+                context.core.spend(context.core.shared.chip.scalar.loop_pass, self._line)
             else:
                 check_length(context.recording.recorder, context.core.shared.max_steps)
 
@@ -76,17 +79,17 @@ class Watch:
         elif state is not None and state == self._saved:
             self._on_repeat(names)
         is_probing = self._saved is not None and self._passes < self._saved_at * 5 // 4
-        pause = self._period or (1 if is_probing else max(2 * self._saved_at - self._passes, 1))
+        pause = self._period * _PERIODS_A_ROUND or (1 if is_probing else max(2 * self._saved_at - self._passes, 1))
         self._next_look = min(self._passes + pause, self._limit + 1)
 
-    def _count_reads(self) -> int:
-        return self._context.parts.of(ElementReads).count if self._context else -self._passes
+    def _count_reads(self) -> ElementReads:
+        return ElementReads(self._context.parts.of(ElementReads) if self._context else {True: self._passes})
 
     def _state(self, outer: dict[str, Any], names: dict[str, Any]) -> Hashable:
         """All that decides the loop's end, apart from memory. None if there may be more."""
         ways = ways_out(self._loop)
         values = [names[name] for name in ways.steering if name in names]
-        if any(name in self._facts.shared for name in ways.steering):
+        if any(name in self._facts.shared or not isinstance(outer.get(name), Hashable) for name in ways.steering):
             return None
         is_closed = ways.is_plain and all(isinstance(value, int | float) for value in values)
         is_closed = is_closed and all(
@@ -100,14 +103,21 @@ class Watch:
             numbers = {name: plain(names[name]) for name in ways.steering if isinstance(names.get(name), int | float)}
             stay = " or ".join(f"{name} (which is {value})" for name, value in numbers.items())
             if period == 1:
-                raise _never_ends(f"nothing in it changes {stay or 'what decides that'}")
+                raise _never_ends(f"nothing in it changes {stay or 'the condition'}")
             raise _never_ends(
                 f"it is back where it was {period} passes before" + f", with the same {stay}" * bool(stay)
             )
-        if self._context and all(effect.startswith(_ONLY_LOOK + _ONLY_WAIT) for effect in self._facts.effects):
+        if self._context and self._only_polls():
             polls, self._period = self._context.launch.parts.of(_Polls), period
             polls.since[self._context.core] = self._context.core.time
             polls.rounds.clear()
+
+    def _only_polls(self) -> bool:
+        """Whether nothing that the loop does can change what it, or another core, reads."""
+        effects = self._facts.effects
+        if self._count_reads()[False] == self._reads[False]:
+            return not any(map(_REACH_OUT.match, effects))
+        return all(effect.startswith(_ONLY_LOOK + _ONLY_WAIT) for effect in effects)
 
     def _poll(self, state: Hashable) -> None:
         assert self._context
@@ -117,7 +127,7 @@ class Watch:
             self._stop_polling()
         elif polls.rounds or not launch.machine.can_go_on(polls.since):
             polls.rounds[core] = polls.rounds.get(core, 0) + 1
-            if len(polls.rounds) == len(polls.since) and min(polls.rounds.values()) > _SETTLING_PASSES:
+            if len(polls.rounds) == len(polls.since) and min(polls.rounds.values()) > _SETTLING_ROUNDS:
                 raise _never_ends("it waits for a value in memory to change, but no core is left that could write it")
 
     def _stop_polling(self) -> None:
@@ -153,7 +163,7 @@ class Watch:
             )
         except NameError:  # in a branch that has not been taken
             return ""
-        value, (low, high) = names.get(bound.counter), limits[bound.counter]
+        value, (low, high) = names.get(bound.counter, 0.0), limits[bound.counter]
         if not all(type(each) is int for each in (value, limit, *steps)) or not self._shared:
             return ""
         reach = sum(map(abs, steps)) * self._shared.max_steps

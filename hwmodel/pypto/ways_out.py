@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hwmodel.pypto.source import assigned_names, called_name, own_nodes
 
-_OPPOSITE: dict[type, type] = {
+_OPPOSITE: dict[type[ast.cmpop], type[ast.cmpop]] = {
     ast.Eq: ast.NotEq,
     ast.NotEq: ast.Eq,
     ast.Lt: ast.GtE,
@@ -15,7 +15,7 @@ _OPPOSITE: dict[type, type] = {
     ast.Gt: ast.LtE,
     ast.LtE: ast.Gt,
 }
-_MIRRORED: dict[type, type] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
+_MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
 _STEADY_CALLS = ("get_block_idx", "get_block_num", "get_subblock_idx", "get_subblock_num", "min", "max", "range")
 
 
@@ -39,7 +39,7 @@ class Bound(NamedTuple):
 
     test: ast.Compare
     counter: str
-    relation: type
+    relation: type[ast.cmpop]
     limit: ast.expr
     steps: tuple[ast.expr, ...]
 

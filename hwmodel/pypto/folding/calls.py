@@ -3,6 +3,7 @@
 import ast
 import inspect
 import math
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -30,7 +31,7 @@ from hwmodel.pypto.folding.known import (
 from hwmodel.pypto.folding.merging import at_run_time
 from hwmodel.pypto.folding.operations import by_name, operation_name, result_of
 from hwmodel.pypto.folding.parameters import bound
-from hwmodel.pypto.folding.plan import HOST, INLINED, PLAIN, Call, FieldTypes, Label, Note, Plan, Variant
+from hwmodel.pypto.folding.plan import HOST, INLINED, PLAIN, Call, FieldTypes, Label, Plan, Read, Variant
 from hwmodel.pypto.source import Source, marked_source
 
 _PURE = (abs, all, any, bool, divmod, float, int, isinstance, len, list, pow, range, round, sorted, sum, tuple, type)
@@ -120,6 +121,9 @@ class Calls(Expressions):
         if name and whole.arguments is not None:
             return self._operation(node, name, function, whole, is_direct=whole is call)
         source = marked_source(function) or self._program.source_of(function, isinstance(node.func, ast.Name))
+        if source and self.in_comprehension and (value := self._in_python(function, source, whole)):
+            self.plan.decide(node, PLAIN)
+            return value
         if source or not isinstance(whole.callee, Constant):
             if is_simt(function) and isinstance(node.func, ast.Subscript):
                 self.plan.decide(node, PLAIN)
@@ -147,6 +151,15 @@ class Calls(Expressions):
             else:
                 arguments = None
         return Call(arguments, tuple(keywords), callee)
+
+    def _in_python(self, function: Any, source: Source, call: Call) -> Known | None:
+        """The vendor leaves a comprehension over constants to Python, with the helpers that it calls."""
+        if call.arguments is None or not is_constant(Items((*call.arguments, *dict(call.keywords).values()))):
+            return None
+        plan = self._program.plan(variant_of(function, source, call, self.place))
+        if plan is None or plan.effects or plan.sections or function is not source.function:
+            return None
+        return plan.result if is_constant(plan.result) else UNKNOWN
 
     def _inline(self, node: ast.expr, call: Call, role: str = "") -> None:
         self.plan.decide(node, INLINED, role)
@@ -195,7 +208,7 @@ class Calls(Expressions):
         return UNKNOWN
 
     def _inlined(self, node: ast.Call, function: Any, source: Source | None, call: Call) -> Known:
-        plan = source and self._program.plan(variant_of(function, source, call, self.place))
+        plan = self._program.plan(variant_of(function, source, call, self.place)) if source else None
         if source is None or function is not source.function or plan is None:
             self.plan.effects.add(HOST if plan is None else "vector function")
         if plan is None or plan.changed_arguments:
@@ -205,23 +218,18 @@ class Calls(Expressions):
         self.plan.notes |= plan.notes
         self.plan.sections |= plan.sections
         self.plan.effects |= plan.effects
-        for each, truth in plan.branches.items():
-            self.plan.branches[each] = truth if self.plan.branches.get(each, truth) == truth else None
         if is_simt(function):
             self.note(node, rules.of_printed(Items(call.arguments or ())))
             return at_run_time(plan.result, any_value=True)
         if isinstance(node.func, ast.Name):
-            self._check_hiding(plan.outer_reads)
+            self._hide(plan.outer_reads)
         return plan.result
 
-    def _check_hiding(self, reads: Mapping[tuple[str, str], Any]) -> None:
-        function, own = self.source.function, self._program.names(self.source)
-        for (name, line), value in reads.items():
-            callers = own.get(name, function.__globals__.get(name, value))
-            if callers is not value:
-                messages = rules.of_hiding(name, value, callers, function.__name__)
-                self.plan.notes |= {Note(line, message): None for message in messages}
-            self.plan.outer_reads[name, line] = value
+    def _hide(self, reads: Mapping[tuple[str, str], Read]) -> None:
+        function = self.source.function
+        own = ChainMap(dict(self._program.names(self.source)), function.__globals__)
+        for (name, line), read in reads.items():
+            self.plan.outer_reads[name, line] = Read(read.value, own[name], function.__name__) if name in own else read
 
     def _forget_lists(self, node: ast.Call) -> None:
         """What is handed to code that may change it."""

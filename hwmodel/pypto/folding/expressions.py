@@ -4,6 +4,7 @@ import ast
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from types import ModuleType
 from typing import Any
 
 from hwmodel.dtypes import BOOL
@@ -26,7 +27,7 @@ from hwmodel.pypto.folding.known import (
 )
 from hwmodel.pypto.folding.merging import at_run_time, described, either, merged, needs_conversion, one_of
 from hwmodel.pypto.folding.operations import attribute, element_of
-from hwmodel.pypto.folding.plan import HOST, PLAIN, Conversion, Note, Plan
+from hwmodel.pypto.folding.plan import HOST, PLAIN, Conversion, Note, Plan, Read
 from hwmodel.pypto.source import Source, parameter_names
 
 OPERATORS: dict[type, str] = {
@@ -73,6 +74,13 @@ def truth_of(known: Known) -> bool | None:
     return getattr(evaluated(bool, known), "value", None)
 
 
+def _is_the_hosts(known: Known) -> bool:
+    """A list or another Python object, whose changes are not followed."""
+    if isinstance(known, Constant):
+        return not isinstance(known.value, ModuleType)
+    return isinstance(known, Items) and not known.names and not known.is_struct
+
+
 class Expressions:
     def __init__(self, source: Source, outer: Mapping[str, Any], builtins: Mapping[str, Any]) -> None:
         self.plan = Plan()
@@ -81,6 +89,7 @@ class Expressions:
             parameter_names(source.tree), UNKNOWN
         )
         self.unfollowed = set(source.scope.shared)
+        self.in_comprehension = False
         self._outer = outer
         self._builtins = builtins
 
@@ -113,14 +122,11 @@ class Expressions:
                 self.note(node, [rules.of_clash(name, known)])
                 known = self.names[name] = UNKNOWN
         elif name in self._outer:
-            self.plan.outer_reads[name, self.source.line_of(node)] = self._outer[name]
+            self.plan.outer_reads[name, self.source.line_of(node)] = Read(self._outer[name], self._outer[name])
             known = Constant(self._outer[name])
         else:
             known = Constant(self._builtins[name]) if name in self._builtins else UNKNOWN
-        is_mutable = isinstance(known, Constant) or (
-            isinstance(known, Items) and not known.names and not known.is_struct
-        )
-        if is_mutable and name in self.source.scope.changed:
+        if name in self.source.scope.changed and _is_the_hosts(known):
             self.plan.changed_arguments.add(name)
             self.plan.effects.add(HOST)
             return UNKNOWN
@@ -256,9 +262,7 @@ class Expressions:
     def condition(self, node: ast.If | ast.IfExp) -> tuple[bool | None, bool]:
         """Its truth if it is folded, and whether it is certain not to be."""
         known = self.of(node.test)
-        truth = truth_of(known)
-        self.plan.branches[node] = truth if self.plan.branches.get(node, truth) == truth else None
-        return truth, varies(known)
+        return truth_of(known), varies(known)
 
     def _IfExp(self, node: ast.IfExp) -> Known:
         truth, at_run = self.condition(node)
@@ -282,10 +286,10 @@ class Expressions:
         return result
 
     def _ListComp(self, node: ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp) -> Known:
-        outside = self.names
-        self.names = dict(outside)
+        outside = self.names, self.in_comprehension
+        self.names, self.in_comprehension = dict(self.names), True
         values = self._comprehended(node, node.generators)
-        self.names = outside
+        self.names, self.in_comprehension = outside
         return (
             Items(tuple(values))
             if values is not None and isinstance(node, ast.ListComp | ast.GeneratorExp)

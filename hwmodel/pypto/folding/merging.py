@@ -89,7 +89,7 @@ def either(values: Iterable[Known]) -> Known:
 
 def one_of(values: Iterable[Known]) -> Known:
     """One of these, chosen at run time."""
-    result = reduce(merged, values, NONE)
+    result = reduce(merged, [NONE, *values])
     return UNKNOWN if isinstance(result, Clash) else result
 
 

@@ -29,6 +29,14 @@ class Call(NamedTuple):
     callee: Known = UNKNOWN
 
 
+class Read(NamedTuple):
+    """Of an outer name. The vendor looks among those of the outermost caller first."""
+
+    value: Any
+    vendors_value: Any
+    found_in: str = ""
+
+
 class Note(NamedTuple):
     """A not-portable warning."""
 
@@ -78,11 +86,10 @@ class Plan:
     # By node and role. A node without a decision gets the arithmetic for values of unknown type.
     decisions: dict[tuple[ast.AST, str], Hashable] = field(default_factory=dict)
     calls: dict[ast.AST, Call] = field(default_factory=dict)
-    branches: dict[ast.AST, bool | None] = field(default_factory=dict)  # None if the condition is not folded
     notes: dict[Note, None] = field(default_factory=dict)
     sections: set[str] = field(default_factory=set)
     effects: set[str] = field(default_factory=set)  # the names of operations, HOST and STORE
-    outer_reads: dict[tuple[str, str], Any] = field(default_factory=dict)  # by name and line, callees' included
+    outer_reads: dict[tuple[str, str], Read] = field(default_factory=dict)  # by name and line, with those of callees
     changed_arguments: set[str] = field(default_factory=set)
     result: Known = UNKNOWN
 

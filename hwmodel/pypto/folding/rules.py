@@ -85,10 +85,13 @@ def of_choice(first: str, second: str) -> str:
 
 def of_hiding(name: str, own: object, callers: object, caller: str) -> Iterator[str]:
     """An inlined function looks for an outer name among those of its callers first."""
+    if own is callers:
+        return
     if isinstance(own, FunctionType) and isinstance(callers, FunctionType):
         if (own.__code__.co_code, own.__code__.co_consts) == (callers.__code__.co_code, callers.__code__.co_consts):
             return
-        values = f"the function of {own.__module__} here, but the vendor's compiler takes that of {callers.__module__}"
+        here, there = (f"{each.__module__}.{each.__qualname__}" for each in (own, callers))
+        values = f"{here} here, but the vendor's compiler takes {there}"
     elif _is_plain(own) and _is_plain(callers) and repr(own) != repr(callers):
         values = f"{own!r} here, but the vendor's compiler makes it {callers!r}"
     else:
