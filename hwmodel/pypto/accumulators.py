@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP32, INT8, INT64, UINT8, DType
+from hwmodel.dtypes import BF16, FP32, INT8, INT32, INT64, UINT8, DType
 from hwmodel.findings import Fault, SyntaxFault, TypeFault
 from hwmodel.isa import fixpipe
 from hwmodel.isa.instruction import Instruction, UnitFlag
 from hwmodel.isa.memory import Region, Space
 from hwmodel.layout import ceil_div
+from hwmodel.pypto import vendor_limits
 from hwmodel.pypto.context import Issued, expect, issue, warn
 from hwmodel.pypto.control import control
 from hwmodel.pypto.registry import PL
-from hwmodel.pypto.scalars import NarrowFloat
+from hwmodel.pypto.scalars import NarrowFloat, TypedInteger
 from hwmodel.pypto.tensors import Tensor
 from hwmodel.pypto.tiles import Shape, Tile
 
@@ -111,7 +112,7 @@ NO_OPTIONS = Drain(False, None, None)
 
 
 def _scale(scale: object) -> int | Tile:
-    """A number is the factor itself. A run-time integer holds the word, which its size gives away."""
+    """A number is the factor itself. A run-time integer holds the word; where it has no type, its size tells."""
     if isinstance(scale, Tile):
         _check_scale_tile(scale)
         return scale
@@ -122,14 +123,25 @@ def _scale(scale: object) -> int | Tile:
         raise TypeFault("Unsupported closure variable type: dict (a scale is a number or a Scaling tile)")
     if not isinstance(scale, int | float | np.integer | np.floating):
         raise SyntaxFault(f"scale must be a number or a Scaling tile, but is {scale!r}")
-    if isinstance(scale, NarrowFloat):
+    if isinstance(scale, NarrowFloat) and scale.dtype is not FP32:
         given = scale.dtype.name.lower()
         raise SyntaxFault(f"scale runtime scalar dtype {given} is not supported: pass it as DT_FP32")
+    if isinstance(scale, TypedInteger):
+        _check_bit_pattern(scale)
+        return scale & _WORD_MASK
     if isinstance(scale, int | np.integer) and abs(int(scale)) >= _LEAST_BIT_PATTERN:
         return int(scale) & _WORD_MASK
     if not abs(scale) <= FP32.highest:
         raise Fault(f"scale is {scale}, but must be a finite fp32")
     return int.from_bytes(struct.pack(">f", scale))
+
+
+def _check_bit_pattern(scale: TypedInteger) -> None:
+    if scale.dtype not in (INT32, INT64):
+        vendor_limits.refused(f"a run-time scale of {scale.dtype}", "pass it as DT_FP32, DT_INT32 or DT_INT64", "scale")
+    if 0 < abs(scale) < _LEAST_BIT_PATTERN:
+        message = f"a run-time integer scale holds the bits of an fp32, so {int(scale)} is no factor of {int(scale)}"
+        warn("invalid-argument", f"{message}.\n  Fix: pass it as DT_FP32.", "scale")
 
 
 def _check_scale_tile(tile: Tile) -> None:
