@@ -30,19 +30,20 @@ class Ledger:
         found = list(self._overlapping(spans))
         if not found:
             return []
-        runs, chosen = np.concatenate(found, axis=1), set()
+        runs: np.ndarray = np.concatenate(found, axis=1)
         if runs.shape[1] <= _FEW:
             return runs.T.tolist()
+        chosen: set[int] = set()
         for rank in (-runs[ROW], runs[FIRST_ROW]):
             order = np.lexsort((rank, runs[OWNER]))
             owners = runs[OWNER, order]
             chosen.update(order[:1].tolist(), order[1:][owners[1:] != owners[:-1]].tolist())
-        return runs[:, sorted(chosen)].T.tolist()
+        return runs[:, np.array(sorted(chosen))].T.tolist()
 
     def _overlapping(self, spans: np.ndarray) -> Iterator[np.ndarray]:
         starts, stops = spans.T
         for runs, reach in self._tables:
-            low, high = reach.searchsorted(starts, "right"), runs[START].searchsorted(stops)
+            low, high = np.asarray(reach.searchsorted(starts, "right")), runs[START].searchsorted(stops)
             if len(spans) == 1:
                 if low.item() < high.item():
                     near = runs[:, low.item() : high.item()]

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+import numpy as np
+
 from hwmodel.check.shadow import Shadow
 from hwmodel.check.wording import Tiles, place, tiles_at
 from hwmodel.findings import short
@@ -69,3 +71,10 @@ class Origins:
             subject = buffer.space, *tiles_at(buffer.space, run[0], self._tiles)[:1]
             self._worded[key] = Origin(line, source, fix, inner_line, store, overruns), subject
         return self.number(*self._worded[key])
+
+
+def one_of_each_family(numbers: np.ndarray) -> dict[int, int]:
+    """The first, by family."""
+    families = numbers // FAMILY
+    firsts = np.concatenate([numbers[:1], numbers[1:][families[1:] != families[:-1]]])
+    return {number // FAMILY: number for number in reversed(dict.fromkeys(firsts.tolist()))}

@@ -3,7 +3,6 @@
 from functools import cached_property
 
 import numpy as np
-import numpy.typing as npt
 
 from hwmodel.isa.memory import Buffer, Extent, Region
 
@@ -84,8 +83,7 @@ class Shadow:
 
     def undefined_in(self, extent: Extent) -> np.ndarray:
         """The addresses, in order."""
-        addresses = places(extent.address + extent.spans)
-        return addresses[self.bytes[addresses] != 0]
+        return undefined_among(self.bytes, extent.address + extent.spans)
 
     def note_partial_stores(self, stores: frozenset[PartialStore]) -> None:
         if stores not in self._partial_stores:
@@ -106,13 +104,16 @@ class Shadow:
             self._clean[address, id(spans)] = address + spans.item(0), address + spans.item(-1), spans
 
 
-def places(spans: npt.ArrayLike) -> np.ndarray:
-    """The address of every byte."""
-    starts, stops = np.asarray(spans).T
-    if len(starts) == 1:
-        return np.arange(starts[0], stops[0])
-    sizes = stops - starts
-    return np.arange(sizes.sum()) + np.repeat(stops - sizes.cumsum(), sizes)
+def undefined_among(marks: np.ndarray, spans: np.ndarray) -> np.ndarray:
+    """The addresses, in order."""
+    if not len(spans):
+        return np.empty(0, int)
+    low, high = spans.item(0), spans.item(-1)
+    undefined = marks[low:high] != 0
+    if len(spans) > 1:
+        lengths = np.diff(spans.ravel())  # of spans and gaps in turn
+        undefined &= (np.arange(len(lengths)) % 2 == 0).repeat(lengths)
+    return low + np.flatnonzero(undefined)
 
 
 def first_run(addresses: np.ndarray) -> tuple[int, int]:

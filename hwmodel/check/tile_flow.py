@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hwmodel.check.origins import FAMILY
+from hwmodel.check.origins import FAMILY, one_of_each_family
 from hwmodel.check.shadow import PROBES
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import Flow, Instruction
@@ -33,10 +33,9 @@ def blamed_results(instruction: Instruction, marks: list[np.ndarray], origins: l
 
     The families of origins are let in in turn, and an element is put down to the one with which it turns undefined.
     """
-    numbers = np.concatenate(origins)
-    if numbers.min() // FAMILY == numbers.max() // FAMILY:
-        return [np.array(numbers[0])] * len(instruction.writes)
-    *others, last = numbers[np.unique(numbers // FAMILY, return_index=True)[1]].tolist()
+    *others, last = sorted(one_of_each_family(np.concatenate(origins)).values())
+    if not others:
+        return [np.array(last)] * len(instruction.writes)
     blamed = [np.full(region.shape, last, np.uint32) for region in instruction.writes]
     for number in others:
         admitted = [each.copy() for each in marks]

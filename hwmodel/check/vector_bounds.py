@@ -11,7 +11,7 @@ from hwmodel.isa.memory import merge_spans
 from hwmodel.isa.microcode import LaneAddresses
 from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.recorder import Node
-from hwmodel.isa.vector.steps import Indexed, Load, Store
+from hwmodel.isa.vector.steps import Indexed, Load, Store, Window
 
 Spans = list[tuple[int, int]]
 
@@ -33,8 +33,12 @@ def touched(program: Program, node: Node, indexed: Mapping[int, LaneAddresses]) 
     if isinstance(step, Store) and step.mask_width:
         starts = node.address + step.window.offsets()[step.active_bytes(program.latest(node.inputs[1]))[0]]
         return merge_spans(starts, starts + 1).tolist()
-    size, pieces, pitch = step.window
-    return [(node.address + piece * pitch, node.address + piece * pitch + size) for piece in range(pieces)]
+    return window_spans(node.address, step.window)
+
+
+def window_spans(address: int, window: Window) -> Spans:
+    size, pieces, pitch = window
+    return [(address + piece * pitch, address + piece * pitch + size) for piece in range(pieces)]
 
 
 def varies(program: Program, node: Node) -> bool:

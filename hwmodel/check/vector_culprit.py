@@ -4,22 +4,23 @@ The inputs are let in one after another, and a byte is put down to the one with 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.check.origins import FAMILY, Origin, Origins
-from hwmodel.check.shadow import UNDEFINED, UNWRITTEN, PartialStore, first_run, places
-from hwmodel.check.vector_bounds import touched
+from hwmodel.check.origins import FAMILY, Origin, Origins, one_of_each_family
+from hwmodel.check.shadow import UNDEFINED, UNWRITTEN, PartialStore, first_run, undefined_among
+from hwmodel.check.vector_bounds import Spans, touched, window_spans
 from hwmodel.check.vector_flow import WITHHELD, Reader, is_steered, replay_marks
 from hwmodel.isa.instruction import VectorWork
+from hwmodel.isa.memory import Buffer, merge_spans
 from hwmodel.isa.microcode import REGISTER_BYTES
 from hwmodel.isa.vector import recorder
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Node
-from hwmodel.isa.vector.steps import Store
+from hwmodel.isa.vector.steps import Load, Store
 
 
 class Blame(NamedTuple):
@@ -48,51 +49,51 @@ class Culprits:
 
     @cached_property
     def _loaded(self) -> dict[Reader, np.ndarray]:
-        """The addresses that each reads."""
-        found = defaultdict(list)
+        """The spans that each reads."""
+        found: dict[Reader, Spans] = defaultdict(list)
         for node in self._loads:
-            found[node.line, node.tile].append(node.address + node.step.window.offsets())  # type: ignore[union-attr]
-        return {reader: np.unique(np.concatenate(each)) for reader, each in found.items()}
+            assert isinstance(node.step, Load)
+            found[node.line, node.tile] += window_spans(node.address, node.step.window)
+        return {reader: merge_spans(*np.array(spans).T) for reader, spans in found.items()}
 
     def blame(
         self, call: VectorCall, line: str, origins: Origins, before: np.ndarray, spoilt: np.ndarray, steered: list[Node]
     ) -> Blame:
         """It has just made the bytes at `spoilt` undefined. `before` are UB's marks from before that."""
-        program, numbers = call.program, call.ub.shadow.origins
-        inputs = list(self._inputs(call, line, origins, before))
+        program, found = call.program, {reader: undefined_among(before, spans) for reader, spans in self._reads(call)}
+        inputs = list(self._inputs(found, call.ub, line, origins))
         if len(inputs) == 1:
             return Blame(np.full(len(spoilt), inputs[0].origin), [inputs[0].origin] * len(steered))
         if self._is_steered is None:
             self._is_steered = any(is_steered(program, batch) for batch in program.plan.batches)
-        undefined = np.flatnonzero(before) if self._is_steered else self._undefined_among_loaded(before)
-        case: list[object] = [inputs, undefined.tobytes(), numbers[undefined].tobytes(), spoilt.tobytes()]
+        undefined = np.concatenate([np.empty(0, int), *found.values()])
+        numbers = call.ub.shadow.origins[undefined]
+        case: list[object] = [inputs, undefined.tobytes(), numbers.tobytes(), spoilt.tobytes()]
         if self._is_steered or self._latest is None or self._latest[0] != case:
-            self._latest = case, _let_in(program, inputs, undefined, numbers[undefined], len(before), spoilt, steered)
+            self._latest = case, _let_in(program, inputs, undefined, numbers, len(before), spoilt, steered)
         return self._latest[1]
 
-    def _undefined_among_loaded(self, marks: np.ndarray) -> np.ndarray:
-        return np.concatenate([each[marks[each] != 0] for each in self._loaded.values()] or [np.empty(0, int)])
-
-    def _inputs(self, call: VectorCall, line: str, origins: Origins, marks: np.ndarray) -> Iterator[_Input]:
+    def _reads(self, call: VectorCall) -> Iterable[tuple[Reader, np.ndarray]]:
         assert isinstance(call.work, VectorWork)
-        gathered = defaultdict(list)
+        gathered: dict[Reader, Spans] = defaultdict(list)
         for node in self._indexed:
             if node.results:
                 gathered[node.line, node.tile] += touched(call.program, node, call.work.indexed)
-        reads = [*self._loaded.items(), *((reader, places(spans)) for reader, spans in gathered.items() if spans)]
-        inherited: set[int] = set()
-        for (inner_line, tile), addresses in reads:
-            addresses = addresses[marks[addresses] != 0]
-            numbers = call.ub.shadow.origins[addresses]
+        reads = dict(self._loaded)
+        for reader, spans in gathered.items():
+            reads[reader] = merge_spans(*np.array([*spans, *reads.get(reader, ())], int).reshape(-1, 2).T)
+        return reads.items()
+
+    def _inputs(self, found: dict[Reader, np.ndarray], ub: Buffer, line: str, origins: Origins) -> Iterator[_Input]:
+        """`found` has the undefined bytes that each reads."""
+        inherited: dict[int, int] = {}  # a member of each family
+        for (inner_line, tile), addresses in found.items():
+            numbers = ub.shadow.origins[addresses]
             if len(unwritten := addresses[numbers == UNWRITTEN]):
-                run = first_run(np.unique(unwritten))
-                yield _Input(
-                    origins.of_unwritten(call.ub, run, line, inner_line, run[0] not in tile), (inner_line, tile)
-                )
-            if len(unwritten) < len(addresses):
-                inherited.update(np.unique(numbers).tolist())
-        families = {number // FAMILY: number for number in sorted(inherited - {UNWRITTEN}, reverse=True)}
-        yield from (_Input(number, None) for number in families.values())
+                run = first_run(unwritten)
+                yield _Input(origins.of_unwritten(ub, run, line, inner_line, run[0] not in tile), (inner_line, tile))
+            inherited = one_of_each_family(numbers[numbers != UNWRITTEN]) | inherited
+        yield from (_Input(number, None) for number in inherited.values())
         for reader in sorted(self.unwritten_registers, key=lambda reader: (reader[0], reader[1].start)):
             origin = Origin(reader[0], "reads a register that was never written", "write the register first")
             yield _Input(origins.number(origin), reader)
@@ -109,7 +110,8 @@ def _let_in(
 ) -> Blame:
     start, readers = np.zeros(size, np.uint8), set()
     start[undefined[numbers == UNWRITTEN]] = WITHHELD
-    of_bytes, of_nodes = np.zeros(len(spoilt), np.uint32), {}
+    of_bytes = np.zeros(len(spoilt), np.uint32)
+    of_nodes: dict[int, int] = {}
     for origin, reader in inputs[:-1]:
         if reader:
             readers.add(reader)
