@@ -11,7 +11,7 @@ Row = pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32]
 
 def doubling(tile, buffers=1, n=1024):
     @pl.jit
-    def double(x: Row, y: Row):
+    def double(x: pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32], y: pl.Tensor[[1, pl.DYNAMIC], pl.DT_FP32]):
         with pl.section_vector():
             kind = pl.TileType(shape=[1, tile], dtype=pl.DT_FP32)
             tiles = pl.make_tile_group(type=kind, addrs=0, mutex_ids=list(range(buffers)))
