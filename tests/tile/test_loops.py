@@ -1,15 +1,13 @@
 """A tile operation costs what its register-level form does."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 from harness import in_section, on_tiles
 
+from benchmarks.accuracy.vector.cases import TILE_OPS, score_vector_cases
 from hwmodel import pl, vf
 from hwmodel.chip import load_chip
-
-BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 
 
 def vector_cycles(launch):
@@ -26,12 +24,9 @@ def cycles(body):
     return alone
 
 
-def test_sweeps_take_as_long_as_the_loops_of_the_vendors_library(monkeypatch):
-    monkeypatch.syspath_prepend(BENCHMARKS)
-    from vector_cases import score_vector_cases
-
+def test_sweeps_take_as_long_as_the_loops_of_the_vendors_library():
     compared = 0
-    for case in score_vector_cases(BENCHMARKS / "cases/tile_ops.yaml", load_chip()):
+    for case in score_vector_cases(TILE_OPS, load_chip()):
         form = re.fullmatch(r"t(add|exp)_f(\d+)_(?:(3|10)x(\d+)|(\d+)_post)", case.id)
         if form and int(form[3] or 1) * int(form[4] or 1) <= 100:
             dtype, lanes = getattr(pl, f"DT_FP{form[2]}"), 2048 // int(form[2])

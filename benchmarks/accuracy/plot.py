@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from scoring import Score
+
+from benchmarks.accuracy.scoring import Score
 
 
 def plot(scores: Sequence[Score], path: Path) -> None:

@@ -1,4 +1,4 @@
-"""The peers' side of speed.py, run by the Python of an environment that holds speed_requirements.txt.
+"""The peers' side of the benchmark, run by the Python of an environment that holds requirements.txt.
 
 Each function starts its peer up on a one-tile kernel, as our side does, and returns the kernels to time.
 """
@@ -12,7 +12,8 @@ import triton
 import triton.language as tl
 from jax.experimental import pallas as pl
 from jax.experimental.pallas import tpu as pltpu
-from speed_work import Kernel, answer
+
+from benchmarks.speed.work import Kernel, answer
 
 SIDE = 128  # of a matmul tile
 ADD_TILE = (32, 128)

@@ -4,11 +4,11 @@ import argparse
 import re
 from pathlib import Path
 
-from scoring import Score, report, write_csv
-from silicon_cases import Case, busiest_pipes, rankings, read_cases, run_cases, score, tally
-from silicon_fit import Fit
-from vector_cases import score_vector_cases
-
+from benchmarks.accuracy.scoring import Score, report, write_csv
+from benchmarks.accuracy.silicon.cases import Case, read_cases
+from benchmarks.accuracy.silicon.fit import Fit
+from benchmarks.accuracy.silicon.predict import busiest_pipes, rankings, run_cases, score, tally
+from benchmarks.accuracy.vector.cases import score_vector_cases
 from hwmodel.calibration.command import write_chip
 from hwmodel.chip import DEFAULT_CHIP, Chip, ConfigError, load_chip
 from hwmodel.launch import OutputError
@@ -26,7 +26,7 @@ def silicon(args: argparse.Namespace, chip: Chip) -> list[Score]:
     pipes, pairs = tally("busiest pipe", busiest_pipes(runs)), tally("pairs in order", rankings(runs, chip))
     print("", report(scores), "", pipes, pairs, sep="\n")
     if args.plot and scores:
-        from accuracy_plot import plot
+        from benchmarks.accuracy.plot import plot
 
         plot(scores, args.plot)
     return scores
@@ -43,9 +43,9 @@ def calibrate(args: argparse.Namespace, chip: Chip) -> list[Score]:
 
 
 def _chosen(args: argparse.Namespace, scored: bool) -> list[Case]:
-    cases = [case for case in read_cases(args.cases) if case.duration and case.scored == scored]
+    cases = [case for case in read_cases(args.cases) if case.scored == scored]
     if not (chosen := [case for case in cases if re.search(args.only, case.id)]):
-        raise ConfigError(f"{args.cases} has no such case with a task_duration_us")
+        raise ConfigError(f"{args.cases} has no such case")
     return chosen
 
 
@@ -56,11 +56,11 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("--chip", default=DEFAULT_CHIP, metavar="NAME|FILE")
     kernels = argparse.ArgumentParser(add_help=False, parents=[shared])
     kernels.add_argument("--only", default="", metavar="REGEX", help="take the cases whose id has a match")
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
     kinds = parser.add_subparsers(dest="kind", required=True)
-    kind = kinds.add_parser("vector", parents=[shared], help="vector functions, written as in cases/vector.yaml")
+    kind = kinds.add_parser("vector", parents=[shared], help="vector functions, written as in vector/cases.yaml")
     kind.set_defaults(run=vector)
-    kind = kinds.add_parser("silicon", parents=[kernels], help="whole kernels, written as in cases/silicon.yaml")
+    kind = kinds.add_parser("silicon", parents=[kernels], help="whole kernels, written as in silicon/cases.yaml")
     kind.set_defaults(run=silicon)
     kind.add_argument("--unscored", action="store_true", help="take the approximate and suspect cases instead")
     kind.add_argument("--plot", type=Path, metavar="OUT.png")
@@ -71,9 +71,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = _parser()
-    args = parser.parse_args()
+    args = parser.parse_args(arguments)
     try:
         if args.kind == "calibrate" and args.csv and not args.leave_out:
             raise ConfigError("--csv takes the predictions of --leave-out")

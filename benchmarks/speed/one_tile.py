@@ -1,4 +1,4 @@
-"""Doubles one tile of a NumPy array: the program whose whole process speed.py times."""
+"""Doubles one tile of a NumPy array: the program whose whole process the benchmark times."""
 
 import numpy as np
 

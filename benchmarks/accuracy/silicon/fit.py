@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from scoring import Score
-from silicon_cases import GUESSES, Case, run_case, run_cases, score
-from silicon_compute import NoKernel
-from silicon_workloads import kernel_for
-
+from benchmarks.accuracy.scoring import Score
+from benchmarks.accuracy.silicon.cases import Case
+from benchmarks.accuracy.silicon.predict import GUESSES, run_case, run_cases, score
+from benchmarks.accuracy.silicon.workloads import Matmul, NoKernel
 from hwmodel.calibration.fit import LinearModel, Measurement, Values
 from hwmodel.chip import Chip, load_chip
 
@@ -26,7 +25,7 @@ class Fit:
         self._families, measurements = [], []
         for case in cases:
             try:
-                if "mkn" not in case.workload:
+                if not isinstance(case.workload, Matmul):
                     measurements.append(_measurement(case, chip))
                     self._families.append(case.family)
             except NoKernel as reason:
@@ -48,7 +47,7 @@ class Fit:
 
 
 def _measurement(case: Case, base: Chip) -> Measurement:
-    work = kernel_for(case.workload).work
+    work = case.workload.kernel().work
     places, part = work[0], min(1, _MOST_TILES / sum(map(len, work)))
     whole = run_case(case, base, part)
     whole = whole._replace(span=round(whole.span / part))

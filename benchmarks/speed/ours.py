@@ -1,16 +1,15 @@
-"""Our side of speed.py: the kernels of examples/, with values, timing and checks on."""
+"""Our side of the benchmark: the kernels of examples/, with values, timing and checks on."""
 
 import runpy
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import speed_one_tile
-from speed_work import Kernel, answer
-
 import hwmodel
+from benchmarks.speed import one_tile
+from benchmarks.speed.work import Kernel, answer
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def _example(name: str) -> dict[str, Any]:
@@ -24,17 +23,16 @@ def _launched(kernel: Kernel, *tensors: object) -> hwmodel.Launch:
 
 
 def kernels() -> dict[str, Kernel]:
-    attention = _example("attention")["attention"][None, 32]
     bound = {
         "matmul": _example("matmul")["build"](tile_m=128, tile_n=128, tile_k=128, buffers=2)[None, 32],
         "add": _example("ragged_add")["build"](tile_rows=32, tile_cols=128, buffers=2)[None, 64],
         "gelu": _example("gelu")["build"](tile=8192, buffers=2)[None, 64],
-        "attention": lambda *tensors: attention(*tensors, 2),
+        "attention": _example("attention")["build"](buffers=2)[None, 32],
     }
     return {name: partial(_launched, kernel) for name, kernel in bound.items()}
 
 
 if __name__ == "__main__":
     with hwmodel.simulate(timing_only=False, check=True):
-        speed_one_tile.run()
+        one_tile.run()
         answer(kernels())

@@ -1,4 +1,4 @@
-"""The work that speed.py times: its tensors, its expected result and its plain NumPy form. Needs NumPy alone."""
+"""The work that is timed: its tensors, its expected result and its plain NumPy form. Needs NumPy alone."""
 
 import json
 import math
@@ -126,7 +126,7 @@ def measure(kernel: Kernel, name: str, shape: Shape, meter: str) -> dict[str, fl
 
 
 def answer(kernels: Mapping[str, Kernel]) -> None:
-    """Take the one measurement that speed.py asks for on the command line, and print it."""
+    """Take the one measurement that the benchmark asks for on the command line, and print it."""
     name, shape, meter = json.loads(sys.argv[-1])
     print(json.dumps(measure(kernels[name], name, shape, meter)))
 

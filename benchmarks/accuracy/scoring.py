@@ -11,7 +11,7 @@ from typing import NamedTuple
 class Score(NamedTuple):
     id: str
     family: str
-    source: str  # owner/repository@commit:path
+    source: str  # owner/repository, with or without @commit:path
     measured: float
     predicted: float
     scored: bool = True  # whether it counts towards the errors

@@ -1,25 +1,20 @@
-"""Predicts the cases of a file such as cases/silicon.yaml by launching their kernels."""
+"""Predicts the cases of a file such as cases.yaml by launching their kernels."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
-
-from pydantic import BaseModel, ConfigDict, Field
-from scoring import Score
-from silicon_compute import NoKernel
-from silicon_workloads import kernel_for
+from typing import NamedTuple
 
 import hwmodel
+from benchmarks.accuracy.scoring import Score
+from benchmarks.accuracy.silicon.cases import Case
+from benchmarks.accuracy.silicon.workloads import NoKernel
 from hwmodel.calibration.fit import may_matter
 from hwmodel.chip import Chip, load_chip
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.usage import pipe_usage
-from hwmodel.yamlfile import read_yaml, validate
 
 # The figures that are fitted to the cases, and what each falls back to if they say nothing of it: the vendor's nominal
 # rate, or next to no cost. The cases cannot tell launch_overhead from launch_per_core, or l2.bandwidth from
@@ -34,43 +29,9 @@ GUESSES = {
     "l2.contention": 0,
     "paths.gm_to_ub.issue": 10,
 }
-_PIPE_TIME = re.compile(r"(ai[cv]_(?:vec|scalar|mte[123]|mac|fixpipe))_time_us")
 _PROFILER_NAMES = {"VECTOR": "vec", "CUBE": "mac", "FIXP": "fixpipe"}
 _TOLD_APART = 1.05  # the least ratio of two measured times whose order is scored
 _ROOFLINE_BYTES_PER_US, _ROOFLINE_MHZ = 1.6e6, 1650
-
-
-class Case(BaseModel):
-    """Other keys, such as notes, are left alone."""
-
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    id: str
-    family: str = "other"
-    source: dict[str, Any] = {}
-    measured: dict[str, Any]
-    reproducible: str | bool = "exact"
-    suspect: Any = None
-    workload: dict[str, Any]
-    work: dict[str, float] = {}
-
-    @property
-    def duration(self) -> float | None:
-        value = self.measured.get("task_duration_us")
-        return value if isinstance(value, int | float) and value > 0 else None
-
-    @property
-    def scored(self) -> bool:
-        return bool(self.duration and self.reproducible == "exact" and not self.suspect)
-
-    @property
-    def on_28_cores(self) -> bool:
-        cores = self.workload.get("cores", {})
-        return cores.get("aic") == 28 or cores.get("aiv") == 56
-
-
-class CaseFile(BaseModel):
-    cases: list[Case] = Field(min_length=1)
 
 
 class Result(NamedTuple):
@@ -83,14 +44,10 @@ class Result(NamedTuple):
         return (self.span + chip.overhead(self.blocks)) / chip.clock
 
 
-def read_cases(path: Path) -> list[Case]:
-    return validate(CaseFile, read_yaml(path)).cases
-
-
 def run_case(case: Case, chip: Chip, share: float = 1) -> Result:
     """With a `share` below 1, each core takes only that much of its tiles, and L2 shrinks alike."""
-    kernel, changes = kernel_for(case.workload), {}
-    if case.on_28_cores:
+    kernel, changes = case.workload.kernel(), {}
+    if case.part_cores == 28:
         small = load_chip("ascend950pr-28")
         changes = {"ai_cores": small.ai_cores, "gm.bandwidth": small.gm.bandwidth, "l2.bandwidth": small.l2.bandwidth}
     if share < 1:
@@ -127,37 +84,32 @@ def run_cases(cases: Sequence[Case], chip: Chip) -> list[tuple[Case, Result]]:
 
 
 def score(case: Case, time_us: float) -> Score:
-    source = f"{case.source.get('repo', 'unstated')}@"
-    return Score(case.id, case.family, source, case.duration, round(time_us, 3), case.scored, roofline(case))
+    return Score(case.id, case.family, case.source.repo, case.duration, round(time_us, 3), case.scored, roofline(case))
 
 
 def roofline(case: Case) -> float | None:
     """The time of the distinct bytes, the multiply-accumulates or the vector operations, whichever is longest."""
     work = case.work
-    cube = work.get("macs", 0) / (work.get("aic", 1) * work.get("macs_per_cycle", 1))
-    vector = work.get("vector_ops", 0) / (work.get("aiv", 1) * 2)
-    return max(work.get("footprint_bytes", 0) / _ROOFLINE_BYTES_PER_US, max(cube, vector) / _ROOFLINE_MHZ) or None
+    cube = (work.macs or 0) / (work.aic * work.macs_per_cycle)
+    vector = (work.vector_ops or 0) / (work.aiv * 2)
+    return max(work.footprint_bytes / _ROOFLINE_BYTES_PER_US, max(cube, vector) / _ROOFLINE_MHZ) or None
 
 
 def busiest_pipes(runs: Sequence[tuple[Case, Result]]) -> dict[str, bool]:
     """For each case that publishes the times of several pipes, whether the model has the same one busiest."""
     verdicts = {}
     for case, result in runs:
-        times = {name[1]: time for key, time in case.measured.items() if (name := _PIPE_TIME.fullmatch(key))}
-        if len(times) > 1:
+        if len(times := case.measured.pipe_us) > 1:
             verdicts[case.id] = max(times, key=times.get) == max(result.pipes, key=result.pipes.get)
     return verdicts
 
 
 def rankings(runs: Sequence[tuple[Case, Result]], chip: Chip) -> dict[str, bool]:
-    """For each pair of variants that the chip tells apart, whether the model orders them alike. A tie is wrong.
-
-    Variants do the same operation on as much data, on the same part.
-    """
+    """For each pair of variants that the chip tells apart, whether the model orders them alike. A tie is wrong."""
     variants = defaultdict(list)
     for case, result in sorted(runs, key=lambda run: run[0].duration):
-        amount = f"{case.work.get('macs') or case.work.get('bytes_read', 0):.2g}"
-        variants[case.workload.get("op"), amount, case.on_28_cores].append((case, result.time_us(chip)))
+        if case.problem is not None:
+            variants[case.problem].append((case, result.time_us(chip)))
     return {
         f"{fast.id} < {slow.id}": fast_time < slow_time
         for group in variants.values()

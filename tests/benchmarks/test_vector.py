@@ -1,5 +1,4 @@
 import csv
-import importlib
 import subprocess
 import sys
 from pathlib import Path
@@ -7,27 +6,21 @@ from statistics import mean
 
 import pytest
 
+from benchmarks.accuracy.vector.cases import CASES, TILE_OPS, score_vector_cases
+from benchmarks.accuracy.vector.notation import parse
 from hwmodel.chip import load_chip
-
-BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
-
-
-@pytest.fixture
-def benchmark_module(monkeypatch):
-    monkeypatch.syspath_prepend(BENCHMARKS)
-    return importlib.import_module
 
 
 def accuracy(*args):
-    return subprocess.run([sys.executable, BENCHMARKS / "accuracy.py", *args], capture_output=True, text=True)
+    command = [sys.executable, "-m", "benchmarks.accuracy", *args]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
 
 
-def test_the_errors_have_not_grown(benchmark_module):
+def test_the_errors_have_not_grown():
     """The bounds are the present errors, rounded up. Lower them when the model improves."""
-    score = benchmark_module("vector_cases").score_vector_cases
-    vector = [case for case in score(BENCHMARKS / "cases/vector.yaml", load_chip()) if case.scored]
+    vector = [case for case in score_vector_cases(CASES, load_chip()) if case.scored]
     vendor = [case for case in vector if case.source.startswith("hicann/")]
-    tile_ops = score(BENCHMARKS / "cases/tile_ops.yaml", load_chip())
+    tile_ops = score_vector_cases(TILE_OPS, load_chip())
     for cases, count, mean_bound, worst_bound in (
         (vector, 64, 3.2, 17),
         (vendor, 12, 3.9, 14),
@@ -39,16 +32,16 @@ def test_the_errors_have_not_grown(benchmark_module):
         assert max(errors) <= worst_bound
 
 
-def test_unrolling_copies_temporaries_but_not_accumulators(benchmark_module):
-    program = benchmark_module("vector_notation").parse("loop 3 unroll 2 {\n x = vlds.f32(A++)\n s = vadd.f32(s, x)\n}")
+def test_unrolling_copies_temporaries_but_not_accumulators():
+    program = parse("loop 3 unroll 2 {\n x = vlds.f32(A++)\n s = vadd.f32(s, x)\n}")
     assert [" ".join((op.name, *op.results, *op.sources)) for op in program.code.ops] == [
         *("loop", "pass", "vlds x'0", "vlds x", "vadd s s x'0", "vadd s s x", "end_loop"),
         *("vlds x", "vadd s s x"),
     ]
 
 
-def test_copies_modes_and_index_strides(benchmark_module):
-    code, indexed = benchmark_module("vector_notation").parse(
+def test_copies_modes_and_index_strides():
+    code, indexed = parse(
         "repeat 2 { a, b = vlds.f32.dintlv(A) }  # note\nmem_bar vst_vld x2\nvscatter.f32.stride3(B, a, b, p)"
     )
     assert [(op.name, op.mode, op.results) for op in code.ops[:4]] == [
@@ -81,8 +74,8 @@ def test_the_command_prints_errors_and_writes_rows(tmp_path):
         ("loop 99999 { v = vadd.f32() x999 }", "more than 5,000,000"),
     ],
 )
-def test_a_bad_case_is_named_with_its_line(benchmark_module, tmp_path, program, message):
+def test_a_bad_case_is_named_with_its_line(tmp_path, program, message):
     cases = tmp_path / "cases.yaml"
     cases.write_text(f"cases:\n- {{id: odd, measured: 50, program: '{program}'}}\n")
     with pytest.raises(ValueError, match=f"cases.yaml:2: odd: .*{message}"):
-        benchmark_module("vector_cases").score_vector_cases(cases, load_chip())
+        score_vector_cases(cases, load_chip())

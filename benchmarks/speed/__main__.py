@@ -17,9 +17,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from speed_work import NUMPY_KERNELS, Shape
+from benchmarks.speed.work import NUMPY_KERNELS, Shape
 
-HERE = Path(__file__).parent
+ONE_TILE = Path(__file__).with_name("one_tile.py")
 ENVIRONMENT = {
     **os.environ,
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"),
@@ -28,8 +28,8 @@ ENVIRONMENT = {
     "JAX_PLATFORMS": "cpu",
     "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false",
 }
-OURS = [sys.executable, str(HERE / "speed_hwmodel.py")]
-NUMPY = [sys.executable, str(HERE / "speed_work.py")]
+OURS = [sys.executable, "-m", "benchmarks.speed.ours"]
+NUMPY = [sys.executable, "-m", "benchmarks.speed.work"]
 
 SPEEDUPS = {"triton": 2, "pallas": 15}
 # The two shapes of each scaling row. The smaller already gives every core several tiles.
@@ -88,7 +88,7 @@ class Bench:
     def beside_peers(self, work: str, shape: Shape) -> Iterator[Result]:
         if self.peers is None:
             return
-        sides = [OURS, *([self.peers, str(HERE / "speed_peers.py"), peer] for peer in SPEEDUPS)]
+        sides = [OURS, *([self.peers, "-m", "benchmarks.speed.peers", peer] for peer in SPEEDUPS)]
         ours, *others = self._best(*(partial(_launch_seconds, side, work, shape) for side in sides))
         for (peer, target), theirs in zip(SPEEDUPS.items(), others, strict=True):
             basis = f"hwmodel {ours:.3f} s, {peer.title()} {theirs:.3f} s"
@@ -103,7 +103,7 @@ class Bench:
 
     def startup(self) -> Iterator[Result]:
         commands = [
-            [sys.executable, "-m", "hwmodel", "run", "--strict", str(HERE / "speed_one_tile.py")],
+            [sys.executable, "-m", "hwmodel", "run", "--strict", str(ONE_TILE)],
             [sys.executable, "-c", "import numpy, pandas, simpy"],
         ]
         for command in commands:  # compiles the byte code and fills the file cache
@@ -139,8 +139,8 @@ ROWS: dict[str, Callable[[Bench], Iterator[Result]]] = {
 
 
 def _options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peers", metavar="PYTHON", help="the Python of an environment with speed_requirements.txt")
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("--peers", metavar="PYTHON", help="the Python of an environment with the peers")
     parser.add_argument(
         "--only", action="append", choices=ROWS, metavar="NAME", help="one row, and may be repeated: %(choices)s"
     )

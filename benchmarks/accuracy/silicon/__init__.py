@@ -1,0 +1,1 @@
+"""Whole kernels, and their task durations on the chip."""

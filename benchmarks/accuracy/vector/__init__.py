@@ -1,0 +1,1 @@
+"""Vector functions and tile operations, and their cycle counts."""
