@@ -11,6 +11,7 @@ UNDEFINED = 0xFF  # the same as poison, so that reading past a tensor's allocati
 PROBES = (0x00, 0x7B)
 UNWRITTEN = 0  # in place of an origin's number
 _KEPT = 1024
+_MOST_SEARCHED = 256  # of the extents known to be defined: more are quicker to look at afresh
 _MOST_RANGES = 32
 
 PartialStore = tuple[int, int, str]  # the bytes that a register store would have written with all lanes, and its line
@@ -76,7 +77,9 @@ class Shadow:
 
     def changed(self, extent: Extent) -> None:
         """Undefined bytes may have been written into `extent`."""
-        if len(extent.spans):
+        if len(self._clean) > _MOST_SEARCHED:
+            self._clean.clear()
+        elif len(extent.spans):
             start, stop = extent.address + extent.spans.item(0), extent.address + extent.spans.item(-1)
             for key in [key for key, (low, high, _) in self._clean.items() if low < stop and start < high]:
                 del self._clean[key]

@@ -21,6 +21,7 @@ from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.silence import is_silenced
 
+_NO_VALUES = "Values were not computed, so the checker followed neither undefined data nor the indices of gathers."
 _SCRATCH = {
     Pipe.MTE2: "fills the rest of each row's last 32 B block with undefined padding",
     Pipe.SCALAR: "stores an undefined scalar",
@@ -35,6 +36,8 @@ class UndefinedData:
         self._origins = Origins(tiles)
         self._culprits: WeakKeyDictionary[Program, Culprits] = WeakKeyDictionary()
         self._reported: dict[int, Origin] = {}  # by the id of their finding
+        if shared.skipped:
+            shared.notes[_NO_VALUES] = None
 
     def origin(self, extents: Iterable[Extent], line: str) -> Origin | None:
         """Where the first undefined data in `extents`, read at `line`, came from; None if there is none."""

@@ -19,8 +19,8 @@ from hwmodel.isa.vector.steps import Indexed, Store
 from hwmodel.machine.shared import Shared
 
 _UNKNOWN_LANES = (
-    "Values were not computed, so the checker missed what a vector function does under a mask or an index that depends"
-    " on data. Against other pipes, such a store counted as writing all its lanes."
+    "Without values, the checker could not judge what a vector function does under a mask or an index that depends on"
+    " data. Against other pipes, such a store counted as writing all its lanes."
 )
 
 

@@ -204,7 +204,7 @@ def test_the_manual_shows_every_kind():
 
 
 @pytest.mark.parametrize("case", manual_cases()[1], ids=lambda case: case[0])
-def test_the_manual_is_true(case):
+def test_the_manual_is_true(case, reviewed):
     kind, diff, shown = case
 
     def outcome(without):

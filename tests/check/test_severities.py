@@ -1,7 +1,7 @@
 """Which races and flags are only advice."""
 
 import pytest
-from twins import check_twins, findings
+from twins import check_twins, findings, launch, program
 
 import hwmodel.chip
 
@@ -32,6 +32,11 @@ def test_only_the_shared_bytes_have_to_be_equal():
 def test_without_values_equal_stores_stay_a_warning():
     (finding,) = findings(stores("1.0"), blocks=2, timing_only=True)
     assert finding.severity == "warning" and "timing-only launch cannot tell" in finding.message
+
+
+def test_a_timing_only_launch_says_what_the_checker_left_out():
+    summaries = [launch(program(stores("1.0")), timing_only=each).summary() for each in (False, True)]
+    assert ["neither undefined data" in " ".join(summary.split()) for summary in summaries] == [False, True]
 
 
 def test_a_store_that_equals_the_latest_one_still_differs_from_an_earlier():
