@@ -209,7 +209,7 @@ def test_the_manual_is_true(case, reviewed):
 
     def outcome(without):
         body = "".join(f"        {line[2:]}\n" for line in diff.splitlines() if line[0] != without)
-        source = manual_cases()[0].replace("        ...\n", body)
+        source = manual_cases()[0].replace("        pass\n", body)
         return last_launch(lambda: define(source)).findings
 
     (finding,) = outcome(without="+")
