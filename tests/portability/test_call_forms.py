@@ -9,6 +9,7 @@ from hwmodel import pl, vf
 from hwmodel.pypto.portability.forms import FORMS, INSTEAD, is_later
 
 pytestmark = pytest.mark.usefixtures("reviewed")
+GROUP = "k = pl.make_tile_group(type=kind, addrs=0, depth=1, "
 
 
 @pytest.mark.parametrize(
@@ -31,12 +32,22 @@ pytestmark = pytest.mark.usefixtures("reviewed")
         ("pl.exq(o, a)", "pl.init_output(x, size=8)", "pl.exq"),
         ("pl.mutex.mutex_lock(pipe=pl.PipeType.V, mutex_id=0)", "pass", "pl.system.mutex_lock"),
         ("k = pl.TileType([1, 8], pl.DT_FP32)", "k = pl.TileType(shape=[1, 8], dtype=pl.DT_FP32)", "shape=, dtype="),
-        ("k = pl.TileType(shape=[1, n], dtype=pl.DT_FP32)", "k = pl.TileType(shape=[1, N])", "pl.set_validshape"),
-        ("k = pl.TileType(shape=x.shape)", "k = pl.TileType(shape=[x.shape[0], 8])", "run-time value for shape="),
+        ("k = pl.TileType(shape=[1, n], dtype=pl.DT_FP32)", "k = pl.make_tile(kind, addr=0)", "pl.set_validshape"),
+        (
+            "k = pl.TileType(shape=x.shape, dtype=pl.DT_FP32)",
+            "k = pl.TileType(shape=[x.shape[0], 8], dtype=pl.DT_FP32)",
+            "run-time value for shape=",
+        ),
         ("k = pl.make_tile(kind, addr=n)", "k = pl.make_tile(kind, addr=max(N, 8))", "run-time value for addr="),
         ("k = pl.make_tile_group(type=kind, addrs=0, mutex_ids=[n])", "pass", "run-time value for mutex_ids="),
+        ("k = pl.make_tile(kind)", "k = pl.make_tile(kind, addr=0, fractal=512)", "without addr="),
+        (f"ids = None; {GROUP}mutex_ids=ids)", f"{GROUP}mutex_ids=None)", "None"),
         ("pl.sum(o, a, plain, dim=n)", "pl.sum(o, a, plain, dim=1)", "run-time value for dim="),
-        ("pl.system.set_cross_core(pl.PipeType.V, 0)", "pl.system.set_cross_core(pipe=pl.PipeType.V)", "pipe="),
+        (
+            "pl.system.set_cross_core(pl.PipeType.V, 0)",
+            "pl.system.set_cross_core(pipe=pl.PipeType.V, event_id=n)",
+            "pipe=",
+        ),
         ("k = pl.addptr(p, offset=1)", "k = pl.addptr(p, 1)", "offset="),
         ("k = pl.const(N, pl.DT_INT32)", "k = pl.const(-64, pl.DT_INT32)", "needs a literal"),
         ("k = pl.struct_array(N, 'S', v=0)", "k = pl.struct_array(64, 'S', v=0)", "needs a literal"),
@@ -76,6 +87,11 @@ def test_a_register_operation(faulty, fixed, phrase):
 )
 def test_an_operation_is_known_by_its_spelling(name, call, phrase):
     check(f"{name}\n---\n{twins(call, 'pass')}", phrase)
+
+
+def test_a_misplaced_option_is_still_checked():
+    first, second = findings("k = pl.TileType([x.shape[1], 64], pl.DT_FP32)")
+    assert "positional options" in first.message and "run-time value for shape=" in second.message
 
 
 def test_a_vector_function_calls_only_its_like():

@@ -225,6 +225,7 @@ def test_several_lines(phrase):
         "def sign(v):\n    if v < 0:\n        return -1\n    return 1\n---\nk = sign(n)",
         "Rows = pl.Tensor[[64, pl.DYNAMIC], pl.DT_FP32]\ndef rows(t: Rows): return t.shape[0]\n---\nk = rows(x)",
         "@asc.simd_vf\ndef body(t):\n    for i in range(2): asc.Reg.RegTensor(pl.DT_FP32)\n---\nbody(a)",
+        "import collections\nTILING = collections.namedtuple('T', 'rows')(8)\n---\nk = TILING.rows ** 2",
         "k = n ** 2  # hwmodel: ignore[not-portable]",
     ],
 )

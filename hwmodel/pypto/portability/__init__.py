@@ -1,7 +1,7 @@
 """Reads a kernel as the vendor's parser would, and objects to what that refuses or takes differently.
 
 Unlike a run, this reaches branches that are not taken. Like the parser, it skips those that constants rule out.
-`statements` builds on `calls`, that on `operations`, and that on `expressions`. `forms` is the table of operations.
+Each of `expressions`, `operations`, `functions`, `calls` and `statements` builds on the one before.
 """
 
 from collections.abc import Hashable, Mapping

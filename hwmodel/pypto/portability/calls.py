@@ -1,4 +1,4 @@
-"""Reviews calls. The vendor's parser knows an operation by its spelling, and reads a function anew at each call."""
+"""Tells what a call is to the vendor's parser, which knows an operation by its spelling."""
 
 import ast
 from dataclasses import replace
@@ -7,26 +7,22 @@ from types import ModuleType
 from typing import Any
 
 from hwmodel.pypto.loops import loop
-from hwmodel.pypto.pipeline.survey import STAGE_MARK
 from hwmodel.pypto.portability import stages
 from hwmodel.pypto.portability.expressions import folded
-from hwmodel.pypto.portability.frames import MISSING, Frame, Role
-from hwmodel.pypto.portability.operations import TOUCH_NO_DATA, Operations
-from hwmodel.pypto.portability.syntax import ends_in_its_only_return, free_names, quoted, spelling
+from hwmodel.pypto.portability.frames import MISSING
+from hwmodel.pypto.portability.functions import Functions
+from hwmodel.pypto.portability.operations import TOUCH_NO_DATA
+from hwmodel.pypto.portability.syntax import quoted, spelling
 from hwmodel.pypto.portability.values import (
     ANY,
-    HIDDEN,
-    NONE,
     REFUSED,
     Variable,
     is_variable,
     kind_of,
+    member,
     slot_of,
-    variables_in,
-    varying,
 )
 from hwmodel.pypto.simt import SimtFunction
-from hwmodel.pypto.source import Source, marked_source, parameter_names
 from hwmodel.pypto.vector_function import VectorFunction
 
 _ONLY_HERE = ("print", "breakpoint")
@@ -34,10 +30,7 @@ _NAMESPACES = {"hwmodel.pl": "pl", "hwmodel.vf": "vf", "hwmodel.pypto.system": "
 _SLOT_METHODS = ("next", "current", "previous")
 
 
-class Calls(Operations):
-    def _block(self, statements: list[ast.stmt]) -> None:
-        raise NotImplementedError
-
+class Calls(Functions):
     def _call(self, node: ast.Call, is_assigned: bool = False) -> Any:
         root, path = spelling(node.func)
         owner = self._look_up(root) if root else MISSING
@@ -54,7 +47,7 @@ class Calls(Operations):
         if isinstance(node.func, ast.Subscript) and isinstance(callee := self._quietly(node.func.value), SimtFunction):
             self._value(node.func.slice)
             return self._launch(node, callee, node.args)
-        callee = reduce(lambda value, name: getattr(value, name, None), path, owner)
+        callee = reduce(member, path, owner)
         if isinstance(owner, ModuleType) and owner.__name__ in _NAMESPACES:
             return self._spelt(node, ".".join([_NAMESPACES[owner.__name__], *path]), callee, is_assigned)
         if owner is not REFUSED:
@@ -123,102 +116,6 @@ class Calls(Operations):
             self._refuse(node, f"a call of {name}, unless it gives a constant number", fix, unless_constant=True)
         return self._function(node, callee)
 
-    def _source_of(self, callee: Any) -> Source | None:
-        source = marked_source(callee) or self._linker.source_of(callee)
-        return source if source and source.can_be_rewritten and source.function.__name__ != "<lambda>" else None
-
-    def _function(self, node: ast.Call, callee: Any) -> Any:
-        operands = [self._value(argument) for argument in node.args]
-        options = {keyword.arg or "": self._value(keyword.value) for keyword in node.keywords}
-        source = self._source_of(callee)
-        if source is None:
-            return REFUSED
-        name, role = source.tree.name, _role(callee)
-        if any(frame.source.function is source.function for frame in self._frames):
-            return self._refuse(node, f"the recursive call of {name}", "use a loop")
-        if node.keywords:
-            self._refuse(node, f"keyword arguments in a call of {name}", "pass them by position")
-        if role in ("helper", "stage") and self._inside("vector"):
-            fix = f"make {name} a @pl.vector_function, or pass its result as an argument"
-            self._refuse(node, f"a call of the plain function {name} in a vector function", fix)
-        if role == "vector" and not self._inside("vector"):
-            self._check_locks(node, name, operands)
-            self._touched(node, name, operands)
-        if role == "simt":
-            operands = list(map(varying, operands))
-        self._frames.append(Frame(source, role, dict.fromkeys(parameter_names(source.tree), REFUSED)))
-        try:
-            self._bind(None if _is_unpacked(node) else operands, options)
-            return self._body()
-        finally:
-            self._frames.pop()
-
-    def _check_locks(self, node: ast.Call, name: str, operands: list[Any]) -> None:
-        nested = variables_in(tuple(operand for operand in operands if isinstance(operand, tuple)))
-        if any(each.kind == "tile" and each.locks for each in nested):
-            what = f"locks no tile inside a list or tuple, so those that {name} is given can race on the chip"
-            self._differs(node, what, "pass each tile as an argument of its own")
-
-    def _bind(self, operands: list[Any] | None, options: dict[str, Any]) -> None:
-        frame = self._frame
-        tree = frame.source.tree
-        self._check_signature()
-        names = [parameter.arg for parameter in [*tree.args.posonlyargs, *tree.args.args]]
-        if operands is None:
-            return
-        frame.names |= dict(zip(names, operands, strict=False)) | options
-        for name, default in zip(reversed(names[len(operands) :]), reversed(tree.args.defaults), strict=False):
-            if name not in options:
-                is_known = all(self._outer(each) is not MISSING and each not in names for each in free_names(default))
-                frame.names[name] = self._value(default) if is_known else HIDDEN
-
-    def _check_signature(self) -> None:
-        frame = self._frame
-        tree, parameters = frame.source.tree, frame.source.tree.args
-        if parameters.posonlyargs or parameters.vararg or parameters.kwonlyargs or parameters.kwarg:
-            self._refuse(tree, f"*, ** and / among the parameters of {tree.name}", "use plain parameters")
-        if frame.role == "simt" and parameters.defaults:
-            self._refuse(tree, f"default values in the SIMT function {tree.name}", "pass every argument")
-        for parameter in parameters.args:
-            if parameter.annotation and not self._is_readable(parameter.annotation):
-                self._refuse_annotation(parameter.annotation)
-
-    def _is_readable(self, annotation: ast.expr) -> bool:
-        """The parser reads an annotation's text. It evaluates only tiling classes, and a helper's open shapes."""
-        match annotation:
-            case ast.Subscript(value=ast.Name(id=name) | ast.Attribute(attr=name)):
-                return name in ("Tensor", "Ptr", "Tile")
-            case ast.Attribute(attr=name):
-                return name.startswith("DT_")
-            case ast.Call():
-                return True
-        function = self._frame.source.function
-        parameter = next(each.arg for each in self._frame.source.tree.args.args if each.annotation is annotation)
-        meaning = function.__annotations__.get(parameter)
-        if isinstance(meaning, str) and isinstance(annotation, ast.Name):  # annotations are postponed
-            meaning = function.__globals__.get(meaning, MISSING)
-        if isinstance(annotation, ast.Name) and (meaning is MISSING or hasattr(meaning, "__dataclass_fields__")):
-            return True
-        is_open = getattr(meaning, "open_ended", False) or not all(map(_is_int, getattr(meaning, "shape", ())))
-        return is_open and self._frame.role not in ("kernel", "simt")
-
-    def _refuse_annotation(self, annotation: ast.expr) -> None:
-        fix = "write pl.Tensor[[...], dtype], pl.Ptr[dtype] or pl.DT_... in place"
-        what = "an annotation that is an alias, a string or a Python type"
-        self._refuse(annotation, what, fix if self._frame.role == "kernel" else f"leave it out, or {fix}")
-
-    def _body(self) -> Any:
-        frame = self._frame
-        body = frame.source.tree.body
-        if self._pipelined and frame.role == "stage":
-            crossing = {name for name, value in frame.names.items() if kind_of(value) == "group" and value.crosses}
-            for breach in stages.in_stage(frame.source.tree, crossing):
-                self._refuse(*breach)
-        self._block(body)
-        if ends_in_its_only_return(frame.source.tree) and frame.role != "simt":
-            return frame.returned[0]
-        return varying(*frame.returned) if frame.returned else NONE  # the parser makes a loop of such a body
-
     def _touched(self, node: ast.Call, op: str, arguments: list[Any]) -> None:
         """The vendor's pipeline finds a stage's accesses in the stage's own text, by the names of their tiles."""
         crossing = [value for value in arguments if kind_of(value) == "tile" and value.crosses]
@@ -227,28 +124,14 @@ class Calls(Operations):
         if self._inside("vector") or op in TOUCH_NO_DATA:
             return
         given = zip(node.args, arguments, strict=False)
-        named = [value for argument, value in given if isinstance(argument, ast.Name)]
+        named = [value for argument, value in given if isinstance(argument, ast.Name) and kind_of(value) == "tile"]
         if self._frame.role != "stage" or any(value not in named for value in crossing):
             what = f"does not see that {op} touches a cross-core group here, and sets no flag for it"
             self._differs(node, what, "in the stage itself, assign the slot to a name and pass that by position")
-        elif op == "pl.move" and not all(value in named and _is_spelt_out(value) for value in arguments[:2]):
+        elif op == "pl.move" and not all(_is_spelt_out(value, named) for value in arguments[:2]):
             fix = f"give both slots names, and for both groups {stages.SPELL_OUT}"
             self._refuse(node, "a move of a cross-core tile whose other buffer it cannot read from the text", fix)
 
 
-def _role(callee: Any) -> Role:
-    if isinstance(callee, VectorFunction | SimtFunction):
-        return "vector" if isinstance(callee, VectorFunction) else "simt"
-    return "stage" if hasattr(callee, STAGE_MARK) else "helper"
-
-
-def _is_unpacked(node: ast.Call) -> bool:
-    return any(isinstance(argument, ast.Starred) for argument in node.args)
-
-
-def _is_int(size: object) -> bool:
-    return isinstance(size, int)
-
-
-def _is_spelt_out(value: Any) -> bool:
-    return kind_of(value) != "tile" or value.is_spelt_out or value.crosses
+def _is_spelt_out(value: Any, named: list[Any]) -> bool:
+    return kind_of(value) != "tile" or (value in named and (value.is_spelt_out or value.crosses))

@@ -24,6 +24,7 @@ from hwmodel.pypto.portability.values import (
     is_number,
     is_variable,
     kind_of,
+    member,
     slot_of,
     variables_in,
     varying,
@@ -52,8 +53,8 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
-    ast.In: lambda member, members: member in members,
-    ast.NotIn: lambda member, members: member not in members,
+    ast.In: lambda value, values: value in values,
+    ast.NotIn: lambda value, values: value not in values,
 }
 _FOREIGN: dict[type, tuple[str, str]] = {
     ast.ListComp: ("a comprehension, unless it gives constant numbers", "write out its members"),
@@ -172,7 +173,7 @@ class Expressions(Walk):
             frame.names[name] = value = REFUSED if value is MISSING else value
         if name in frame.names:
             return value
-        if name in frame.locals:
+        if name in frame.locals and value is MISSING:
             what = f"{name} here, since no statement above has assigned it"
             return self._refuse(node, what, "give it a first value above", unless_constant=True)
         if value is MISSING and any(name in caller.source.function.__globals__ for caller in self._frames):
@@ -198,7 +199,7 @@ class Expressions(Walk):
                 return owner.fields.get(node.attr, ANY)
             fix = "read one size, as in tile.valid_shape[0]" if node.attr == "valid_shape" else "use a named constant"
             return self._refuse(node, f"the attribute {node.attr} of a {owner.kind}", fix, unless_constant=True)
-        value = getattr(owner, node.attr, MISSING)
+        value = member(owner, node.attr, MISSING)
         if node.attr in _HAVE_NO_ENCODING or value is MISSING:
             del self.objections[first:]
             return HIDDEN if node.attr in _HAVE_NO_ENCODING else self._refuse(node, f"the unknown name {quoted(node)}")
@@ -219,7 +220,7 @@ class Expressions(Walk):
         indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         slices = [index for index in indices if isinstance(index, ast.Slice)]
         parts = [part for each in slices for part in (each.lower, each.upper) if part]
-        values = [self._value(part) for part in parts or [index for index in indices if index not in slices]]
+        values = [self._value(part) for part in parts or [index for index in indices if index not in slices]] or [ANY]
         if owner is REFUSED or owner is HIDDEN:
             return owner
         match kind_of(owner):

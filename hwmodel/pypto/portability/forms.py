@@ -131,7 +131,7 @@ _VF = {
 
 
 def _parsed(prefix: str, table: dict[str, str], further_options: str = "") -> dict[str, Form]:
-    forms = {}
+    forms: dict[str, Form] = {}
     for names, text in table.items():
         positional, _, options = text.partition(";")
         operands = positional.replace("...", "").split()

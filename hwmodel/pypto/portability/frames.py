@@ -67,7 +67,10 @@ class Walk:
 
     def _look_up(self, name: str) -> Any:
         frame = self._frame
-        return frame.names.get(name, MISSING) if name in frame.names or name in frame.locals else self._outer(name)
+        if name in frame.names:
+            return frame.names[name]
+        # The parser renames a helper's own names, but in a kernel an outer one shows through until it is assigned.
+        return MISSING if name in frame.locals and frame.role != "kernel" else self._outer(name)
 
     def _refuse(self, node: Any, what: str, fix: str = "", unless_constant: bool = False) -> Any:
         self._object(node, f"refuses {what}", fix, "refused unless constant" if unless_constant else "refused")

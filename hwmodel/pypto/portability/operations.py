@@ -65,8 +65,10 @@ class Operations(Expressions):
         if not self._is_unpacked(node):
             self._check_literals(node, op)
             if op in FORMS:
-                self._check_form(node, op, FORMS[op], ours)
-                self._check_values(node, op, operands, options)
+                parameters = _parameters(ours) if callable(ours) else {}
+                self._check_form(node, op, FORMS[op], parameters)
+                misplaced = dict(list(zip(parameters, operands, strict=False))[len(FORMS[op].operands) :])
+                self._check_values(node, op, operands, misplaced | options)
         self._touched(node, op, [*operands, *options.values()])
         if op == "pl.make_tile_group":
             locks = _locks(options.get("mutex_ids")) if self._auto_mutex else 0
@@ -80,8 +82,10 @@ class Operations(Expressions):
         if op == "pl.make_tile_group" and keyword.arg in _READ_BY_PYTHON:
             with suppress(NotConstant):
                 return self._constant(keyword.value)
-            names = map(self._look_up, free_names(keyword.value))
-            return SCALAR if is_variable(tuple(names)) else ANY
+            used = tuple(map(self._look_up, free_names(keyword.value)))
+            if keyword.arg in CONSTANTS[op] and isinstance(keyword.value, ast.Name) and used[0] is NONE:
+                return NONE
+            return SCALAR if is_variable(used) else ANY
         return self._value(keyword.value) if keyword.arg else REFUSED
 
     def _is_unpacked(self, node: ast.Call) -> bool:
@@ -89,8 +93,8 @@ class Operations(Expressions):
             return bool(self._refuse(node, "unpacking with **", "write out the arguments"))
         return any(isinstance(argument, ast.Starred) for argument in node.args)
 
-    def _check_form(self, node: ast.Call, op: str, form: Form, ours: Any) -> None:
-        parameters = _parameters(ours) if callable(ours) else []
+    def _check_form(self, node: ast.Call, op: str, form: Form, required: dict[str, bool]) -> None:
+        parameters = list(required)
         keywords = [keyword.arg or "" for keyword in node.keywords]
         unknown = [keyword for keyword in keywords if keyword not in form.keywords]
         surplus = [] if form.open_ended else node.args[len(form.operands) :]
@@ -106,6 +110,9 @@ class Operations(Expressions):
             self._object(node, f"{does} {keyword}= in {op}", fix, "differs" if op in IGNORE_KEYWORDS else "refused")
         if not unknown and not set(keywords).issuperset(form.operands[len(node.args) : form.required]):
             self._refuse(node, f"{op} with fewer than {form.required} operands")
+        for name in parameters[len(node.args) :]:
+            if required[name] and name in form.options and name not in keywords and not unknown:
+                self._refuse(node, f"{op} without {name}=")
 
     def _check_values(self, node: ast.Call, op: str, operands: list[Any], options: dict[str, Any]) -> None:
         if any(value is NONE for value in [*operands, *options.values()]):
@@ -136,8 +143,9 @@ class Operations(Expressions):
 
 
 @cache
-def _parameters(function: Any) -> list[str]:
-    return list(inspect.signature(function).parameters)
+def _parameters(function: Any) -> dict[str, bool]:
+    """Each with whether it is required."""
+    return {name: each.default is each.empty for name, each in inspect.signature(function).parameters.items()}
 
 
 def _listed(options: frozenset[str]) -> str:
@@ -147,7 +155,7 @@ def _listed(options: frozenset[str]) -> str:
 def _locks(mutex_ids: Any) -> int:
     if isinstance(mutex_ids, list | tuple) and mutex_ids and isinstance(mutex_ids[0], list | tuple):
         return len(mutex_ids[0])
-    return 1 if mutex_ids else 0
+    return 0 if mutex_ids is None or (isinstance(mutex_ids, list | tuple) and not mutex_ids) else 1
 
 
 def _result(op: str, operands: list[Any], options: dict[str, Any]) -> Any:

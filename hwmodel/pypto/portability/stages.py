@@ -23,7 +23,7 @@ def in_group(call: ast.Call, spelt_out: bool) -> Iterator[Breach]:
     if not spelt_out:
         yield call, "a cross-core group whose buffer it cannot read from the kernel's text", SPELL_OUT
     for name in ("fwd_ids", "bwd_ids"):
-        if not isinstance(options.get(name, ast.Name()), ast.Name | ast.List | ast.Tuple):
+        if name in options and not isinstance(options[name], ast.Name | ast.List | ast.Tuple):
             yield call, f"an expression for {name}", "write out the list, or name it outside the kernel"
 
 

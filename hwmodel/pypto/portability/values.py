@@ -41,7 +41,9 @@ class NotConstant(Exception):
 
 
 def kind_of(value: object) -> str:
-    return value.kind if isinstance(value, Variable) else "scalar" if is_number(value) else type(value).__name__
+    if isinstance(value, Variable):
+        return value.kind
+    return "scalar" if is_number(value) else "tuple" if isinstance(value, tuple) else type(value).__name__
 
 
 def is_number(value: object) -> bool:
@@ -61,8 +63,15 @@ def is_expression(value: object) -> bool:
 
 def variables_in(value: object) -> list[Variable]:
     if isinstance(value, tuple):
-        return [variable for member in value for variable in variables_in(member)]
+        return [variable for part in value for variable in variables_in(part)]
     return [value] if isinstance(value, Variable) else []
+
+
+def member(owner: object, name: str, default: object = None) -> Any:
+    try:
+        return getattr(owner, name)
+    except Exception:  # a property may raise anything, which is the run's to report
+        return default
 
 
 def slot_of(group: Variable) -> Variable:
@@ -75,7 +84,7 @@ def is_variable(value: object) -> bool:
 
 
 def frozen(value: Any) -> Any:
-    return tuple(map(frozen, value)) if isinstance(value, tuple | list) and is_expression(value) else value
+    return tuple(map(frozen, value)) if type(value) in (tuple, list) and is_expression(value) else value
 
 
 def varying(*values: Any) -> Any:
