@@ -67,7 +67,7 @@ def test_a_tile_operation(faulty, fixed, phrase):
         ("s = vf.create_mask(pl.MaskPattern.ALL)", "s = vf.create_mask(pattern=pl.MaskPattern.ALL)", "pattern="),
         ("s = vf.exp(r, mask=m)", "s = vf.exp(r, m, dtype=pl.DT_FP32)", "by position"),
         ("s = vf.sqrt(r, m, precision=True)", "s = vf.sqrt(r, m)", "precision="),
-        ("vf.store(t, r, count=8)", "vf.store(t, r, 8)", "count="),
+        ("vf.store(t, r, count=8)", "vf.store(t, r, 8); vf.store_align(t, r, m, 64)", "count="),
         ("s = vf.load_unalign(r, t, stride=8)", "s = vf.load_unalign(r, t, 8)", "silently drops stride="),
         ("s = vf.exp(vf.abs(r, m), m)", "s = vf.exp(vf.bit_cast(r, dtype=pl.DT_FP32), m)", "vf.abs unless"),
         ("vf.exp(r, m)", "r = vf.exp(r, m)", "vf.exp unless"),

@@ -68,7 +68,7 @@ class Operations(Expressions):
                 parameters = _parameters(ours) if callable(ours) else {}
                 self._check_form(node, op, FORMS[op], parameters)
                 misplaced = dict(list(zip(parameters, operands, strict=False))[len(FORMS[op].operands) :])
-                self._check_values(node, op, operands, misplaced | options)
+                self._check_values(node, op, operands, options if FORMS[op].open_ended else misplaced | options)
         self._touched(node, op, [*operands, *options.values()])
         if op == "pl.make_tile_group":
             locks = _locks(options.get("mutex_ids")) if self._auto_mutex else 0
