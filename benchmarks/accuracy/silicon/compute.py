@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, PlainValidator, Tag
 
-from benchmarks.accuracy.silicon.fields import Count, Fields, Size
+from benchmarks.accuracy.silicon.fields import Count, Fields, Size, by_kind
 from benchmarks.accuracy.silicon.statements import ADDRESS, NUMBER, Statement, parse
 from hwmodel import pl, vf
 from hwmodel.dtypes import DType
@@ -69,7 +69,7 @@ class VectorFunctions(Fields):
         return "\n".join([*parts, _function(f"compute({parameters}, count)", calls)])
 
 
-Compute = Annotated[TileOperations | VectorFunctions, Field(discriminator="kind")]
+Compute = by_kind(TileOperations | VectorFunctions)
 
 
 def compiled(source: str, dtype: DType) -> Callable[..., None]:

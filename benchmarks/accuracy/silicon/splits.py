@@ -1,11 +1,9 @@
 """The ways in which a case shares a matrix out among its cores. Each gives every core its areas, in order."""
 
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
-
-from benchmarks.accuracy.silicon.fields import Count, Fields, Size
+from benchmarks.accuracy.silicon.fields import Count, Fields, Size, by_kind
 from benchmarks.accuracy.silicon.kernels import Place
 
 Order = Literal["rows_outer", "columns_outer"]
@@ -76,4 +74,4 @@ class Grid(Fields):
         ]
 
 
-Split = Annotated[Whole | Tiles | Blocks | Grid, Field(discriminator="kind")]
+Split = by_kind(Whole | Tiles | Blocks | Grid)

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from benchmarks.accuracy.silicon import kernels
 from benchmarks.accuracy.silicon.compute import Compute, compiled
-from benchmarks.accuracy.silicon.fields import Bytes, Count, Fields, Name, Size, Slots
+from benchmarks.accuracy.silicon.fields import Bytes, Count, Fields, Name, Size, Slots, by_kind
 from benchmarks.accuracy.silicon.kernels import Place
 from benchmarks.accuracy.silicon.splits import Areas, Order, Split, tiles
 from hwmodel import pl
@@ -243,4 +243,4 @@ class Other(Fields):
         raise NoKernel(self.reason)
 
 
-Workload = Annotated[Loads | Streaming | Matmul | Other, Field(discriminator="kind")]
+Workload = by_kind(Loads | Streaming | Matmul | Other)
