@@ -5,11 +5,10 @@ import numpy as np
 from hwmodel import pl
 
 SHAPE = [32, 128]
-Matrix = pl.Tensor[SHAPE, pl.DT_FP32]
 
 
 @pl.jit
-def double(x: Matrix, y: Matrix):
+def double(x: pl.Tensor[[32, 128], pl.DT_FP32], y: pl.Tensor[[32, 128], pl.DT_FP32]):
     with pl.section_vector():
         tile = pl.make_tile_group(type=pl.TileType(shape=SHAPE, dtype=pl.DT_FP32), addrs=0, mutex_ids=[0]).current()
         pl.load(tile, x, [0, 0])

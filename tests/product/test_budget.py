@@ -22,7 +22,6 @@ BUDGETS = {
 }
 WARM_UP, FEW, MANY = 4, 32, 96  # passes
 SIDE = 64
-Matrix = pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16]
 
 
 def tiles(memory, address, first_id, dtype=pl.DT_FP16):
@@ -31,7 +30,7 @@ def tiles(memory, address, first_id, dtype=pl.DT_FP16):
 
 
 @pl.jit
-def copies(x: Matrix, y: Matrix):
+def copies(x: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16], y: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16]):
     with pl.section_vector():
         group = tiles(pl.MemorySpace.Vec, 0, 0)
         for row in pl.range(0, x.shape[0], SIDE):
@@ -41,7 +40,7 @@ def copies(x: Matrix, y: Matrix):
 
 
 @pl.jit
-def tile_arithmetic(x: Matrix, y: Matrix):
+def tile_arithmetic(x: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16], y: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16]):
     with pl.section_vector():
         group = tiles(pl.MemorySpace.Vec, 0, 0)
         a, b = group.next(), group.next()
@@ -53,7 +52,7 @@ def tile_arithmetic(x: Matrix, y: Matrix):
 
 
 @pl.jit
-def matmul(x: Matrix, y: Matrix):
+def matmul(x: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16], y: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16]):
     with pl.section_cube():
         staged, totals = tiles(pl.MemorySpace.Mat, 0, 0), tiles(pl.MemorySpace.Acc, 0, 2, pl.DT_FP32)
         lefts, rights = tiles(pl.MemorySpace.Left, 0, 4), tiles(pl.MemorySpace.Right, 0, 6)
@@ -67,7 +66,7 @@ def matmul(x: Matrix, y: Matrix):
 
 
 @pl.jit
-def flags(x: Matrix, y: Matrix):
+def flags(x: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16], y: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16]):
     with pl.section_vector():
         for _ in pl.range(0, x.shape[0], SIDE):
             pl.system.sync_src(set_pipe=pl.PipeType.MTE2, wait_pipe=pl.PipeType.V, event_id=0)
@@ -86,7 +85,7 @@ def square(source, result):
 
 
 @pl.jit
-def vector_function(x: Matrix, y: Matrix):
+def vector_function(x: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16], y: pl.Tensor[[pl.DYNAMIC, SIDE], pl.DT_FP16]):
     with pl.section_vector():
         group = tiles(pl.MemorySpace.Vec, 0, 0)
         a, b = group.next(), group.next()
