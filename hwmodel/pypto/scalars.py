@@ -18,7 +18,7 @@ Scalar = bool | int | float
 
 
 class NarrowFloat(float):
-    """An fp16 or bf16 scalar, on its way to an operation that depends on the type."""
+    """A scalar on its way to an operation that depends on its type."""
 
     dtype: DType
 

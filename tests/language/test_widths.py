@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import ml_dtypes
 import numpy as np
 import pytest
-from harness import DTYPES, random_array, source_of
+from harness import DTYPES, on_tiles, random_array, source_of
 
-from hwmodel import pl
+from hwmodel import pl, vf
 
 INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64]
 OPERATORS = [operator.add, operator.sub, operator.mul, operator.and_, operator.xor, operator.lt, operator.eq]
@@ -188,3 +188,19 @@ def test_a_thread_computes_in_32_bits():
     out = np.zeros(2, np.int64)
     overflows = [finding for finding in kernel(out, 2**16).findings if "overflows int32" in finding.message]
     assert out.tolist() == [2**32 - 1, 0] and [finding.count for finding in overflows] == [2]
+
+
+def test_a_vector_function_tells_equal_arguments_of_different_types_apart():
+    @pl.vector_function
+    def fill(tile, a, b):
+        register = vf.full((a - b) // 2, dtype=pl.DT_INT32)
+        vf.store_align(tile, register, vf.create_mask(dtype=pl.DT_INT32))
+
+    def body(folded, signed, unsigned):
+        fill(folded, 2, 5)
+        fill(signed, pl.astype(2, pl.DT_INT32), pl.astype(5, pl.DT_INT32))
+        fill(unsigned, pl.astype(2, pl.DT_UINT32), pl.astype(5, pl.DT_UINT32))
+
+    outputs = np.zeros((3, 64), np.int32)
+    on_tiles(body, *outputs)
+    assert outputs[:, 0].tolist() == [-2, -1, 2**31 - 2]

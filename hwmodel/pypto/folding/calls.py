@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 
-from hwmodel.dtypes import BOOL, FP32, DType
+from hwmodel.dtypes import DType
 from hwmodel.pypto.callees import unwrapped
 from hwmodel.pypto.folding import rules
 from hwmodel.pypto.folding.expressions import Expressions, evaluated
 from hwmodel.pypto.folding.known import (
-    INDEX,
     UNKNOWN,
     Constant,
     Data,
@@ -29,7 +28,7 @@ from hwmodel.pypto.folding.known import (
     parts,
 )
 from hwmodel.pypto.folding.merging import at_run_time
-from hwmodel.pypto.folding.operations import by_name, operation_name, result_of
+from hwmodel.pypto.folding.operations import by_name, operation_name, result_of, type_to_tell
 from hwmodel.pypto.folding.parameters import bound
 from hwmodel.pypto.folding.plan import HOST, INLINED, PLAIN, Call, FieldTypes, Label, Plan, Read, Variant
 from hwmodel.pypto.source import Source, marked_source
@@ -188,14 +187,11 @@ class Calls(Expressions):
         return result
 
     def _label(self, node: ast.Call, name: str, call: Call) -> None:
-        """`vf` operations tell an index from a typed integer, and a scale must not be a narrow float."""
-        operands = [(each.value, dict(call.keywords).get(each.arg or "", UNKNOWN)) for each in node.keywords]
+        operands = [(each.value, each.arg, dict(call.keywords).get(each.arg or "", UNKNOWN)) for each in node.keywords]
         if call.arguments and len(call.arguments) == len(node.args):
-            operands += zip(node.args, call.arguments, strict=True)
-        for operand, known in operands:
-            dtype = scalar.dtype if (scalar := as_scalar(known)) else INDEX
-            matters = name.startswith("vf.") or (dtype.is_float and isinstance(known, Variable))
-            if matters and dtype not in (INDEX, BOOL, FP32) and not isinstance(operand, ast.Starred):
+            operands += [(operand, None, known) for operand, known in zip(node.args, call.arguments, strict=True)]
+        for operand, keyword, known in operands:
+            if (dtype := type_to_tell(name, keyword, known)) and not isinstance(operand, ast.Starred):
                 self.plan.decide(operand, Label(dtype), "passed")
 
     def _launch(self, node: ast.Call, call: Call) -> Known:

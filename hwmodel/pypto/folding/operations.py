@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from hwmodel.dtypes import INT32, INT64, UINT32, DType
+from hwmodel.dtypes import BOOL, FP32, INT32, INT64, UINT32, DType
 from hwmodel.findings import Fault
 from hwmodel.pypto.folding.known import (
     INDEX,
@@ -17,6 +17,7 @@ from hwmodel.pypto.folding.known import (
     Known,
     Variable,
     as_items,
+    as_scalar,
     declared,
 )
 from hwmodel.pypto.folding.merging import NONE, at_run_time
@@ -67,6 +68,15 @@ def _positional_names(function: Any) -> list[str]:
 
 def by_name(function: Any, arguments: Sequence[Known], keywords: Mapping[str, Known]) -> dict[str, Known]:
     return dict(zip(_positional_names(function), arguments, strict=False)) | dict(keywords)
+
+
+def type_to_tell(operation: str, keyword: str | None, operand: Known) -> DType | None:
+    """The type of a scalar operand, if the operation depends on it and the plain value does not show it."""
+    if (scalar := as_scalar(operand)) is None or scalar.dtype in (BOOL, FP32):
+        return None
+    if keyword == "scale":  # a constant is the factor itself, but a run-time integer holds the factor's bits
+        return scalar.dtype if isinstance(operand, Variable) else FP32
+    return scalar.dtype if operation.startswith("vf.") and scalar.dtype is not INDEX else None
 
 
 def element_of(container: Known) -> Known:
