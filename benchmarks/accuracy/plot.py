@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks.accuracy.scoring import Score
+from accuracy.scoring import Score
 
 
 def plot(scores: Sequence[Score], path: Path) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import hwmodel
-from benchmarks.speed import one_tile
-from benchmarks.speed.work import Kernel, answer
+from speed import one_tile
+from speed.work import Kernel, answer
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -13,7 +13,7 @@ import triton.language as tl
 from jax.experimental import pallas as pl
 from jax.experimental.pallas import tpu as pltpu
 
-from benchmarks.speed.work import Kernel, answer
+from speed.work import Kernel, answer
 
 SIDE = 128  # of a matmul tile
 ADD_TILE = (32, 128)

@@ -3,10 +3,10 @@
 import ml_dtypes
 import numpy as np
 import pytest
+from accuracy.silicon import kernels, predict
+from accuracy.silicon.cases import read_cases
+from accuracy.silicon.splits import Whole
 
-from benchmarks.accuracy.silicon import kernels, predict
-from benchmarks.accuracy.silicon.cases import read_cases
-from benchmarks.accuracy.silicon.splits import Whole
 from hwmodel.chip import load_chip
 
 # Today's error in percent, rounded up to a half. Lower a figure when the model improves.

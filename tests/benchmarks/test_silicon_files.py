@@ -3,8 +3,7 @@
 import csv
 
 import pytest
-
-from benchmarks.accuracy.__main__ import main
+from accuracy.command import main
 
 FILE = """\
 format: 2

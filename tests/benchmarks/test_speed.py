@@ -1,9 +1,9 @@
 """What the speed benchmark times gives right values and no finding, here at toy sizes."""
 
 import pytest
+from speed import one_tile, ours, work
 
 import hwmodel
-from benchmarks.speed import one_tile, ours, work
 
 TOYS = {"matmul": (128, 256, 256), "add": (64, 256), "gelu": (16384,), "attention": (128, 256)}
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from statistics import mean
 
 import pytest
+from accuracy.vector.cases import CASES, TILE_OPS, score_vector_cases
+from accuracy.vector.notation import parse
 
-from benchmarks.accuracy.vector.cases import CASES, TILE_OPS, score_vector_cases
-from benchmarks.accuracy.vector.notation import parse
 from hwmodel.chip import load_chip
 
 
 def accuracy(*args):
-    command = [sys.executable, "-m", "benchmarks.accuracy", *args]
+    command = [sys.executable, "benchmarks/accuracy.py", *args]
     return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
 
 

@@ -27,10 +27,10 @@ PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 CODE = re.compile("`([^`]+)`")
 FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
-COMMAND = re.compile(r"hwmodel [a-z]+|pytest|python (?:benchmarks/\w+\.py|-m benchmarks[.\w]+)(?: [a-z]+(?= ))?")
+COMMAND = re.compile(r"hwmodel [a-z]+|pytest|python benchmarks/\w+\.py(?: [a-z]+(?= ))?")
 RUNS_OFFLINE = re.compile(r"(hwmodel|python|pytest|cp) |pip install \.$")
 NOT_RUN = {
-    "python -m benchmarks.(accuracy|speed)": "it takes minutes; the benchmarks' own tests run a few cases",
+    "python benchmarks/(accuracy|speed).py": "it takes minutes; the benchmarks' own tests run a few cases",
     "python benchmarks/conformance.py": "it needs a checkout of PyPTO",
     "pip install -r": "it downloads the peers of the speed benchmark",
     "hwmodel calibrate|--chip card.yaml": "it needs files measured on a card; test_calibration.py uses simulated ones",

@@ -3,9 +3,9 @@
 import re
 
 import numpy as np
+from accuracy.vector.cases import TILE_OPS, score_vector_cases
 from harness import in_section, on_tiles
 
-from benchmarks.accuracy.vector.cases import TILE_OPS, score_vector_cases
 from hwmodel import pl, vf
 from hwmodel.chip import load_chip
 

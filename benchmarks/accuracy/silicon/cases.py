@@ -1,15 +1,15 @@
-"""Reads a file such as cases.yaml. Nothing parses its prose, so rewording a case cannot move a figure."""
+"""Reads a file such as cases/silicon.yaml. Nothing parses its prose, so rewording a case cannot move a figure."""
 
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
-from benchmarks.accuracy.silicon.fields import Bytes, Count, Fields
-from benchmarks.accuracy.silicon.workloads import Workload
+from accuracy.silicon.fields import Bytes, Count, Fields
+from accuracy.silicon.workloads import Workload
 from hwmodel.yamlfile import read_yaml, suggest, validate
 
-CASES = Path(__file__).with_name("cases.yaml")
+CASES = Path(__file__).parents[2] / "cases" / "silicon.yaml"
 FORMAT = 2
 
 Pipe = Literal[

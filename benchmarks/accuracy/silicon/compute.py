@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, PlainValidator, Tag
 
-from benchmarks.accuracy.silicon.fields import Count, Fields, Size, by_kind
-from benchmarks.accuracy.silicon.statements import ADDRESS, NUMBER, Statement, parse
+from accuracy.silicon.fields import Count, Fields, Size, by_kind
+from accuracy.silicon.statements import ADDRESS, NUMBER, Statement, parse
 from hwmodel import pl, vf
 from hwmodel.dtypes import DType
 

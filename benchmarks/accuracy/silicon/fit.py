@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from benchmarks.accuracy.scoring import Score
-from benchmarks.accuracy.silicon.cases import Case
-from benchmarks.accuracy.silicon.predict import GUESSES, run_case, run_cases, score
-from benchmarks.accuracy.silicon.workloads import Matmul, NoKernel
+from accuracy.scoring import Score
+from accuracy.silicon.cases import Case
+from accuracy.silicon.predict import GUESSES, run_case, run_cases, score
+from accuracy.silicon.workloads import Matmul, NoKernel
 from hwmodel.calibration.fit import LinearModel, Measurement, Values
 from hwmodel.chip import Chip, load_chip
 

@@ -1,4 +1,4 @@
-"""Predicts the cases of a file such as cases.yaml by launching their kernels."""
+"""Predicts the cases of a file such as cases/silicon.yaml by launching their kernels."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 import hwmodel
-from benchmarks.accuracy.scoring import Score
-from benchmarks.accuracy.silicon.cases import Case
-from benchmarks.accuracy.silicon.workloads import NoKernel
+from accuracy.scoring import Score
+from accuracy.silicon.cases import Case
+from accuracy.silicon.workloads import NoKernel
 from hwmodel.calibration.fit import may_matter
 from hwmodel.chip import Chip, load_chip
 from hwmodel.trace.lanes import core_id

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import Literal
 
-from benchmarks.accuracy.silicon.fields import Count, Fields, Size, by_kind
-from benchmarks.accuracy.silicon.kernels import Place
+from accuracy.silicon.fields import Count, Fields, Size, by_kind
+from accuracy.silicon.kernels import Place
 
 Order = Literal["rows_outer", "columns_outer"]
 Areas = list[list[Place]]

@@ -4,11 +4,11 @@ from typing import Annotated, Literal, NoReturn, Self
 
 from pydantic import Field, model_validator
 
-from benchmarks.accuracy.silicon import kernels
-from benchmarks.accuracy.silicon.compute import Compute, compiled
-from benchmarks.accuracy.silicon.fields import Bytes, Count, Fields, Name, Size, Slots, by_kind
-from benchmarks.accuracy.silicon.kernels import Place
-from benchmarks.accuracy.silicon.splits import Areas, Order, Split, tiles
+from accuracy.silicon import kernels
+from accuracy.silicon.compute import Compute, compiled
+from accuracy.silicon.fields import Bytes, Count, Fields, Name, Size, Slots, by_kind
+from accuracy.silicon.kernels import Place
+from accuracy.silicon.splits import Areas, Order, Split, tiles
 from hwmodel import pl
 
 _DTYPES = {

@@ -1,17 +1,17 @@
-"""Predicts the cases of a file such as cases.yaml with the scheduler that kernels use."""
+"""Predicts the cases of a file such as cases/vector.yaml with the scheduler that kernels use."""
 
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
 
-from benchmarks.accuracy.scoring import Score
-from benchmarks.accuracy.vector.notation import parse
+from accuracy.scoring import Score
+from accuracy.vector.notation import parse
 from hwmodel.chip import Chip
 from hwmodel.timing.vector import VectorTimer
 from hwmodel.yamlfile import read_yaml, validate
 
-CASES = Path(__file__).with_name("cases.yaml")
+CASES = Path(__file__).parents[2] / "cases" / "vector.yaml"
 TILE_OPS = CASES.with_name("tile_ops.yaml")
 
 

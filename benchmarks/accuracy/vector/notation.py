@@ -1,4 +1,4 @@
-"""Turns a program in the notation of cases.yaml into the microcode that it executes."""
+"""Turns a program in the notation of cases/vector.yaml into the microcode that it executes."""
 
 import re
 from collections.abc import Iterator

@@ -10,7 +10,7 @@
 #   div_int64_*    03_basic_api/02_reg_vector_compute/trait
 #   matmul8192     05_best_practices/01_matrix_compute/matmul_basic_api_high_performance
 #   matmul_lib_*   05_best_practices/01_matrix_compute/matmul_high_performance
-# benchmarks/accuracy/silicon/cases.yaml locates the others.
+# benchmarks/cases/silicon.yaml locates the others.
 format: 1
 extends: _vector-3510
 

@@ -14,7 +14,8 @@ from typing import Any
 
 import pytest
 from _pytest.runner import runtestprotocol
-from conformance_pool import Case
+
+from conformance.pool import Case
 
 MANUAL = Path("docs/zh/pypto_pro")
 TESTS = Path("python/tests/st/pypto_pro/frontend")
@@ -27,7 +28,7 @@ _MANY_KERNELS, _KERNEL_RUNNER = "vf_api/test_vf_basic_ops.py::test_vf_basic_ops"
 
 def not_applicable() -> dict[str, str]:
     """The reason for leaving out each of these files and test functions."""
-    lines = Path(__file__).with_name("conformance_not_applicable.tsv").read_text("utf-8").splitlines()
+    lines = Path(__file__).with_name("not_applicable.tsv").read_text("utf-8").splitlines()
     return dict(line.split("\t") for line in lines)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-RUNNER = Path(__file__).parents[1] / "benchmarks" / "conformance.py"
+RUNNER = Path(__file__).parents[2] / "benchmarks" / "conformance.py"
 PROGRAM = """\
 import pypto_pro.language as pl
 import torch

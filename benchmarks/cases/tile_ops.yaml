@@ -1,4 +1,4 @@
-# The cycle counts that PTO publishes for its tile operations, in the notation of cases.yaml. The programs follow
+# The cycle counts that PTO publishes for its tile operations, in the notation of vector.yaml. The programs follow
 # TBinOp.hpp and TUnaryOp.hpp in include/pto/npu/a5 of the same commit. The source does not say whether a chip or the
 # simulator produced the counts. An id ends in rows x vectors per row.
 

@@ -17,19 +17,20 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.speed.work import NUMPY_KERNELS, Shape
+from speed.work import NUMPY_KERNELS, Shape
 
 ONE_TILE = Path(__file__).with_name("one_tile.py")
 ENVIRONMENT = {
     **os.environ,
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"),
+    "PYTHONPATH": os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.getenv("PYTHONPATH")])),
     "PYTHONDONTWRITEBYTECODE": "",  # an installed package has its byte code, so a checkout needs it too
     "TRITON_INTERPRET": "1",
     "JAX_PLATFORMS": "cpu",
     "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false",
 }
-OURS = [sys.executable, "-m", "benchmarks.speed.ours"]
-NUMPY = [sys.executable, "-m", "benchmarks.speed.work"]
+OURS = [sys.executable, "-m", "speed.ours"]
+NUMPY = [sys.executable, "-m", "speed.work"]
 
 SPEEDUPS = {"triton": 2, "pallas": 15}
 # The two shapes of each scaling row. The smaller already gives every core several tiles.
@@ -88,7 +89,7 @@ class Bench:
     def beside_peers(self, work: str, shape: Shape) -> Iterator[Result]:
         if self.peers is None:
             return
-        sides = [OURS, *([self.peers, "-m", "benchmarks.speed.peers", peer] for peer in SPEEDUPS)]
+        sides = [OURS, *([self.peers, "-m", "speed.peers", peer] for peer in SPEEDUPS)]
         ours, *others = self._best(*(partial(_launch_seconds, side, work, shape) for side in sides))
         for (peer, target), theirs in zip(SPEEDUPS.items(), others, strict=True):
             basis = f"hwmodel {ours:.3f} s, {peer.title()} {theirs:.3f} s"
@@ -139,7 +140,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Result]]] = {
 
 
 def _options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", metavar="PYTHON", help="the Python of an environment with the peers")
     parser.add_argument(
         "--only", action="append", choices=ROWS, metavar="NAME", help="one row, and may be repeated: %(choices)s"
@@ -166,7 +167,3 @@ def main() -> int:
             print(f"{name:<18} {line}", flush=True)
         missed |= not all(result.holds for result in results)
     return int(missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -4,11 +4,11 @@ import argparse
 import re
 from pathlib import Path
 
-from benchmarks.accuracy.scoring import Score, report, write_csv
-from benchmarks.accuracy.silicon.cases import Case, read_cases
-from benchmarks.accuracy.silicon.fit import Fit
-from benchmarks.accuracy.silicon.predict import busiest_pipes, rankings, run_cases, score, tally
-from benchmarks.accuracy.vector.cases import score_vector_cases
+from accuracy.scoring import Score, report, write_csv
+from accuracy.silicon.cases import Case, read_cases
+from accuracy.silicon.fit import Fit
+from accuracy.silicon.predict import busiest_pipes, rankings, run_cases, score, tally
+from accuracy.vector.cases import score_vector_cases
 from hwmodel.calibration.command import write_chip
 from hwmodel.chip import DEFAULT_CHIP, Chip, ConfigError, load_chip
 from hwmodel.launch import OutputError
@@ -26,7 +26,7 @@ def silicon(args: argparse.Namespace, chip: Chip) -> list[Score]:
     pipes, pairs = tally("busiest pipe", busiest_pipes(runs)), tally("pairs in order", rankings(runs, chip))
     print("", report(scores), "", pipes, pairs, sep="\n")
     if args.plot and scores:
-        from benchmarks.accuracy.plot import plot
+        from accuracy.plot import plot
 
         plot(scores, args.plot)
     return scores
@@ -56,11 +56,11 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("--chip", default=DEFAULT_CHIP, metavar="NAME|FILE")
     kernels = argparse.ArgumentParser(add_help=False, parents=[shared])
     kernels.add_argument("--only", default="", metavar="REGEX", help="take the cases whose id has a match")
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     kinds = parser.add_subparsers(dest="kind", required=True)
-    kind = kinds.add_parser("vector", parents=[shared], help="vector functions, written as in vector/cases.yaml")
+    kind = kinds.add_parser("vector", parents=[shared], help="vector functions, written as in cases/vector.yaml")
     kind.set_defaults(run=vector)
-    kind = kinds.add_parser("silicon", parents=[kernels], help="whole kernels, written as in silicon/cases.yaml")
+    kind = kinds.add_parser("silicon", parents=[kernels], help="whole kernels, written as in cases/silicon.yaml")
     kind.set_defaults(run=silicon)
     kind.add_argument("--unscored", action="store_true", help="take the approximate and suspect cases instead")
     kind.add_argument("--plot", type=Path, metavar="OUT.png")
@@ -85,7 +85,3 @@ def main(arguments: list[str] | None = None) -> None:
             write_csv(scores, args.csv)
     except (ConfigError, OutputError, OSError, re.error) as error:
         parser.exit(2, f"error: {error}\n")
-
-
-if __name__ == "__main__":
-    main()

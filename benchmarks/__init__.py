@@ -1,1 +1,0 @@
-"""How far to trust hwmodel, and how fast it is. Each benchmark runs from a checkout with `python -m`."""

@@ -1,0 +1,1 @@
+"""Finds and runs the vendor's programs and tests."""
