@@ -82,6 +82,8 @@ def _afresh() -> Iterator[None]:
     finally:
         for name in list(filter(local_file, sys.modules.keys() - before)):
             del sys.modules[name]
+            package, _, member = name.rpartition(".")
+            getattr(sys.modules.get(package), "__dict__", {}).pop(member, None)  # where `from` would still find it
 
 
 def _course(records: list[Record]) -> list[tuple[str, int]]:

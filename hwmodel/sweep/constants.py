@@ -23,6 +23,10 @@ def constant_names(tree: ast.Module) -> list[str]:
     return list(dict.fromkeys(name for statement in top_level(tree) for name in _assigned(statement)))
 
 
+def imported_names(statement: ast.ImportFrom) -> list[str]:
+    return [alias.asname or alias.name for alias in statement.names]
+
+
 def run_with_constants(text: str, module: ModuleType, values: Mapping[str, object]) -> None:
     """Every statement keeps its line, so that kernels still find their source in the unchanged text."""
     tree = ast.parse(text)
@@ -51,11 +55,13 @@ class _Replacer(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> ast.AST | list[ast.AST]:
         if isinstance(node, _SCOPES | ast.expr):
             return node
-        swept = [name for name in _assigned(node) if name in self._values]
+        is_import = isinstance(node, ast.ImportFrom)  # it may be tried before an assignment, or override one
+        bound = imported_names(node) if isinstance(node, ast.ImportFrom) else _assigned(node)
+        swept = [name for name in bound if name in self._values]
         if not swept:
             return self.generic_visit(node)
         # `M, N = 64, 128` still runs, for the sake of the name that is not swept.
-        statements = [node] if len(swept) < len(_names(node, ast.Store)) else []
+        statements = [node] if is_import or len(swept) < len(_names(node, ast.Store)) else []
         for name in swept:
             assignment = ast.parse(f"{name} = {_VALUES}[{name!r}]").body[0]
             statements.append(ast.increment_lineno(assignment, getattr(node, "lineno", 1) - 1))

@@ -22,6 +22,8 @@ Status = Literal["ok", "hazard", "wrong", "infeasible", "error"]  # best first
 NOT_CHECKED = "values were not checked"
 _REASON_WIDTH = 400
 _OPTION = re.compile(r"--max-(steps|events)( or simulate\([^)]*\))?")  # of `hwmodel run`, which findings name
+# How a finding or a note says that it would take values to be sure.
+_IN_DOUBT = re.compile("which a timing-only launch|timed as free of bank conflicts|index that depends on data")
 
 
 @dataclass
@@ -55,14 +57,20 @@ def judge(launched: Sequence[Record], error: BaseException | None, timing_only: 
         outcome.stopped_at = " ".join(f"{frame.filename}:{frame.lineno}" for frame in _users_frames(error)) or "?"
     if error is not None and is_excused and may_launch_after(error):
         outcome.needs_values = f"launches may follow the check at {outcome.stopped_at.rpartition(os.sep)[2]}"
-    elif lacks_values and (status == "error" or any("run with values" in finding.message for finding in findings)):
+    elif lacks_values and status == "error":
         outcome.needs_values = "it fails without them"
+    elif lacks_values and any(map(_IN_DOUBT.search, _texts(records))):
+        outcome.needs_values = "its time or its findings depend on them"
     return outcome
 
 
 def joined(*remarks: str) -> str:
     shortened = (textwrap.shorten(text[: 4 * _REASON_WIDTH], _REASON_WIDTH, placeholder=" ...") for text in remarks)
     return "; ".join(filter(None, shortened))
+
+
+def _texts(records: Sequence[Record]) -> set[str]:
+    return {text for record in records for text in (*record.notes, *(finding.message for finding in record.findings))}
 
 
 def _verdict(findings: list[Finding], error: BaseException | None, has_launched: bool) -> tuple[Status, str]:

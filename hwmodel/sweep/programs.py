@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hwmodel.sweep.constants import constant_names, run_with_constants, top_level
+from hwmodel.sweep.constants import constant_names, imported_names, run_with_constants, top_level
 from hwmodel.sweep.parcel import Parcel, local_file
 from hwmodel.sweep.sources import Sources, digest, module_name, read_source
 from hwmodel.yamlfile import Node, suggest
@@ -155,7 +155,7 @@ def _choices(name: str, functions: Collection[str]) -> str:
 
 def _imported_names(tree: ast.Module) -> list[str]:
     imports = [statement for statement in top_level(tree) if isinstance(statement, ast.ImportFrom)]
-    return [alias.asname or alias.name for statement in imports for alias in statement.names]
+    return [name for statement in imports for name in imported_names(statement)]
 
 
 def _definition_names(definition: ast.FunctionDef, fixtures: Collection[str]) -> Names:

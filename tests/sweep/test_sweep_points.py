@@ -252,13 +252,21 @@ def test_constants_in_every_form_and_no_state_from_an_earlier_point(project):
         finally:
             D = D * 2
             D += 1
+        try:
+            from math import e as E
+        except ImportError:
+            E = 3
         def run(fifth=C):
-            kernels.note(f"{A},{B},{fifth},{D},{hasattr(os, 'marked')}")
+            kernels.note(f"{A},{B},{fifth},{D},{E},{hasattr(os, 'marked')}")
             os.marked = True
     """
-    sweep = {"program": f"{project.write('p.py', program)}:run", "fixed": {"C": 5, "D": 10}, "grid": {"A": [2, 3]}}
+    sweep = {
+        "program": f"{project.write('p.py', program)}:run",
+        "fixed": {"C": 5, "D": 10, "E": 7},
+        "grid": {"A": [2, 3]},
+    }
     run_sweep(sweep, jobs=1)
-    assert project.noted() == ["2,1,5,21,False", "3,1,5,21,False"]
+    assert project.noted() == ["2,1,5,21,7,False", "3,1,5,21,7,False"]
 
 
 def test_a_function_of_this_process_takes_its_closure_and_kernel_along():

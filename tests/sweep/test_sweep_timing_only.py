@@ -2,12 +2,15 @@
 
 import textwrap
 
+import handmade
 import numpy as np
 import pytest
 
 from hwmodel import pl
+from hwmodel.check import vector_calls
 from hwmodel.launch import load_all
 from hwmodel.sweep import run_sweep
+from hwmodel.sweep.outcome import judge
 from hwmodel.sweep.remainder import may_launch_after
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
@@ -33,6 +36,14 @@ def racing(x: Row):
         part = pl.make_tile(pl.TileType(shape=[1, 64], dtype=pl.DT_FP32), addr=0)
         pl.load(part, x, [0, 0])
         pl.add(part, part, part)
+
+
+@pl.jit
+def all_store(x: Row, y: Row):
+    with pl.section_vector():
+        part = pl.make_tile_group(type=pl.TileType(shape=[1, 64], dtype=pl.DT_FP32), addrs=0, mutex_ids=[0]).current()
+        pl.load(part, x, [0, 0])
+        pl.store(y, part, [0, 0])
 
 
 def run(tile):
@@ -70,8 +81,9 @@ def test_an_ordinary_program_needs_values_at_one_point_only(project, ending):
 @pytest.mark.parametrize(
     ("ending", "why"),
     [
-        ("assert np.allclose(y, 2)\nif tile == 256:\n    racing(y)", "launches may follow the check at p.py:28"),
+        ("assert np.allclose(y, 2)\nif tile == 256:\n    racing(y)", "launches may follow the check at p.py:36"),
         ("for _ in range(1024 // tile):\n    doubling(1024)(x, y)\n    assert y.all()", "launches may follow"),
+        ("all_store[2](x, y)", "its time or its findings depend on them"),
         ("steered(y, x)", "it fails without them"),
         ("if not y.all():\n    raise SystemExit('mismatch')", "it fails without them"),
         ("for _ in range(int(y[0, 0])):\n    doubling(tile // 4)(x, y)", "the program's launches depend on them"),
@@ -87,7 +99,21 @@ def test_no_point_is_ranked_on_a_part_of_its_launches(project, ending, why):
 
 def test_wrong_values_are_allowed_and_named_but_a_wrong_shape_is_not(project):
     results = swept(project, "np.testing.assert_allclose(y, np.ones((1, 8 if tile == 256 else 1024)))", True)
-    assert list(results.status) == ["ok", "ok", "wrong"] and "with values it is not ok: p.py:28" in results.reason[0]
+    assert list(results.status) == ["ok", "ok", "wrong"] and "with values it is not ok: p.py:36" in results.reason[0]
+
+
+def test_a_gather_is_ranked_with_its_bank_conflicts():
+    import embedding
+
+    sizes = {"tokens": 128, "cores": 1}
+    results = run_sweep({"program": embedding.run, "fixed": sizes, "grid": {"padding": [0, 8]}, "timing_only": True})
+    assert list(results.cycles) == [embedding.run(padding=padding, **sizes).cycles for padding in (8, 0)]
+    assert all("its time or its findings depend on them" in reason for reason in results.reason)
+
+
+def test_a_point_needs_values_if_the_checker_could_not_judge_its_masks():
+    unsure = handmade.record([handmade.row("VECTOR", "vf", 0, 9)], notes=[vector_calls._UNKNOWN_LANES])
+    assert judge([unsure], None, timing_only=True).needs_values
 
 
 @pl.jit

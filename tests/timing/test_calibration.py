@@ -79,8 +79,9 @@ def test_each_shape_of_a_program_is_a_measurement(tmp_path, capsys):
 
 def test_l2_is_as_the_profiler_leaves_it_and_no_run_finds_what_the_last_left(tmp_path, capsys):
     first = PROGRAM.format(blocks=16, rows=64).replace("(np.zeros", "(x := np.zeros")
-    (tmp_path / "launches_on_import.py").write_text(first)
-    (program := tmp_path / "p.py").write_text("from launches_on_import import loads, x\nloads[16](x)")
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/launches_on_import.py").write_text(first)
+    (program := tmp_path / "p.py").write_text("from mine import launches_on_import as m\nm.loads[16](m.x)")
     (both := tmp_path / "both.py").write_text(first + "loads[16](x)")
     cold, warm = times(both)
     assert warm < 0.8 * cold
