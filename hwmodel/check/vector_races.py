@@ -1,6 +1,5 @@
 """Races inside a vector function, whose UB accesses are ordered only by register dependences and by mem_bar."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -86,7 +85,7 @@ def reuses_bytes(program: Program) -> bool:
 
 @dataclass(slots=True)
 class _Visitors:
-    """The nodes that have read, or written, some bytes of a chunk since a store last covered those bytes."""
+    """The accesses that have read, or written, some bytes of a chunk since a store last covered those bytes."""
 
     by_bytes: dict[int, list[int]] = field(default_factory=dict)
     all_bytes: int = 0
@@ -110,72 +109,52 @@ class _Visitors:
 
 
 class _Scan:
-    """Visits the nodes in program order. Nodes are known by their index, and sets of loads are bits of an integer."""
+    """Visits the nodes in program order. Accesses are known by their number, and a set of them is an integer's bits."""
 
     def __init__(self, program: Program, indexed: Mapping[int, LaneAddresses], all_lanes: bool) -> None:
         self._program = program
         self._indexed = indexed
         self._all_lanes = all_lanes
-        self._loads: list[int] = []
-        self._stored = 0  # the loads that some store depends on
-        self._first_store: dict[int, int] = {}  # that depends on each load
-        self._barriers: dict[tuple[bool, bool], list[int]] = {kind: [] for kind in _BARRIERS}
+        self._accesses: list[Node] = []
         self._readers: dict[int, _Visitors] = defaultdict(_Visitors)  # by chunk
         self._writers: dict[int, _Visitors] = defaultdict(_Visitors)
 
     def hazards(self) -> Iterator[Hazard]:
         nodes = self._program.nodes
         last_use = {value: index for index, node in enumerate(nodes) for value in node.inputs}
-        sources: dict[int, int] = {}  # the loads that each value depends on, until its last use
+        ready: dict[int, int] = {}  # what is done once each value is there, until its last use
+        # For loads and for stores: what is done once all so far are, and what barriers make the next one wait for.
+        so_far, fenced = [0, 0], [0, 0]
         for index, node in enumerate(nodes):
-            step, loads = node.step, 0
+            step, done = node.step, 0
             for value in node.inputs:
-                loads |= sources.pop(value, 0) if last_use[value] == index else sources.get(value, 0)
+                done |= ready.pop(value, 0) if last_use[value] == index else ready.get(value, 0)
             if isinstance(step, Barrier):
-                for kind, name in _BARRIERS.items():
-                    self._barriers[kind] += [index] * (step.kind in (name, "vv_all"))
-            elif isinstance(step, Load) or (isinstance(step, Indexed) and not step.writes):
-                yield from self._access(index, False, loads)
-                loads |= 1 << len(self._loads)
-                self._loads.append(index)
-            elif isinstance(step, Store | Indexed):
-                for first, stop in _runs(loads & ~self._stored, 0):
-                    self._first_store.update(dict.fromkeys(self._loads[first:stop], index))
-                self._stored |= loads
-                yield from self._access(index, True, loads)
+                for (wrote, writes), name in _BARRIERS.items():
+                    if step.kind in (name, "vv_all"):
+                        fenced[writes] |= so_far[wrote]
+            elif isinstance(step, Load | Store | Indexed):
+                writes = not node.results
+                done |= fenced[writes]
+                yield from self._access(node, writes, done)
+                done |= 1 << len(self._accesses)
+                so_far[writes] |= done
+                self._accesses.append(node)
             for value in node.results:
                 if value in last_use:
-                    sources[value] = loads
+                    ready[value] = done
 
-    def _access(self, index: int, writes: bool, loads: int) -> Iterator[Hazard]:
-        nodes = self._program.nodes
-        for chunk, bits in self._bits(nodes[index]).items():
+    def _access(self, node: Node, writes: bool, done: int) -> Iterator[Hazard]:
+        for chunk, bits in self._bits(node).items():
             readers, writers = self._readers[chunk], self._writers[chunk]
             for wrote, visitors in ((True, writers), (False, readers))[: 1 + writes]:
                 for earlier, both in visitors.meeting(bits):
-                    if not self._ordered(earlier, wrote, index, writes, loads):
+                    if not done >> earlier & 1:
                         for start, stop in _runs(both, chunk * _CHUNK):
-                            yield Hazard(nodes[earlier], nodes[index], _BARRIERS[wrote, writes], start, stop)
+                            yield Hazard(self._accesses[earlier], node, _BARRIERS[wrote, writes], start, stop)
                 if writes:
                     visitors.cover(bits)
-            (writers if writes else readers).add(bits, index)
-
-    def _ordered(self, earlier: int, wrote: bool, later: int, writes: bool, loads: int) -> bool:
-        """`loads` are those that the later node depends on."""
-        if self._barrier_between((wrote, writes), earlier, later):
-            return True
-        if not wrote and loads >> bisect_left(self._loads, earlier) & 1:
-            return True
-        # A load is done before the first store that depends on it, so what orders that store orders the load.
-        store = earlier if wrote else self._first_store.get(earlier, later)
-        if self._barrier_between((True, writes), store, later):
-            return True
-        return loads > 0 and self._barrier_between((True, False), store, self._loads[loads.bit_length() - 1])
-
-    def _barrier_between(self, kind: tuple[bool, bool], first: int, last: int) -> bool:
-        barriers = self._barriers[kind]
-        following = bisect_left(barriers, first)
-        return following < len(barriers) and barriers[following] < last
+            (writers if writes else readers).add(bits, len(self._accesses))
 
     def _bits(self, node: Node) -> dict[int, int]:
         if self._all_lanes and varies(self._program, node):
