@@ -66,7 +66,7 @@ class Checker(Observer):
         for buffer in self._in_gm:
             buffer.accesses = None  # makes room for the record, which is expanded next
         self.shared.advice = self.needs.advice(self.tiles)
-        self.undefined.withdraw(self.races.involve)
+        self.undefined.finish(self.races.explain)
         self.races.finish()
         self.caches.finish()
         self.flags.finish()

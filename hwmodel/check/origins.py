@@ -8,7 +8,7 @@ import numpy as np
 from hwmodel.check.shadow import Shadow
 from hwmodel.check.wording import Tiles, place, tiles_at
 from hwmodel.findings import short
-from hwmodel.isa.memory import Buffer
+from hwmodel.isa.memory import Buffer, Space
 
 WRITE_FIRST = "write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape"
 FAMILY = 256
@@ -24,6 +24,7 @@ class Origin(NamedTuple):
     inner_line: str = ""  # if it is a vector function: the line there that reads
     partial_store: str = ""  # the line of a register store that left those bytes out
     overruns: bool = False  # whether it read outside its tile or tensor
+    unwritten: tuple[Space, int] | None = None  # the first such byte on chip
 
 
 class Origins:
@@ -43,7 +44,7 @@ class Origins:
         return self._numbered[number]
 
     def number(self, origin: Origin, subject: Hashable = None) -> int:
-        key = origin._replace(source=""), subject or origin.source
+        key = origin._replace(source="", unwritten=None), subject or origin.source
         first, members = self._families.setdefault(key, (FAMILY * (len(self._families) + 1), {}))
         if origin not in members:
             members[origin] = first + len(members) if len(members) < FAMILY else members.pop(next(iter(members)))
@@ -69,7 +70,7 @@ class Origins:
                 source += f": the store at {short(store)} leaves them out"
                 fix = "let that store write them too, or keep them out with a mask or pl.set_validshape"
             subject = buffer.space, *tiles_at(buffer.space, run[0], self._tiles)[:1]
-            self._worded[key] = Origin(line, source, fix, inner_line, store, overruns), subject
+            self._worded[key] = Origin(line, source, fix, inner_line, store, overruns, (buffer.space, run[0])), subject
         return self.number(*self._worded[key])
 
 

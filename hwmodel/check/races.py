@@ -7,11 +7,13 @@ import numpy as np
 
 from hwmodel.check.accesses import Access, Use
 from hwmodel.check.flags import Flags
+from hwmodel.check.origins import Origin
 from hwmodel.check.shapes import first_overlap
 from hwmodel.check.wording import Tiles, place, tiles_at, values_written
 from hwmodel.findings import Finding, short
 from hwmodel.isa.memory import Buffer, Space
 from hwmodel.machine.shared import Shared
+from hwmodel.machine.silence import is_silenced
 from hwmodel.trace.log import Event
 
 _PIPE_TYPES = {"SCALAR": "S", "CUBE": "M", "FIXP": "FIX", "VECTOR": "V", "MTE1": "MTE1", "MTE2": "MTE2", "MTE3": "MTE3"}
@@ -44,10 +46,18 @@ class Races:
         self._by_pipes: dict[tuple[str, str], list[Finding]] = defaultdict(list)
         self._against_others: set[tuple[str, Space]] = set()
         self._contested: set[tuple[str, Buffer]] = set()  # lines whose values another write may have replaced
+        self._overtaken: set[tuple[frozenset[str], Space, int, int]] = set()  # writes that a read came before
         self.unit_flag_lines: set[str] = set()
 
-    def involve(self, line: str) -> bool:
-        return any(line in lines and each.severity != "advice" for lines, each in self._findings.items())
+    def explain(self, origin: Origin) -> bool:
+        """Whether the read races. A later read of the same bytes by its pipe may stand for it."""
+        if any(origin.line in lines and each.severity != "advice" for lines, each in self._findings.items()):
+            return True
+        space, byte = origin.unwritten or (None, 0)
+        return any(
+            theirs is space and start <= byte < stop and not is_silenced(self._findings[lines])
+            for lines, theirs, start, stop in self._overtaken
+        )
 
     def is_contested(self, line: str, buffer: Buffer) -> bool:
         return (line, buffer) in self._contested
@@ -69,6 +79,8 @@ class Races:
             finding = self._findings[lines] = Finding("race", "advice", "", count=0)
             self._shared.findings["race", earlier.line, later.line] = finding
         finding.count += 1
+        if buffer.on_chip and earlier.use is Use.READ:
+            self._overtaken.add((lines, buffer.space, later.start, later.start + later.shape.length))
         self._shared.culprits.rows(finding, earlier.row, later.row)
         if finding.message and (equal or finding.severity == "warning"):
             return

@@ -13,7 +13,7 @@ from hwmodel.check.unwritten import first_unwritten, note_written, unwritten_ele
 from hwmodel.check.vector_culprit import Culprits
 from hwmodel.check.vector_flow import replay_marks
 from hwmodel.check.wording import Tiles
-from hwmodel.findings import short
+from hwmodel.findings import Finding, short
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
 from hwmodel.isa.simt import ThreadBlock
@@ -77,18 +77,21 @@ class UndefinedData:
         if not is_scalar:
             self._shared.culprits.rows(finding, self._shared.log.count)
 
-    def withdraw(self, races_at: Callable[[str], bool]) -> None:
-        """A read that overtook its write, or left its tile or tensor, is one fault, and is reported as that."""
-        findings = self._shared.findings
-        overruns = {
-            each.lines[0] for each in findings.values() if each.kind == "out-of-bounds" and not is_silenced(each)
-        }
-        for key, finding in list(findings.items()):
-            origin = self._reported.get(id(finding))
-            if origin and (
-                races_at(origin.line) or (origin.overruns and (origin.inner_line or origin.line) in overruns)
-            ):
-                del findings[key]
+    def finish(self, races: Callable[[Origin], bool]) -> None:
+        """Leave one finding for each origin, and none for a read that is reported as a race or as out of bounds."""
+        findings = {key: each for key, each in self._shared.findings.items() if not is_silenced(each)}
+        overruns = {each.lines[0] for each in findings.values() if each.kind == "out-of-bounds"}
+        firsts: dict[Origin, Finding] = {}
+        for key, finding in findings.items():
+            if (origin := self._reported.get(id(finding))) is None:
+                continue
+            if races(origin) or (origin.overruns and (origin.inner_line or origin.line) in overruns):
+                del self._shared.findings[key]
+            elif (first := firsts.setdefault(origin, finding)) is not finding:
+                first.count += finding.count
+                first.lines.insert(len(first.lines) - len(finding.lines) + 1, finding.lines[0])
+                first.events += finding.events
+                del self._shared.findings[key]
 
     def follow_regions(self, instruction: Instruction, line: str) -> None:
         """It is about to be executed."""

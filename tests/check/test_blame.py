@@ -88,6 +88,14 @@ def test_an_origin_outlasts_any_number_of_others():
     assert blamed(text)[1] == ["pl.exp(kept, spare)"]
 
 
+def test_one_origin_that_reaches_two_stores_is_one_finding():
+    body = ["pl.exp(b, a)", "pl.store(y, b, [0, 0])", "pl.store(y, b, [1, 0])"]
+    finding, lines = blamed(kernel(["pass"], body))
+    assert (finding.count, len(finding.events), lines) == (2, 2, [body[2], body[0]])
+    body[1] += "  # hwmodel: ignore[uninitialized]"
+    assert blamed(kernel(["pass"], body))[0].count == 1
+
+
 def test_only_the_threads_that_read_undefined_data_pass_it_on():
     text = """
         @pl.simt.function(max_threads=64)
