@@ -194,3 +194,18 @@ def test_a_race_between_threads_names_the_line_in_their_body():
 
     (finding,) = on_tiles(lambda tile: clash[8](tile), np.zeros(8, np.int32)).findings
     assert finding.kind == "race" and source_of(finding.lines[0]).startswith("tile[0, 0] =")
+
+
+def test_a_thread_computes_in_the_widths_of_its_elements():
+    @pl.simt.function(max_threads=1)
+    def subtract(operands, result):
+        result[0, 0] = operands[0, 0] - operands[0, 1]
+
+    @pl.jit
+    def kernel(operands: pl.Tensor[[1, 2], pl.DT_UINT32], result: pl.Tensor[[1, 1], pl.DT_INT64]):
+        with pl.section_vector():
+            subtract[1](operands, result)
+
+    result = np.zeros((1, 1), np.int64)
+    kernel(np.uint32([[3, 5]]), result)
+    assert result.item() == 2**32 - 2
