@@ -66,7 +66,9 @@ def test_lines_agree_with_the_events(launch):
         rows = events[np.all([events[key] == cost[key] for key in ("line", "pipe", "op")], 0)]
         assert cost["busy_cycles"] == sum(cycles_in(on, span).sum() for _, on in rows.groupby("core", observed=True))
     assert all(limit.least_cycles <= launch.cycles for limit in launch.limits)
-    assert launch.explain().startswith(launch.summary())
+    # Of advice, the summary has only the gist.
+    assert launch.explain().startswith(launch.summary().partition("\n  advice [")[0])
+    assert all(str(finding) in launch.explain() for finding in launch.findings)
 
 
 def test_the_path_of_a_small_kernel():
