@@ -88,8 +88,10 @@ def test_accumulating_over_parts_of_l1(phased):
                 pl.move(right, tall, [k, 0])
                 if k == 0:
                     pl.matmul(total, left, right, phase=partial)
+                elif k == 32:
+                    pl.matmul_acc(total, total, left, right, phase=partial)
                 else:
-                    pl.matmul_acc(total, total, left, right, phase=final if k == 64 else partial)
+                    pl.matmul_acc(total, total, left, right, phase=final)
             pl.store(c, total, [row, 0], phase=pl.STPhase.Final if phased else None)
 
     launch(a, b, c, cube=cube)

@@ -36,7 +36,7 @@ def check_product(left_dtype, right_dtype, m=64, n=64, shift=0):
     a_exponents, b_exponents = rng.integers(-1, 2, (m, 8)) + shift, rng.integers(-1, 2, (n, 8)) - shift
     c = junk((m, n), np.float32)
 
-    def staged(tensor, start, dtype, memory, address, layout, shape, valid, **options):
+    def through_l1(tensor, start, dtype, memory, address, layout, shape, valid, **options):
         in_l1, in_l0 = tile(shape, dtype, Mat, address, layout=layout), tile(shape, dtype, memory, compact=1)
         pl.set_validshape(in_l1, valid)
         pl.set_validshape(in_l0, valid)
@@ -53,10 +53,10 @@ def check_product(left_dtype, right_dtype, m=64, n=64, shift=0):
         for k in pl.range(0, 256, 128):
             byte = k * left_dtype.bits // 8
             operands = (
-                staged(a, [0, byte], left_dtype, Left, 0, pl.NZ, [64, 128], [m, 128]),
-                staged(b, [0, byte], right_dtype, Right, 0x4000, pl.ZN, [128, 64], [128, n], order=[1, 0]),
-                staged(of_a, [0, k // 64, 0], E8M0, ScaleLeft, 0x8000, pl.ZZ, [64, 4], [m, 4]),
-                staged(of_b, [0, k // 64, 0], E8M0, ScaleRight, 0x9000, pl.NN, [4, 64], [4, n], order=[1, 0]),
+                through_l1(a, [0, byte], left_dtype, Left, 0, pl.NZ, [64, 128], [m, 128]),
+                through_l1(b, [0, byte], right_dtype, Right, 0x4000, pl.ZN, [128, 64], [128, n], order=[1, 0]),
+                through_l1(of_a, [0, k // 64, 0], E8M0, ScaleLeft, 0x8000, pl.ZZ, [64, 4], [m, 4]),
+                through_l1(of_b, [0, k // 64, 0], E8M0, ScaleRight, 0x9000, pl.NN, [4, 64], [4, n], order=[1, 0]),
             )
             if k == 0:
                 pl.matmul_mx(total, *operands)
