@@ -113,6 +113,11 @@ class Fault(ValueError):
         return self.message
 
 
+def endless(evidence: str) -> Fault:
+    advice = "If it is only long, raise the limit with --max-steps or simulate(max_steps=...)"
+    return Fault(f"{evidence}, and is stopped here as endless. {advice}", "deadlock")
+
+
 class UnknownName(Fault, AttributeError):
     """A name that a front end lacks. It is an AttributeError too, so that `hasattr` and imports work."""
 

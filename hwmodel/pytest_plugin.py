@@ -76,9 +76,8 @@ class _EmptyL2:
 
 
 def _empty_l2() -> None:
-    settings = session.current()
-    if settings.warm_l2:
-        L2Cache.__init__(settings.warm_l2, settings.chip.l2)
+    if l2 := session.current().warm_l2:
+        l2.clear()
 
 
 @dataclass

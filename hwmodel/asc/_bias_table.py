@@ -32,7 +32,7 @@ def copy_l12bt(dst: Tile | Pointer | int, src: Tile | Pointer, *numbers: int, **
     `dst` is a Bias tile or a byte offset into the BiasTable, and `size` counts source bytes.
     It does nothing on a vector core.
     """
-    core, source = stream(_OP).core, pointer_into(f"the source of {_OP}", src, MemorySpace.Mat)
+    core, source = stream(_OP), pointer_into(f"the source of {_OP}", src, MemorySpace.Mat)
     names = ("size",) if len(numbers) + len(named) == 1 else _BURST_FORM
     if len(numbers) + len(named) != len(names) or set(named) != set(names[len(numbers) :]):
         raise Fault(f"after dst and src, {_OP} takes either size, or {', '.join(_BURST_FORM)}")
@@ -42,7 +42,7 @@ def copy_l12bt(dst: Tile | Pointer | int, src: Tile | Pointer, *numbers: int, **
     bursts = _one_burst(*values) if len(values) == 1 else _bursts(*values)
     in_table = isinstance(dst, Tile | Pointer)
     address = pointer_into("dst", dst, MemorySpace.Bias).address if in_table else integer("dst", dst, 0)
-    _check(address, source, bursts, core.shared.chip.buffers[Space.BIAS_TABLE.key].alignment)
+    _check(address, source, bursts, core.figures(Space.BIAS_TABLE).alignment)
     per_block = BLOCK_BYTES // source.dtype.size
     shape, pitch = (bursts.number, bursts.length * per_block), (bursts.length + bursts.source_gap) * per_block
     rows = Region(source.tile.buffer, source.address, source.dtype, strided(shape, (pitch, 1), source.dtype.bits))

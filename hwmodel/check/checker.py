@@ -11,6 +11,7 @@ from hwmodel.check.advice import Lock, Needs
 from hwmodel.check.cache import ScalarCache, ScalarCaches
 from hwmodel.check.flags import Flags
 from hwmodel.check.order import Order
+from hwmodel.check.origins import Origin
 from hwmodel.check.races import Race, Races
 from hwmodel.check.shapes import Shapes
 from hwmodel.check.threads import check_threads
@@ -23,7 +24,8 @@ from hwmodel.isa.vector.program import VectorCall
 from hwmodel.layout import FRACTAL_ROWS
 from hwmodel.machine.chip import Machine
 from hwmodel.machine.core import Core
-from hwmodel.machine.observer import Observer, PipeObserver
+from hwmodel.machine.observer import Observer
+from hwmodel.machine.pipe import PipeObserver
 from hwmodel.machine.tasks import Task
 from hwmodel.trace.log import Names
 
@@ -35,15 +37,15 @@ _NEVER = 1 << 62
 class Checker(Observer):
     def __init__(self, machine: Machine) -> None:
         self.shared = shared = machine.shared
-        self.tiles = machine.tiles
+        self.tiles = shared.tiles
         self.block_starts = [0] * machine.pipe_count  # the row at which each agent began its present block
         self.scalar_agents = [0] * machine.pipe_count  # of each agent's core
         self.flags = Flags(shared, self.scalar_agents)
-        self.races = Races(shared, machine.tiles, self.flags)
+        self.races = Races(shared, shared.tiles, self.flags)
         self.caches = ScalarCaches(shared)
         self.needs = Needs()
-        self.undefined = UndefinedData(shared, machine.tiles)
-        self.vector_calls = VectorCalls(shared, machine.tiles)
+        self.undefined = UndefinedData(shared, shared.tiles)
+        self.vector_calls = VectorCalls(shared, shared.tiles)
         self._agents = Names()
         self._shapes = Shapes()
         self._in_gm: list[Buffer] = []
@@ -61,6 +63,13 @@ class Checker(Observer):
         else:
             buffer.accesses = GmAccesses(self._shapes)
             self._in_gm.append(buffer)
+
+    def doubt(self, extent: Extent, line: str) -> Origin | None:
+        return self.undefined.origin([extent], line)
+
+    def used(self, doubt: object, use: str, line: str) -> None:
+        assert isinstance(doubt, Origin)
+        self.undefined.report(f"an undefined scalar {use}", line, doubt, is_scalar=True)
 
     def finish(self) -> None:
         for buffer in self._in_gm:
@@ -90,7 +99,7 @@ class _PipeChecker(PipeObserver):
     def __init__(self, checker: Checker, core: Core, pipe: Pipe, orders: dict[Pipe, Order]) -> None:
         self._checker = checker
         self._core = core.name
-        self._on_cube = core.is_cube
+        self._on_cube = core.place.is_cube
         self._unit = core.pipes[pipe]
         self._order = orders[pipe]
         self._undefined = None if checker.shared.skipped else checker.undefined
@@ -120,6 +129,7 @@ class _PipeChecker(PipeObserver):
                 undefined.follow_call(instruction, verdict.reads, verdict.writes, line)
         else:
             instruction.execute()
+            self._checker.shared.report_breaches(instruction, line)  # a cause comes before its effects
             if isinstance(instruction, ThreadBlock):
                 undefined.follow_threads(instruction, line)
 

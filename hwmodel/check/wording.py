@@ -1,15 +1,11 @@
 """What messages call bytes and tiles."""
 
-from collections.abc import Mapping
-
 from hwmodel.findings import short
 from hwmodel.isa.memory import Buffer, Space
-from hwmodel.machine.observer import TileLabel
+from hwmodel.machine.tiles import Tiles
 from hwmodel.trace.record import TileUse
 
-Tiles = Mapping[TileUse, TileLabel]
 _MOST_TILES = 3
-_MOST_MAP_ROWS = 16
 
 
 def tiles_at(space: Space, byte: int, tiles: Tiles) -> list[TileUse]:
@@ -45,19 +41,3 @@ def values_written(equal: bool | None) -> str:
     if equal is None:
         return " That is harmless if they write equal values, which a timing-only launch cannot tell."
     return " They write equal values here, and the result is right as long as they always do." * equal
-
-
-def buffer_map(space: Space, tiles: Tiles) -> str:
-    """The tiles placed so far, a line for each stretch that one statement declares."""
-    stretches: list[tuple[int, int, str]] = []
-    for tile in sorted(tile for tile in tiles if tile.buffer == space):
-        start, stop = tile.address, tile.address + tile.size
-        owner = f"{short(tile.line)}  {tiles[tile].name.partition('[')[0]}".rstrip()
-        if stretches and stretches[-1][2] == owner and start <= stretches[-1][1]:
-            start, earlier_stop, _ = stretches.pop()
-            stop = max(stop, earlier_stop)
-        stretches.append((start, stop, owner))
-    rows = [f"    {start:>7} to {stop:>7}  {owner}" for start, stop, owner in stretches]
-    if len(rows) > _MOST_MAP_ROWS:
-        rows[: 1 - _MOST_MAP_ROWS] = [f"    ({len(rows) - _MOST_MAP_ROWS + 1} more before these)"]
-    return "\n".join(["", f"  {space} already holds:", *rows]) if rows else ""

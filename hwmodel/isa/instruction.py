@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hwmodel.dtypes import DType
-from hwmodel.findings import Fault
+from hwmodel.findings import Fault, Kind
 from hwmodel.isa.memory import Extent, Region, Space
 from hwmodel.isa.microcode import LaneAddresses, Microcode
 
@@ -69,6 +69,14 @@ class UnitFlag(Enum):
     FLIP = auto()  # hand the blocks to the other pipe afterwards
 
 
+class Breach(NamedTuple):
+    """A broken rule that the chip lets pass, and that shows only in the data."""
+
+    kind: Kind
+    message: str
+    line: str = ""  # unless it is the instruction's
+
+
 @dataclass(slots=True, eq=False)
 class Instruction:
     """`compute` maps one array per read to one array per write, and has no other effect.
@@ -87,6 +95,7 @@ class Instruction:
     on_codes: bool = False
     unit_flag: UnitFlag | None = None
     atomic: bool = False  # it adds to GM: the destination is both read and written, indivisibly
+    breaches: Sequence[Breach] = ()  # that `execute` has met
 
     def execute(self) -> None:
         if self.compute is unchanged and self.on_codes and len(self.reads) == 1:  # a plain copy
@@ -95,10 +104,12 @@ class Instruction:
         for region, codes in zip(self.writes, self.results([region.read() for region in self.reads]), strict=True):
             region.write(codes)
 
-    def relocated(self, region: Region) -> "Instruction":
-        """The same load or store, with `region` as its side in GM."""
+    def relocated(self, address: int) -> "Instruction":
+        """The same load or store, with its side in GM at `address`."""
         reads, writes = self.reads, self.writes
-        if reads[0].buffer.on_chip:
+        old = writes[0] if (stores := reads[0].buffer.on_chip) else reads[0]
+        region = type(old)(old.buffer, address, old.dtype, old.pattern)
+        if stores:
             reads, writes = (*reads[:-1], region) if self.atomic else reads, (region,)
         else:
             reads = (region,)

@@ -36,7 +36,7 @@ class Space(StrEnum):
 
 
 class Buffer:
-    """One core's copy of an on-chip buffer, or one host allocation in GM."""
+    """Addressable bytes: one host allocation in GM, or one core's copy of an on-chip buffer."""
 
     __slots__ = ("space", "on_chip", "data", "size", "name", "base", "allocation", "shadow", "accesses")
 
@@ -119,7 +119,7 @@ class Pattern:
         self.shape = shape
         self.bits = bits
         self.size = ceil_div(shape[0] * shape[1] * bits, 8)
-        self._axes = rows, cols = [_Axis.of(*axis) for axis in zip(modes(layout), origin, shape, strict=True)]
+        self.axes = rows, cols = [_Axis.of(*axis) for axis in zip(modes(layout), origin, shape, strict=True)]
         if max(shape) > _LONGEST_AXIS or abs(rows.last()) + abs(cols.last()) >= FAR:
             raise Fault(f"an access to {list(shape)} elements reaches further than any memory", "out-of-bounds")
         last = int(rows.offsets().max() + cols.offsets().max()) if self.size else -1
@@ -149,12 +149,12 @@ class Pattern:
 
     def offsets(self) -> np.ndarray:
         """Of every element, in elements."""
-        rows, cols = self._axes
+        rows, cols = self.axes
         return rows.offsets()[:, None] + cols.offsets()
 
     @cached_property
     def spans(self) -> np.ndarray:
-        sparse, dense = sorted(self._axes, key=lambda axis: (axis.inner_stride == 1, axis.length))
+        sparse, dense = sorted(self.axes, key=lambda axis: (axis.inner_stride == 1, axis.length))
         runs = merge_spans(dense.offsets(), dense.offsets() + 1)
         starts, stops = ((sparse.offsets()[:, None] + runs[:, side]).ravel() * self.bits for side in (0, 1))
         return merge_spans(starts // 8, (stops + 7) // 8)

@@ -10,7 +10,7 @@ import numpy as np
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
 from hwmodel.isa.arithmetic import scalar_codes
-from hwmodel.isa.instruction import Flow, Instruction, Pipe, SimtWork, unchanged
+from hwmodel.isa.instruction import Breach, Flow, Instruction, Pipe, SimtWork, unchanged
 from hwmodel.isa.memory import Buffer, Extent, Region, Space, merge_spans, strided
 
 WARP_SIZE = 32
@@ -54,9 +54,10 @@ class Touch(NamedTuple):
 class Accesses:
     """What the threads of one call have touched: the (address, size) of elements, by buffer."""
 
-    overrun: Callable[[str], object]
+    line: Callable[[], str]  # at which the running thread is
     is_missing: Callable[[Extent], bool] | None  # given in a timing-only launch, whose threads store nothing
-    line: Callable[[], str] = str  # at which the running thread is
+    max_steps: int  # of a thread
+    breaches: list[Breach] = field(default_factory=list)
     thread: int = 0
     count: int = 0
     touches: dict[Buffer, dict[Touch, None]] = field(default_factory=dict)  # in order
@@ -117,7 +118,8 @@ class Array:
         )
         last = sum((size - 1) * stride for size, stride in zip(self.shape, self.strides, strict=True))
         if not 0 <= offset <= last:
-            self.accesses.overrun(f"element {[int(each) for each in given]} lies outside {self.name}")
+            message = f"element {[int(each) for each in given]} lies outside {self.name}"
+            self.accesses.breaches.append(Breach("out-of-bounds", message, self.accesses.line()))
         self.accesses.count += 1
         return element
 
@@ -131,6 +133,7 @@ class ThreadBlock(Instruction):
         super().__init__(name, Pipe.VECTOR, SimtWork(0), Flow.MIXES, unchanged, (), ())
         self.threads = threads
         self.accesses = accesses
+        self.breaches = accesses.breaches
 
     def execute(self) -> None:
         counts = []

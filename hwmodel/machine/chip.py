@@ -1,8 +1,6 @@
 """The whole chip for one launch: it hands blocks to cores, runs them, and yields the record."""
 
-import gc
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
 import numpy as np
@@ -10,21 +8,24 @@ import simpy
 
 from hwmodel.chip import chip_digest
 from hwmodel.findings import KernelError
-from hwmodel.isa.memory import Buffer, Space
+from hwmodel.isa.memory import Space
 from hwmodel.machine.assumptions import assumption_notes
-from hwmodel.machine.core import Core, Storage
-from hwmodel.machine.cross_core import CrossCoreFlags, KernelKind
+from hwmodel.machine.core import Core
+from hwmodel.machine.cross_core import CrossCoreFlags
 from hwmodel.machine.deadlock import Deadlock
-from hwmodel.machine.observer import Observer, TileLabel
+from hwmodel.machine.dispatch import Dispatcher
+from hwmodel.machine.observer import Observer
+from hwmodel.machine.polling import Polls
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.silence import is_silenced
-from hwmodel.machine.sync import Stream
-from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, BlockRun, ChipFacts, Record, TileUse
+from hwmodel.machine.skipped import SkippedWrites
+from hwmodel.machine.tape import Feed, KernelKind, Place
+from hwmodel.timing.l2 import L2Cache
+from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, BlockRun, ChipFacts, Record
 
 Progress = Callable[[int, int, int], None]  # blocks done, instructions started, cycle
 _Seat = tuple[int, list[tuple[bool, int]]]  # an AI core's number, and (is_cube, sub_core) for each sub-core of a block
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _CUT_NOTE = (
     "The trace is cut after {:,} of {:,} events (--max-events). Cycles, busy times and bytes are exact. The"
     " timeline and the tables by line and by cause hold only up to the cut, and there is no critical path."
@@ -33,27 +34,32 @@ _CUT_NOTE = (
 
 class Machine:
     def __init__(
-        self, settings: MachineSettings, kind: KernelKind, block_dim: int, tensors: Iterable[Buffer], progress: Progress
+        self,
+        settings: MachineSettings,
+        kind: KernelKind,
+        block_dim: int,
+        l2: L2Cache,
+        skipped: SkippedWrites | None,
+        progress: Progress,
     ) -> None:
         self.kind = kind
         self.block_dim = block_dim
-        self.shared = Shared(settings, tensors, self._tick)
+        self.shared = Shared(settings, l2, skipped, self._tick)
         self.cross_core = CrossCoreFlags(kind, block_dim)
-        self.tiles: dict[TileUse, TileLabel] = {}
         self._progress = progress
-        self._running: dict[Core, Stream] = {}
+        self._running: dict[Core, Dispatcher] = {}
         self._finished: list[BlockRun] = []
         self._blocks_started = self._blocks_done = 0
         self._observer = Observer()
+        self._polls = Polls(self._running, self._block_is_starting)
 
-    def run(self, body: Callable[[Stream], None], observer: Observer | None = None) -> None:
-        """Call `body` once for every sub-core of every block."""
+    def run(self, feed: Feed, observer: Observer | None = None) -> None:
         self._observer = observer or self._observer
         env, blocks = self.shared.clock.env, iter(range(self.block_dim))
         for seat in self._seats():
-            env.process(self._serve(seat, blocks, body))
+            env.process(self._serve(seat, blocks, feed))
         try:
-            with np.errstate(all="ignore"), _rare_collections():
+            with np.errstate(all="ignore"):
                 env.run()
             if self._running:
                 raise KernelError(Deadlock(self._running.values(), self.cross_core, self._blocks_started).finding())
@@ -69,19 +75,9 @@ class Machine:
             len(CUBE_PIPES if is_cube else VECTOR_PIPES) for _, members in self._seats() for is_cube, _ in members
         )
 
-    def can_go_on(self, polling: Mapping[Core, int]) -> bool:
-        """Whether anything can still happen, apart from what the `polling` cores have issued since the given cycles."""
+    def _block_is_starting(self) -> bool:
         seats_in_use = len({core.block for core in self._running})
-        if self._blocks_started < self.block_dim and seats_in_use < self._blocks_started - self._blocks_done:
-            return True
-        for core in self._running:
-            units = core.pipes.values()
-            if core not in polling and not any(unit.on_progress for unit in units):
-                return True
-            for task in (unit.queue[0] for unit in units if unit.queue):
-                if task.issue <= polling.get(core, task.issue) and all(s.time is not None for s, _ in task.waits):
-                    return True
-        return False
+        return self._blocks_started < self.block_dim and seats_in_use < self._blocks_started - self._blocks_done
 
     def _seats(self) -> list[_Seat]:
         ai_cores = range(self.shared.chip.ai_cores)
@@ -90,21 +86,18 @@ class Machine:
         members = [(True, 0)] if self.kind == "cube" else [(True, 0), (False, 0), (False, 1)]
         return [(number, members) for number in ai_cores][: self.block_dim]
 
-    def _serve(
-        self, seat: _Seat, blocks: Iterator[int], body: Callable[[Stream], None]
-    ) -> Generator[simpy.Event, object, None]:
+    def _serve(self, seat: _Seat, blocks: Iterator[int], feed: Feed) -> Generator[simpy.Event, object, None]:
         """A seat that comes free takes the next block."""
         clock, (number, members) = self.shared.clock, seat
         for block in blocks:
             self._blocks_started += 1
-            storage = Storage(f"core{number}", self.shared)
-            cores = [Core(storage, is_cube, sub_core, block, self.shared) for is_cube, sub_core in members]
+            cores = [Core(Place(block, number, *member), self.shared) for member in members]
             endings = [clock.env.event() for _ in cores]
             for core, ending in zip(cores, endings, strict=True):
-                stream = self._running[core] = Stream(core)
+                dispatcher = self._running[core] = Dispatcher(core, self.cross_core, self._polls, self._observer)
                 for unit, observer in zip(core.pipes.values(), self._observer.pipes_of(core), strict=True):
                     unit.observer = observer
-                run = partial(core.run, partial(body, stream), partial(self._finish, core, ending))
+                run = partial(core.run, partial(dispatcher.run, feed), partial(self._finish, core, ending))
                 clock.at(clock.now, run)
             yield clock.env.all_of(endings)
             self._blocks_done += 1
@@ -145,7 +138,7 @@ class Machine:
             events=events,
             names=list(shared.log.names),
             blocks=sorted(blocks, key=lambda run: (run.block, run.core)),
-            tiles=[tile._replace(name=label.name) for tile, label in self.tiles.items()],
+            tiles=[tile._replace(name=label.name) for tile, label in shared.tiles.items()],
             findings=[finding for finding in shared.findings.values() if not is_silenced(finding)],
             advice=shared.advice,
             cut_events=cut,
@@ -154,14 +147,3 @@ class Machine:
         shared.culprits.settle(record.findings, shared.log)
         record.notes += assumption_notes(record, chip)
         return record
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """The queues hold many short-lived objects, which the collector would otherwise scan again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(max(thresholds[0], _OBJECTS_BETWEEN_COLLECTIONS), *thresholds[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

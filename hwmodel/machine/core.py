@@ -1,59 +1,31 @@
-"""One sub-core running one block: its scalar unit, which runs the kernel and feeds the pipes."""
+"""One sub-core running one block: its scalar unit, which feeds the pipes."""
 
 from collections.abc import Callable
 
-import numpy as np
 from greenlet import getcurrent, greenlet
 
-from hwmodel.findings import Fault
+from hwmodel.findings import endless
 from hwmodel.isa.instruction import Pipe
-from hwmodel.isa.memory import POISON, Buffer, Extent, Space
 from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.shared import Shared
+from hwmodel.machine.tape import Place
 from hwmodel.machine.tasks import Task
 from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES
 
 _SCALAR = Pipe.SCALAR
 
 
-def endless(evidence: str) -> Fault:
-    advice = "If it is only long, raise the limit with --max-steps or simulate(max_steps=...)"
-    return Fault(f"{evidence}, and is stopped here as endless. {advice}", "deadlock")
-
-
-class Storage:
-    """The buffers of one AI core, as one block finds them: poisoned, and allocated when first used."""
-
-    def __init__(self, name: str, shared: Shared) -> None:
-        self.name = name
-        self._sizes = shared.chip.buffers
-        self._buffers: dict[tuple[Space, int], Buffer] = {}
-
-    def buffer(self, space: Space, sub_core: int) -> Buffer:
-        key = (space, sub_core if space is Space.UB else 0)
-        if key not in self._buffers:
-            owner = self.core_name(is_cube=space is not Space.UB, sub_core=key[1])
-            data = np.full(self._sizes[space.key].size, POISON, np.uint8)
-            self._buffers[key] = Buffer(space, data, f"{space} of {owner}")
-        return self._buffers[key]
-
-    def core_name(self, is_cube: bool, sub_core: int) -> str:
-        return f"{self.name}.{'cubecore' if is_cube else 'veccore'}{sub_core}"
-
-
 class Core:
-    """The kernel runs on a greenlet, ahead of simulated time, until a queue is full or it needs a pipe's result."""
+    """It runs on a greenlet, ahead of simulated time, until a queue is full or it needs a pipe's result."""
 
-    def __init__(self, storage: Storage, is_cube: bool, sub_core: int, block: int, shared: Shared) -> None:
-        self.name = storage.core_name(is_cube, sub_core)
-        self.storage = storage
-        self.is_cube = is_cube
-        self.sub_core = sub_core
-        self.block = block
+    def __init__(self, place: Place, shared: Shared) -> None:
+        self.place = place
+        self.name = place.name
+        self.block = place.block
         self.shared = shared
         self.pipes = {
-            pipe: PipeUnit(pipe, self.name, block, shared)
-            for pipe in map(Pipe, CUBE_PIPES if is_cube else VECTOR_PIPES)
+            pipe: PipeUnit(pipe, self.name, self.block, shared)
+            for pipe in map(Pipe, CUBE_PIPES if place.is_cube else VECTOR_PIPES)
         }
         self.start = self.time = shared.clock.now  # `time` is the scalar unit's own
         self.stalled_on: tuple[Pipe, str] | None = None  # the full queue, and the line that waits to enter it
@@ -62,9 +34,6 @@ class Core:
         # The scalar unit's work between two stalls is one row, opened when the work begins.
         self._row: int | None = None
         self._resumed = (self.time, 0, -1, "")  # cycle, cycles stalled, the row that ended the stall, and why
-
-    def buffer(self, space: Space) -> Buffer:
-        return self.storage.buffer(space, self.sub_core)
 
     def run(self, body: Callable[[], None], done: Callable[[int], None]) -> None:
         """Run `body`, let the pipes drain, and tell `done` the cycle at which that ends."""
@@ -81,7 +50,7 @@ class Core:
         self._thread.switch()
 
     def abandon(self) -> None:
-        """Unwind the kernel of a launch that failed or was interrupted."""
+        """Unwind the core of a launch that failed or was interrupted."""
         if self._row is not None:
             self.shared.log.set_end(self._row, self.time)
         if self._thread:
@@ -113,13 +82,6 @@ class Core:
             self._await_empty(unit)
             self.time = unit.free_at
             self._resumed = (self.time, 0, unit.free_row, "")
-
-    def check_computed(self, extent: Extent) -> None:
-        if self.shared.skipped and self.shared.skipped.touches(extent):
-            raise Fault(
-                f"this reads byte {extent.address} of {extent.buffer.name},"
-                " which a timing-only launch does not compute: run with values"
-            )
 
     def _await_slot(self, unit: PipeUnit, line: str) -> None:
         self.stalled_on = (unit.pipe, line)

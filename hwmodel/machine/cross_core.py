@@ -1,15 +1,14 @@
 """Flags between cores. Each is a counter at the receiver, kept here as one channel for every sender."""
 
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from hwmodel.findings import Fault
 from hwmodel.isa.instruction import Pipe
 from hwmodel.machine.core import Core
-from hwmodel.machine.sync import Stream
-from hwmodel.machine.tasks import Channel, Task
+from hwmodel.machine.tape import KernelKind
+from hwmodel.machine.tasks import Channel
 
-KernelKind = Literal["vector", "cube", "mixed"]
 IDS = 16
 
 
@@ -41,54 +40,19 @@ class CrossCoreFlags:
         self._block_dim = block_dim
         self.channels: dict[Route, Channel] = {}
 
-    def set(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
-        channels = self._channels_of(stream, pipe, id, reach, sending=True)
-        signals = [channel.next_set(line) for channel in channels]
-        stream.sync(pipe, Task("set_cross_core", line, raises=signals, detail=channels[0].name))
-
-    def wait(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
-        channels = self._channels_of(stream, pipe, id, reach, sending=False)
-        waits = [(channel.next_wait(), channel.name) for channel in channels]
-        stream.sync(pipe, Task("wait_cross_core", line, waits=waits, detail=channels[0].name))
-
-    def meet(self, stream: Stream, cubes: bool, vectors: bool, line: str) -> None:
-        """Hold all launched cubes, all vector cores or both until every one has finished its earlier work."""
-        is_cube = stream.core.is_cube
-        if not (cubes if is_cube else vectors):
-            return
-        stream.barrier_all(line)
-        # The ids are those that the vendor's library takes for this.
-        if not (cubes and vectors):
-            steps = [
-                (self.set, 11 if is_cube else 14, Reach.ALL_BLOCKS),
-                (self.wait, 11 if is_cube else 14, Reach.ALL_BLOCKS),
-            ]
-        elif is_cube:
-            steps = [(self.wait, 12, Reach.OTHER_SIDE), (self.set, 11, Reach.ALL_BLOCKS)]
-            steps += [(self.wait, 11, Reach.ALL_BLOCKS), (self.set, 13, Reach.OTHER_SIDE)]
-        else:
-            steps = [(self.set, 12, Reach.OTHER_SIDE), (self.wait, 13, Reach.OTHER_SIDE)]
-        for step, id, reach in steps:
-            step(stream, Pipe.SCALAR, id, reach, line)
-
     def member(self, core: Core) -> Member:
-        return Member(core.block, core.is_cube, 0 if self._kind == "vector" else core.sub_core)
+        block, _, is_cube, sub_core = core.place
+        return Member(block, is_cube, 0 if self._kind == "vector" else sub_core)
 
     def is_launched(self, member: Member) -> bool:
         return member.block < self._block_dim and self._kind in ("mixed", "cube" if member.is_cube else "vector")
 
-    def _channels_of(self, stream: Stream, pipe: Pipe, id: int, reach: Reach, sending: bool) -> list[Channel]:
-        channels = stream.cross_core.get(key := (pipe, id, reach, sending))
-        if channels is None:
-            me, name, others = self._partners(stream, pipe, id, reach)
-            routes = [Route(me, other, name) if sending else Route(other, me, name) for other in others]
-            channels = stream.cross_core[key] = [
-                self.channels.setdefault(route, Channel(name, None)) for route in routes
-            ]
-        return channels
+    def channels_of(self, core: Core, pipe: Pipe, id: int, reach: Reach, sending: bool) -> list[Channel]:
+        me, name, others = self._partners(core, pipe, id, reach)
+        routes = [Route(me, other, name) if sending else Route(other, me, name) for other in others]
+        return [self.channels.setdefault(route, Channel(name, None)) for route in routes]
 
-    def _partners(self, stream: Stream, pipe: Pipe, id: int, reach: Reach) -> tuple[Member, str, list[Member]]:
-        core = stream.core
+    def _partners(self, core: Core, pipe: Pipe, id: int, reach: Reach) -> tuple[Member, str, list[Member]]:
         me = self.member(core)
         if pipe not in core.pipes:
             raise Fault(f"a cross-core flag cannot use {pipe} on {me}, which has no such pipe")

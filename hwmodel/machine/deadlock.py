@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hwmodel.findings import Finding, short, times
 from hwmodel.machine.cross_core import CrossCoreFlags, Member, Route
+from hwmodel.machine.dispatch import Dispatcher
 from hwmodel.machine.pipe import PipeUnit
-from hwmodel.machine.sync import Stream
 from hwmodel.machine.tasks import Channel, Signal, Task
 
 _MOST_ENTRIES = 12
@@ -26,21 +26,23 @@ class _Why(NamedTuple):
 
 
 class Deadlock:
-    def __init__(self, streams: Iterable[Stream], cross_core: CrossCoreFlags, started_blocks: int) -> None:
-        self._members = {cross_core.member(stream.core): stream for stream in streams}
+    def __init__(self, dispatchers: Iterable[Dispatcher], cross_core: CrossCoreFlags, started_blocks: int) -> None:
+        self._members = {cross_core.member(dispatcher.core): dispatcher for dispatcher in dispatchers}
         self._cross_core = cross_core
         self._routes = {channel: route for route, channel in cross_core.channels.items()}
         self._started_blocks = started_blocks
-        self._units = {unit: stream for stream in self._members.values() for unit in stream.core.pipes.values()}
+        self._units = {
+            unit: dispatcher for dispatcher in self._members.values() for unit in dispatcher.core.pipes.values()
+        }
         self._raisers = {signal: (unit, task) for unit in self._units for task in unit.queue for signal in task.raises}
 
     def finding(self) -> Finding:
         """Cores that are stuck in the same way share an entry. Causes come before their effects."""
         cores: dict[tuple[str, str], list[str]] = defaultdict(list)
         reasons: dict[tuple[str, str], _Why] = {}
-        for stream in self._members.values():
-            for what, line, why in self._stuck(stream):
-                cores[what, line].append(stream.core.name)
+        for dispatcher in self._members.values():
+            for what, line, why in self._stuck(dispatcher):
+                cores[what, line].append(dispatcher.core.name)
                 reasons.setdefault((what, line), why)
         stuck = sorted(reasons.items(), key=lambda item: not item[1].fix)
         entries = [f"  {what} on {_some(cores[what, line])}: {why.clause}." for (what, line), why in stuck]
@@ -54,29 +56,29 @@ class Deadlock:
         message = "\n".join(["no pipe can go on.", *entries, f"  Fix: {fix}."])
         return Finding("deadlock", "error", message, list(dict.fromkeys(lines)))
 
-    def _stuck(self, stream: Stream) -> Iterator[tuple[str, str, _Why]]:
-        for unit in stream.core.pipes.values():
+    def _stuck(self, dispatcher: Dispatcher) -> Iterator[tuple[str, str, _Why]]:
+        for unit in dispatcher.core.pipes.values():
             if unit.queue:
                 task = unit.queue[0]
                 signal, name = _awaited(task)
-                yield f"{unit.pipe} waits for {name} at {short(task.line)}", task.line, self._why(stream, signal)
-        if stream.core.stalled_on:
-            pipe, line = stream.core.stalled_on
+                yield f"{unit.pipe} waits for {name} at {short(task.line)}", task.line, self._why(dispatcher, signal)
+        if dispatcher.core.stalled_on:
+            pipe, line = dispatcher.core.stalled_on
             yield f"SCALAR waits for room in the queue of {pipe} at {short(line)}", line, _Why("nothing more is issued")
 
-    def _why(self, stream: Stream, signal: Signal) -> _Why:
+    def _why(self, dispatcher: Dispatcher, signal: Signal) -> _Why:
         if signal in self._raisers:
             unit, task = self._raisers[signal]
-            where = "" if self._units[unit] is stream else f" of {self._units[unit].core.name}"
+            where = "" if self._units[unit] is dispatcher else f" of {self._units[unit].core.name}"
             clause = f"{unit.pipe}{where} is stuck before the {task.op} at {short(task.line)} that would release it"
             return _Why(clause, [task.line])
         if signal.channel is None:
-            return _Why(*stream.unit_flags.why_never(signal))
+            return _Why(*dispatcher.unit_flags.why_never(signal))
         channel, route = signal.channel, self._routes.get(signal.channel)
-        state, fix = self._sender(route, channel) if route else _further_sets(stream, "the program")
+        state, fix = self._sender(route, channel) if route else _further_sets(dispatcher, "the program")
         clause = f"it is set {times(channel.sets)} and awaited {times(channel.waits)}, and {state}"
-        for other in self._like(stream, channel, route):
-            if other.sets > other.waits and not (other.waits and stream.core.is_issuing):
+        for other in self._like(dispatcher, channel, route):
+            if other.sets > other.waits and not (other.waits and dispatcher.core.is_issuing):
                 clause += f". But {other.name} is set at {short(other.set_line)}, and nothing waits for that"
                 return _Why(clause, [other.set_line], "if that set was meant, give it and the wait the same arguments")
         return _Why(clause, [channel.set_line] * bool(channel.sets), fix)
@@ -101,15 +103,15 @@ class Deadlock:
                 fix = _BOTH_VECTORS if receiver.is_cube else _SECOND_VECTOR
         return state, fix
 
-    def _like(self, stream: Stream, channel: Channel, route: Route | None) -> list[Channel]:
+    def _like(self, dispatcher: Dispatcher, channel: Channel, route: Route | None) -> list[Channel]:
         """The flags that differ from `channel` in one respect."""
         if route:
             channels = self._cross_core.channels
             return [each for other, each in channels.items() if other[:2] == route[:2]]
-        source, target, id = next(key for key, each in stream.flags.items() if each is channel)
+        source, target, id = next(key for key, each in dispatcher.flags.items() if each is channel)
         return [
             each
-            for key, each in stream.flags.items()
+            for key, each in dispatcher.flags.items()
             if key == (target, source, id) or (key[0] == source) + (key[1] == target) + (key[2] == id) == 2
         ]
 
@@ -125,15 +127,15 @@ class Deadlock:
         return []
 
     def _blocker(self, unit: PipeUnit) -> PipeUnit | None:
-        stream = self._units[unit]
+        dispatcher = self._units[unit]
         if not unit.queue:
-            stalled = stream.core.stalled_on
-            return stream.core.pipes[stalled[0]] if stalled and unit.pipe == "SCALAR" else None
+            stalled = dispatcher.core.stalled_on
+            return dispatcher.core.pipes[stalled[0]] if stalled and unit.pipe == "SCALAR" else None
         signal, _ = _awaited(unit.queue[0])
         if signal in self._raisers:
             return self._raisers[signal][0]
         route = self._routes.get(signal.channel) if signal.channel else None
-        sender = self._members.get(route.sender) if route else stream
+        sender = self._members.get(route.sender) if route else dispatcher
         return next(iter(sender.core.pipes.values())) if sender and sender.core.is_issuing else None
 
 
@@ -141,8 +143,8 @@ def _awaited(task: Task) -> tuple[Signal, str]:
     return next(wait for wait in task.waits if wait[0].time is None)
 
 
-def _further_sets(stream: Stream, who: str) -> tuple[str, str]:
-    if stream.core.is_issuing:
+def _further_sets(dispatcher: Dispatcher, who: str) -> tuple[str, str]:
+    if dispatcher.core.is_issuing:
         return f"{who} is stuck before any further set", ""
     return f"{who} has no further set", _ADD_SET
 

@@ -1,6 +1,6 @@
 """Global memory: one address space."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
@@ -15,17 +15,17 @@ class AddressSpace:
     """The tensors of one launch. Bases follow the order of first use, never host pointers, so that runs repeat."""
 
     def __init__(self) -> None:
+        self.buffers: list[Buffer] = []
         self.shapes: list[list[int]] = []
-        self._buffers: dict[Allocation, Buffer] = {}
+        self.layout: tuple[Hashable, ...] = ()  # equal for arguments that differ only in their contents
         self._top = 0
 
-    @property
-    def buffers(self) -> Collection[Buffer]:
-        return self._buffers.values()
-
-    def map(self, name: str, allocation: Allocation, storage: np.ndarray, shape: Sequence[int]) -> Buffer:
-        self.shapes.append(list(shape))
-        if allocation not in self._buffers:
-            self._buffers[allocation] = Buffer(Space.GM, storage, name, self._top, allocation)
+    def map(self, name: str, allocation: Allocation, storage: np.ndarray, offset: int, shape: Sequence[int]) -> Buffer:
+        """The buffer that holds a tensor, which starts `offset` bytes into it."""
+        buffer = next((each for each in self.buffers if each.allocation is allocation), None)
+        if buffer is None:
+            self.buffers.append(buffer := Buffer(Space.GM, storage, name, self._top, allocation))
             self._top += round_up(len(storage), _ALLOCATION_ALIGNMENT)
-        return self._buffers[allocation]
+        self.shapes.append(list(shape))
+        self.layout += ((name, buffer.base, buffer.size, offset, *shape),)
+        return buffer

@@ -3,14 +3,24 @@
 from collections import deque
 
 from hwmodel.findings import Fault, located
-from hwmodel.isa.instruction import Pipe
+from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.machine.clock import Action
-from hwmodel.machine.observer import PipeObserver
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.tasks import Task
 from hwmodel.timing.costs import Cost
 
 _TICK_ROWS = 256
+
+
+class PipeObserver:
+    """Hears of one pipe's tasks as they start. A task is always heard of after those that it waited for."""
+
+    def execute(self, instruction: Instruction, line: str) -> None:
+        """Apply the instruction's effect."""
+        instruction.execute()
+
+    def started(self, task: Task, row: int) -> None:
+        """The task has taken effect and is `row` of the record; its signals are not yet raised."""
 
 
 class PipeUnit:
@@ -101,6 +111,8 @@ class PipeUnit:
         try:
             if shared.skipped is None or self.pipe is Pipe.SCALAR:
                 self.observer.execute(instruction, task.line)
+            if instruction.breaches:
+                shared.report_breaches(instruction, task.line)
             if shared.skipped:
                 shared.skipped.note(instruction)
             cost = shared.costs.of(instruction.work, start, self.done_row >= 0 and start <= self.done_at)

@@ -1,29 +1,33 @@
 """What all cores of one launch have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from hwmodel.findings import Finding, Kind, Severity
-from hwmodel.isa.memory import Buffer
+from hwmodel.isa.instruction import Instruction
 from hwmodel.machine.clock import Clock
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.skipped import SkippedWrites
+from hwmodel.machine.tiles import Tiles
 from hwmodel.timing.costs import Costs
+from hwmodel.timing.l2 import L2Cache
 from hwmodel.trace.culprits import Culprits
 from hwmodel.trace.log import EventLog
 from hwmodel.trace.record import SyncAdvice
 
 
 class Shared:
-    def __init__(self, settings: MachineSettings, tensors: Iterable[Buffer], tick: Callable[[], None]) -> None:
+    def __init__(
+        self, settings: MachineSettings, l2: L2Cache, skipped: SkippedWrites | None, tick: Callable[[], None]
+    ) -> None:
         self.chip = chip = settings.chip
         self.clock = Clock()
-        self.costs = Costs(chip, self.clock, settings.warm_l2)
+        self.costs = Costs(chip, self.clock, l2)
         self.log = EventLog(settings.max_events)
         self.max_steps = self.steps_left = settings.max_steps
-        self.skipped = SkippedWrites(settings.uncomputed, tensors) if settings.timing_only else None
+        self.skipped = skipped
         self.tick = tick  # called now and then, to show progress
         self.findings: dict[tuple[Kind, str, str], Finding] = {}
-        self.warnings = 0  # how many have been given, repeats included
+        self.tiles: Tiles = {}
         self.notes: dict[str, None] = {}
         self.advice: list[SyncAdvice] = []
         self.culprits = Culprits()
@@ -42,5 +46,10 @@ class Shared:
         if key not in self.findings:
             self.findings[key] = Finding(kind, severity, message, [line, *further_lines], count=0)
         self.findings[key].count += 1
-        self.warnings += 1
         return self.findings[key]
+
+    def report_breaches(self, instruction: Instruction, line: str) -> None:
+        """Of the instruction that has just been executed, and gets the next row."""
+        for breach in instruction.breaches:
+            self.culprits.rows(self.warn(breach.kind, breach.message, breach.line or line), self.log.count)
+        instruction.breaches = ()

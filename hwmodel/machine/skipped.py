@@ -42,11 +42,14 @@ class SkippedWrites:
                     extent.mark(self._marks[buffer], _COMPUTED)
                     self._marked.clear()
             elif buffer.space in _WITHIN_REACH and (buffer, extent.address, id(extent.spans)) not in self._marked:
-                if buffer not in self._marks:
-                    self._marks[buffer] = np.zeros(buffer.size, np.uint8)
-                extent.mark(self._marks[buffer], _SKIPPED)
+                extent.mark(self.marks_of(buffer), _SKIPPED)
                 if buffer.on_chip:
                     self._marked[buffer, extent.address, id(extent.spans)] = extent.spans
+
+    def marks_of(self, buffer: Buffer) -> np.ndarray:
+        if buffer not in self._marks:
+            self._marks[buffer] = np.zeros(buffer.size, np.uint8)
+        return self._marks[buffer]
 
     def touches(self, extent: Extent) -> bool:
         """A number that the host wrote may have changed in only one of its bytes."""

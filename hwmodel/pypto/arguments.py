@@ -72,7 +72,7 @@ def _host(name: str, value: object) -> HostTensor:
 def _buffer(name: str, host: HostTensor, gm: AddressSpace, warn: Warn) -> Buffer:
     if not host.contiguous:
         warn(f"{name} is not contiguous, but a kernel gets only its address and shape: its strides are ignored")
-    return gm.map(name, host.allocation, host.storage, host.shape)
+    return gm.map(name, host.allocation, host.storage, host.offset, host.shape)
 
 
 def _end(host: HostTensor) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
 from hwmodel.isa.memory import Space
-from hwmodel.machine.sync import MUTEX_IDS
 from hwmodel.pypto.context import current
 from hwmodel.pypto.tiles import Tile
+from hwmodel.runtime.stream import MUTEX_IDS
 
 _Place = tuple[Space, int, int]
 
@@ -43,7 +43,7 @@ class MutexIds:
 
     def _least_used(self) -> int:
         """Sharing an id costs only overlap in time. The tiles in the other side's buffers hardly count."""
-        is_cube = current().core.is_cube
+        is_cube = current().stream.is_cube
         everywhere = Counter(id for _, id in self._taken)
         on_this_side = Counter(id for (space, _, _), id in self._taken if (space is not Space.UB) == is_cube)
         # From the top, since kernels number their own from 0.

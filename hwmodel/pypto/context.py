@@ -3,7 +3,6 @@
 import operator
 import os
 import sys
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -12,16 +11,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from hwmodel.check.checker import Checker
 from hwmodel.check.scalars import Undefined
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault, Kind, Severity, file_name
 from hwmodel.isa.instruction import Instruction, Pipe
-from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.recorder import Recorder
-from hwmodel.machine.chip import Machine
-from hwmodel.machine.sync import Stream
 from hwmodel.pypto.linker import Linker
+from hwmodel.runtime.stream import Stream
 
 PACKAGE_DIRECTORY = os.path.dirname(os.path.dirname(__file__)) + os.sep
 # NumPy calls back when it converts an undefined scalar.
@@ -45,12 +41,9 @@ class Parts(dict[type, Any]):
 class LaunchState:
     """What the cores of one launch share."""
 
-    machine: Machine
     linker: Linker
     auto_mutex: bool
     has_sections: bool
-    checker: Checker | None
-    programs: OrderedDict[Hashable, Program] = field(default_factory=OrderedDict)
     parts: Parts = field(default_factory=Parts)
 
 
@@ -67,7 +60,6 @@ class Recording:
 class Context:
     def __init__(self, stream: Stream, launch: LaunchState) -> None:
         self.stream = stream
-        self.core = stream.core
         self.launch = launch
         self.recording: Recording | None = None
         self.parts = Parts()
@@ -110,7 +102,7 @@ def kernel_line(ours: int = 1) -> str:
 def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> Issued | None:
     """Under auto_mutex, those of `operands` that came from a tile group are locked around the instruction."""
     target, context = stream(instruction.op), current()
-    if instruction.on_cube is not context.core.is_cube and instruction.pipe is not Pipe.SCALAR:
+    if instruction.on_cube is not target.is_cube and instruction.pipe is not Pipe.SCALAR:
         if not context.launch.has_sections:
             return None  # such a kernel is built for both sides, and each keeps what it can run
         side = "cube" if instruction.on_cube else "vector"
@@ -127,9 +119,7 @@ def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> Issued | No
 
 
 def warn(kind: Kind, message: str, rule: str = "", severity: Severity = "warning") -> None:
-    core = current().core
-    finding = core.shared.warn(kind, message, kernel_line(), rule, severity=severity)
-    core.shared.culprits.next_issued(finding, core.name, core.time)
+    current().stream.warn(kind, message, kernel_line(), rule, severity)
 
 
 def not_portable(message: str, rule: str) -> None:

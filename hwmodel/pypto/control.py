@@ -3,12 +3,11 @@
 from hwmodel.isa.control import ATOMIC_BITS, Control
 from hwmodel.isa.instruction import Instruction
 from hwmodel.isa.steering import overruled_bit, steered
-from hwmodel.isa.vector.special import SpecialRegisters
 from hwmodel.pypto.context import current, kernel_line, stream, warn
 
 
 def control() -> Control:
-    return current().parts.of(SpecialRegisters).control
+    return current().stream.special.control
 
 
 def read_control(op: str, bits: int | range) -> int:
@@ -22,13 +21,12 @@ def write_control(op: str, bits: int | range, value: int) -> None:
 
 
 def scalar_step(op: str) -> None:
-    core = stream(op).core
-    core.spend(core.shared.chip.scalar.issue, kernel_line())
+    stream(op).configure(kernel_line())
 
 
 def _become(new: Control) -> None:
     context = current()
-    registers = context.parts.of(SpecialRegisters)
+    registers = context.stream.special
     if new != registers.control:
         registers.control, context.steer = new, _steer
         context.issued.clear()  # they were built for the old value

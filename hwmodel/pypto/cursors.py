@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hwmodel.dtypes import DType
-from hwmodel.findings import Fault
-from hwmodel.isa.microcode import BLOCK_BYTES
-from hwmodel.pypto.context import current, integer, integers, kernel_line, warn
+from hwmodel.pypto.context import integer, integers, warn
 from hwmodel.pypto.registers import recording, ub_pointer
 from hwmodel.pypto.tiles import Pointer
-from hwmodel.pypto.vf_portability import STORE_ALIGNMENT, declare, differs
+from hwmodel.pypto.vf_portability import differs
 
 
 class AddressRegister(NamedTuple):
@@ -78,77 +76,6 @@ class Operand:
             deed = "moves the tile's own address in a post-updating load of two registers, so this access is further on"
             differs(deed, "pass offsets to that load, without post_update")
         return self.advance(size) if post_update else Place(self.address + size)
-
-
-@dataclass
-class LoadAlignment:
-    """Holds the block in which the next unaligned load starts."""
-
-    next_address: int | None = None
-
-    def __repr__(self) -> str:
-        return "an alignment register for loads"
-
-    def pass_over(self, address: int, size: int) -> None:
-        if self.next_address is None:
-            raise Fault("load_unalign needs load_unalign_pre on its alignment register first")
-        if address % BLOCK_BYTES and address // BLOCK_BYTES != self.next_address // BLOCK_BYTES:
-            warn(
-                "invalid-argument",
-                f"this load starts at byte {address}, but its alignment register holds the block of byte"
-                f" {self.next_address}, so the chip takes its first bytes from there: call load_unalign_pre again",
-            )
-        self.next_address = address + size
-
-
-class Tail(NamedTuple):
-    """Where a run of unaligned stores has got to."""
-
-    address: int
-    plus_ar: bool = False
-
-    def __str__(self) -> str:
-        return f"byte {self.address}{' + AR' * self.plus_ar}"
-
-
-class StoreAlignment:
-    """Holds the last partial block of a run of unaligned stores, until the next store or a flush writes it."""
-
-    def __init__(self) -> None:
-        self._tail: Tail | None = None
-        self._line = ""
-        declare("vf.unalign_reg_for_store", STORE_ALIGNMENT)
-        recording("vf.unalign_reg_for_store").parts.of(StoreAlignments).append(self)
-
-    def __repr__(self) -> str:
-        return "an alignment register for stores"
-
-    @property
-    def follows_ar(self) -> bool:
-        return self._tail is not None and self._tail.plus_ar
-
-    def pass_over(self, start: Tail, stop: Tail | None) -> None:
-        """A store from `start` to `stop`, or a flush at `start`."""
-        if self._tail not in (None, start):
-            warn(
-                "invalid-argument",
-                f"this is at {start}, but its alignment register holds the bytes before {self._tail}, which the chip"
-                " then writes to the wrong place: continue there, or flush there with store_unalign_post",
-            )
-        self._tail = stop if stop and (stop.plus_ar or stop.address % BLOCK_BYTES) else None
-        self._line = kernel_line()
-
-    def check_flushed(self) -> None:
-        if self._tail:
-            message = (
-                f"no store_unalign_post follows this store, so on the chip the partial block before {self._tail}"
-                " never reaches UB"
-            )
-            current().core.shared.warn("invalid-argument", message, self._line)
-
-
-class StoreAlignments(list[StoreAlignment]):
-    """Those of the outermost call."""
 
 
 def has_no_effect(argument: str, when: str) -> None:

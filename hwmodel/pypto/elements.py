@@ -16,20 +16,23 @@ class ElementReads(Counter[bool]):
 
 
 def read_values(op: str, region: Region, operand: object = None) -> np.ndarray:
-    current().parts.of(ElementReads)[region.buffer.space is Space.GM] += 1
-    issue(read_element(op, region), [operand])
-    current().core.check_computed(region)
-    return region.dtype.decode(region.read())
+    return _read(op, region, operand)[0]
 
 
 def read_scalar(op: str, element: Region, operand: object = None) -> int | float:
     check_scalar_dtype(element.dtype)
-    value, checker = read_values(op, element, operand).item(), current().launch.checker
-    origin = checker.undefined.origin([element], kernel_line()) if checker else None
-    if checker is None or origin is None or checker.shared.skipped:
-        return value
-    report = checker.undefined.report
-    return undefined(value, lambda use: report(f"an undefined scalar {use}", kernel_line(), origin, is_scalar=True))
+    values, doubt = _read(op, element, operand)
+    if doubt is None:
+        return values.item()
+    stream = current().stream
+    return undefined(values.item(), lambda use: stream.use_undefined(doubt, use, kernel_line()))
+
+
+def _read(op: str, region: Region, operand: object) -> tuple[np.ndarray, object]:
+    current().parts.of(ElementReads)[region.buffer.space is Space.GM] += 1
+    issue(read_element(op, region), [operand])
+    codes, doubt = current().stream.read(region, kernel_line())
+    return region.dtype.decode(codes), doubt
 
 
 def write_scalar(op: str, element: Region, value: object, operand: object = None) -> None:

@@ -6,15 +6,13 @@ from collections.abc import Callable, Hashable
 from functools import partial, update_wrapper
 from types import FunctionType
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from hwmodel import vf
-from hwmodel.check.checker import Checker
 from hwmodel.findings import ArgumentError, Fault, Finding, Kind, SyntaxFault, file_name, located
 from hwmodel.launch import Launch
-from hwmodel.launching import launch
-from hwmodel.machine.chip import KernelKind, Machine
 from hwmodel.machine.gm import AddressSpace
-from hwmodel.machine.sync import Stream
+from hwmodel.machine.tape import KernelKind
 from hwmodel.pypto import runtime
 from hwmodel.pypto.annotations import TensorType
 from hwmodel.pypto.arguments import bind, is_tiling_class
@@ -26,6 +24,8 @@ from hwmodel.pypto.rewrite import RUNTIME
 from hwmodel.pypto.sections import Sides
 from hwmodel.pypto.source import Source
 from hwmodel.pypto.specialisation import Configuration, Specialisation
+from hwmodel.runtime.launching import launch
+from hwmodel.runtime.stream import Grid, Stream
 
 
 class Kernel:
@@ -92,12 +92,13 @@ class Kernel:
             raise error from None
         self._compiled_by_signature[tuple(shapes.values()), tuple(constants.values())] = kind
 
-        def prepare(machine: Machine, checker: Checker | None) -> Callable[[Stream], None]:
-            return partial(
-                _run_body, bodies, given, LaunchState(machine, linker, self._auto_mutex, bool(found), checker)
-            )
+        states: WeakKeyDictionary[Grid, LaunchState] = WeakKeyDictionary()  # a graph runs the launch many times
 
-        return launch(self._name, kind, block_dim, tensors, prepare, findings, stream=stream, check=self._sanitizer)
+        def body(core: Stream) -> None:
+            CURRENT.set(Context(core, states.setdefault(core.grid, LaunchState(linker, self._auto_mutex, bool(found)))))
+            _run_body(bodies[core.is_cube], given)
+
+        return launch(self._name, kind, block_dim, tensors, body, findings, stream=stream, check=self._sanitizer)
 
     def _constant_shapes(self, given: inspect.BoundArguments) -> dict[str, tuple[int | None, ...]]:
         return {
@@ -117,11 +118,7 @@ class Kernel:
         return gm
 
 
-def _run_body(
-    bodies: dict[bool, FunctionType], given: inspect.BoundArguments, state: LaunchState, stream: Stream
-) -> None:
-    function = bodies[stream.core.is_cube]
-    CURRENT.set(Context(stream, state))
+def _run_body(function: FunctionType, given: inspect.BoundArguments) -> None:
     # Each core has its own tiling data and tensor strides.
     arguments, keywords = map(copy.copy, given.args), {name: copy.copy(value) for name, value in given.kwargs.items()}
     try:

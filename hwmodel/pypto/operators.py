@@ -11,14 +11,15 @@ import numpy as np
 
 from hwmodel.check.scalars import Undefined, spread
 from hwmodel.dtypes import BOOL, FP32, INT64, UINT64, DType
-from hwmodel.machine.shared import Shared
+from hwmodel.isa.instruction import Breach
+from hwmodel.isa.simt import Accesses
 from hwmodel.pypto.context import CURRENT, kernel_line, warn
 from hwmodel.pypto.folding.known import limits, spelt
 from hwmodel.pypto.folding.plan import Conversion, Operation
 from hwmodel.pypto.folding.promotion import COMPARISONS, SHIFTS, is_signed
 from hwmodel.pypto.scalars import converted, divide, is_scalar, quotient, remainder, single
 
-THREADS_LAUNCH: ContextVar[Shared] = ContextVar("launch")  # set in a SIMT thread, which has no core
+THREADS_LAUNCH: ContextVar[Accesses] = ContextVar("launch")  # set in a SIMT thread, which has no core
 _SYMBOLS = {
     "floordiv": "//",
     "mod": "%",
@@ -44,8 +45,8 @@ Report = Callable[[str], None]
 def _report(message: str) -> None:
     if CURRENT.get(None):
         warn("invalid-argument", message, "scalar arithmetic")
-    elif shared := THREADS_LAUNCH.get(None):
-        shared.warn("invalid-argument", message, kernel_line(), "scalar arithmetic")
+    elif threads := THREADS_LAUNCH.get(None):
+        threads.breaches.append(Breach("invalid-argument", message, kernel_line()))
 
 
 def _keep_quiet(message: str) -> None:

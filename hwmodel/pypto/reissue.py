@@ -31,12 +31,22 @@ def on_tensor(
 ) -> None:
     """Do what `operation(tile, tensor, offsets, axes, *options)` does, which is a load or a store."""
     context = current()
-    key = (operation, tile, tile.valid_shape, tile.written_span, tensor, tensor.steps, axes, options)
+    key = (
+        operation,
+        tile,
+        tile.valid_shape,
+        tile.written_span,
+        tensor,
+        tensor.steps,
+        tensor.region_type,
+        axes,
+        options,
+    )
     known = context.issued.get(key)
     if known and not context.recording:
         instruction, mutex_ids, window = known
-        if region := window.well_inside(offsets):
-            context.stream.work(instruction.relocated(region), kernel_line(ours=2), mutex_ids)
+        if (address := window.well_inside(offsets)) is not None:
+            context.stream.copy_again(instruction, address, kernel_line(ours=2), mutex_ids)
             return
     issued = _unless_it_warns(context, operation, tile, tensor, offsets, axes, *options)
     if issued and not known and tensor.layout is not Format.NZ:  # there the offsets change the pattern
@@ -51,10 +61,8 @@ def _state(tiles: tuple[Tile, ...]) -> tuple[Hashable, ...]:
 
 
 def _unless_it_warns(context: Context, operation: Operation, *arguments: Any) -> Issued | None:
-    """Other cores may warn while this one waits for room in a queue, which only puts off the remembering."""
-    shared = context.core.shared
-    warnings, issued = shared.warnings, operation(*arguments)
-    return issued if shared.warnings == warnings else None
+    warnings, issued = context.stream.warnings, operation(*arguments)
+    return issued if context.stream.warnings == warnings else None
 
 
 def _remember(context: Context, key: Hashable, known: tuple[Any, ...]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
-from hwmodel.pypto.context import current
+from hwmodel.pypto.context import CURRENT, current
 from hwmodel.pypto.folding.plan import Conversion, FieldTypes, Label, Operation, Plan, WhileFacts
 from hwmodel.pypto.loops import counts  # noqa: F401
 from hwmodel.pypto.operators import computer, converter
@@ -27,7 +27,14 @@ from hwmodel.pypto.tensors import NULL, GmPointer, Tensor
 
 
 def runs_on(side: str) -> bool:
-    return current().core.is_cube == (side == "cube")
+    return current().stream.is_cube == (side == "cube")
+
+
+def caught_up() -> tuple[()]:
+    """Waits for the machine, so that `print` says nothing from beyond a deadlock. It gives no arguments."""
+    if context := CURRENT.get(None):
+        context.stream.cycle()
+    return ()
 
 
 def assign(targets: tuple[object, ...], operation: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:

@@ -4,7 +4,7 @@ import contextvars
 import inspect
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial, update_wrapper
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -14,7 +14,6 @@ from hwmodel.findings import Fault
 from hwmodel.isa.memory import Space
 from hwmodel.isa.simt import UNCOMPUTED, WARP_SIZE, Accesses, Array, ThreadBlock
 from hwmodel.layout import Format
-from hwmodel.machine.shared import Shared
 from hwmodel.pypto.annotations import TensorType
 from hwmodel.pypto.blame import explained
 from hwmodel.pypto.context import current, integer, issue, kernel_line, warn
@@ -27,7 +26,7 @@ from hwmodel.pypto.scalars import converted, is_scalar, narrowed
 from hwmodel.pypto.source import Source
 from hwmodel.pypto.tensors import NULL, Tensor
 from hwmodel.pypto.tiles import MemorySpace, Tile, tile_in
-from hwmodel.trace.record import TileUse
+from hwmodel.runtime.stream import Stream
 
 SIMT = Namespace("pl.simt")
 _MAX_THREADS = 2048
@@ -46,7 +45,7 @@ class _Block(NamedTuple):
     place: Dim3
     grid: Dim3
     linker: Linker
-    shared: Shared
+    accesses: Accesses
 
 
 _THREAD: contextvars.ContextVar[tuple[_Block, Dim3]] = contextvars.ContextVar("thread")
@@ -96,20 +95,16 @@ class SimtFunction:
         if _THREAD.get(None):
             raise Fault(f"a thread cannot launch {self._name}: only a kernel can")
         context, shape = current(), self._block_shape(threads)
-        state, shared = context.launch, context.core.shared
-        _check_cache(shared.chip.buffers[Space.UB.key], state.machine.tiles)
+        state, core = context.launch, context.stream
+        _check_cache(core)
         linker = state.parts.setdefault(_ThreadLinker, _ThreadLinker(state.linker.supplied))
-        block = _Block(shape, Dim3(context.core.block, 0, 0), Dim3(state.machine.block_dim), linker, shared)
-        accesses = Accesses(
-            overrun=lambda message: shared.warn("out-of-bounds", message, kernel_line()),
-            line=kernel_line,
-            is_missing=shared.skipped.touches if shared.skipped else None,
-        )
+        accesses = Accesses(kernel_line, core.is_uncomputed if core.grid.timing_only else None, core.grid.max_steps)
+        block = _Block(shape, Dim3(core.block, 0, 0), Dim3(core.grid.blocks), linker, accesses)
         body = partial(linker.link(self._source), *self._bind(tuple(_capture(each, accesses) for each in arguments)))
         places = itertools.product(*map(range, reversed(shape)))
         runs = [partial(_run_thread, body, block, Dim3(x, y, z)) for z, y, x in places]
         instruction = ThreadBlock(self._name, runs, accesses)
-        if shared.skipped:
+        if core.grid.timing_only:
             instruction.execute()  # for its cost: the pipe will not execute it
         issue(instruction, arguments)
 
@@ -132,10 +127,10 @@ class SimtFunction:
         return list(map(_as_annotated, self._parameters.values(), arguments))
 
 
-def _check_cache(limits: Any, tiles: Iterable[TileUse]) -> None:
+def _check_cache(core: Stream) -> None:
     """The threads' data cache is the part of UB above the tiles."""
-    room = limits.size - limits.reserved - _LEAST_CACHE
-    end = max((use.address + use.size for use in tiles if use.buffer == Space.UB.value), default=0)
+    limits = core.figures(Space.UB)
+    room, end = limits.size - limits.reserved - _LEAST_CACHE, core.declared_end(Space.UB)
     if end > room:
         need = f"threads need {_LEAST_CACHE} B of UB as their cache, so tiles must end by byte {room}"
         warn("capacity", f"{need}, but they reach to {end}.\n  Fix: free {end - room} B.")
@@ -173,7 +168,7 @@ def _as_annotated(parameter: inspect.Parameter, value: Any) -> Any:
 
 def _run_thread(body: Callable[[], object], block: _Block, index: Dim3) -> None:
     variables = contextvars.Context()  # without a core, so that a thread can issue nothing
-    variables.run(THREADS_LAUNCH.set, block.shared)
+    variables.run(THREADS_LAUNCH.set, block.accesses)
     variables.run(_THREAD.set, (block, index))
     try:
         result = variables.run(body)

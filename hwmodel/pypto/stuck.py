@@ -8,31 +8,22 @@ from types import FrameType
 from typing import Any
 
 from hwmodel.check.scalars import plain
-from hwmodel.findings import Fault
-from hwmodel.machine.core import Core, endless
+from hwmodel.findings import Fault, endless
 from hwmodel.pypto.context import CURRENT, kernel_line
 from hwmodel.pypto.elements import ElementReads
 from hwmodel.pypto.folding.plan import HOST, STORE, Operation, Plan, WhileFacts
-from hwmodel.pypto.loops import SUSPECT_SHARE, check_length
 from hwmodel.pypto.operators import THREADS_LAUNCH
 from hwmodel.pypto.structs import Struct, contents
 from hwmodel.pypto.tiles import Tile, TileGroup
 from hwmodel.pypto.ways_out import Bound, ways_out
+from hwmodel.runtime.stream import SUSPECT_SHARE
 
 _FIRST_PROBE = 32  # passes; each further probe comes after twice as many, and lasts for a quarter of them
-_PERIODS_A_ROUND, _SETTLING_ROUNDS = 16, 8  # enough for what a polling core has queued to reach it
+_PERIODS_A_ROUND = 16  # between two looks at whether a poll is in vain
 _CLOCKED = {HOST, "pl.get_cycle", "pl.get_spr", "pl.get_ctrl_spr", "pl.ssbuf_store"}
 _ONLY_LOOK = ("pl.get", "pl.load", "pl.ssbuf_load", "pl.make_", "pl.TileType", "pl.range", "pl.const", "pl.struct")
 _ONLY_WAIT = ("pl.system.bar_", "pl.system.sync_src", "pl.system.sync_dst", "pl.system.dcci", "pl.print", "print")
 _REACH_OUT = re.compile(rf"{STORE}|pl\.(store|setval|move|insert|init_output|dump|simt|system\.(\w*cross|sync_all))")
-
-
-class _Polls:
-    """The cores that do nothing but read the same values again and again."""
-
-    def __init__(self) -> None:
-        self.since: dict[Core, int] = {}
-        self.rounds: dict[Core, int] = {}  # how often each has looked since nothing else could happen
 
 
 class Watch:
@@ -41,8 +32,9 @@ class Watch:
     def __init__(self, loop: ast.While, facts: WhileFacts, plan: Plan) -> None:
         self._loop, self._facts, self._plan = loop, facts, plan
         self._context = context = CURRENT.get(None)
-        self._shared = context.core.shared if context else THREADS_LAUNCH.get(None)
-        self._limit = self._shared.max_steps // SUSPECT_SHARE if self._shared else sys.maxsize
+        limits = context.stream.grid if context else THREADS_LAUNCH.get(None)
+        self._max_steps = limits.max_steps if limits else sys.maxsize
+        self._limit = self._max_steps // SUSPECT_SHARE
         self._passes = self._saved_at = self._period = 0
         self._reads, self._line = ElementReads(), kernel_line()
         self._next_look = min(_FIRST_PROBE, self._limit + 1)
@@ -62,9 +54,9 @@ class Watch:
             self._look(sys._getframe(1))
         if context := self._context:
             if context.recording is None:
-                context.core.spend(context.core.shared.chip.scalar.loop_pass, self._line)
+                context.stream.loop_pass(self._line)
             else:
-                check_length(context.recording.recorder, context.core.shared.max_steps)
+                context.recording.recorder.check_length()
 
     def _look(self, frame: FrameType) -> None:
         if self._passes > self._limit:
@@ -108,9 +100,8 @@ class Watch:
                 f"it is back where it was {period} passes before" + f", with the same {stay}" * bool(stay)
             )
         if self._context and self._only_polls():
-            polls, self._period = self._context.launch.parts.of(_Polls), period
-            polls.since[self._context.core] = self._context.core.time
-            polls.rounds.clear()
+            self._period = period
+            self._context.stream.set_polling(True)
 
     def _only_polls(self) -> bool:
         """Whether nothing that the loop does can change what it, or another core, reads."""
@@ -121,20 +112,15 @@ class Watch:
 
     def _poll(self, state: Hashable) -> None:
         assert self._context
-        core, launch = self._context.core, self._context.launch
-        polls = launch.parts.of(_Polls)
         if state != self._saved:
             self._stop_polling()
-        elif polls.rounds or not launch.machine.can_go_on(polls.since):
-            polls.rounds[core] = polls.rounds.get(core, 0) + 1
-            if len(polls.rounds) == len(polls.since) and min(polls.rounds.values()) > _SETTLING_ROUNDS:
-                raise _never_ends("it waits for a value in memory to change, but no core is left that could write it")
+        elif self._context.stream.polls_in_vain():
+            raise _never_ends("it waits for a value in memory to change, but no core is left that could write it")
 
     def _stop_polling(self) -> None:
         assert self._context
-        polls, self._period = self._context.launch.parts.of(_Polls), 0
-        del polls.since[self._context.core]
-        polls.rounds.clear()
+        self._period = 0
+        self._context.stream.set_polling(False)
 
     def _check_counters(self, outer: dict[str, Any], names: dict[str, Any]) -> None:
         ways, reasons = ways_out(self._loop), []
@@ -164,9 +150,9 @@ class Watch:
         except NameError:  # in a branch that has not been taken
             return ""
         value, (low, high) = names.get(bound.counter, 0.0), limits[bound.counter]
-        if not all(type(each) is int for each in (value, limit, *steps)) or not self._shared:
+        if not all(type(each) is int for each in (value, limit, *steps)):
             return ""
-        reach = sum(map(abs, steps)) * self._shared.max_steps
+        reach = sum(map(abs, steps)) * self._max_steps
         if not low <= value - reach <= value + reach <= high or (is_cast and min(value, limit, *steps) < 0):
             return ""
         rises, falls = min(steps) >= 0, max(steps) <= 0

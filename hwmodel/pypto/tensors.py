@@ -184,8 +184,8 @@ class Window:
         self._last_offsets = list(map(operator.sub, tensor.shape, tensor.extents(axes, shape)))
         self._addresses = range(tensor.argument.start, tensor.argument.stop - self._pattern.reach + 1)
 
-    def well_inside(self, offsets: Any) -> Region | None:
-        """What `Tensor.region` gives, or None if that may have something to say about these offsets."""
+    def well_inside(self, offsets: Any) -> int | None:
+        """The address of what `Tensor.region` gives, or None if that may have something to say about these offsets."""
         if type(offsets) not in (list, tuple) or len(offsets) != len(self._steps):
             return None
         tensor = self._tensor
@@ -194,9 +194,7 @@ class Window:
             if type(offset) is not int or not 0 <= offset <= self._last_offsets[axis]:
                 return None
             address += offset * self._steps[axis]
-        if address not in self._addresses:
-            return None
-        return tensor.region_type(tensor.buffer, address, tensor.dtype, self._pattern)
+        return address if address in self._addresses else None
 
 
 def listed(offsets: Any, rank: int) -> Any:

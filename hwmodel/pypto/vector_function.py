@@ -10,20 +10,13 @@ from typing import Any
 import numpy as np
 
 from hwmodel.findings import Fault
-from hwmodel.isa.memory import Space
-from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Recorder
-from hwmodel.isa.vector.special import SpecialRegisters
-from hwmodel.pypto.context import Context, Recording, current, issue
-from hwmodel.pypto.cursors import StoreAlignments
+from hwmodel.pypto.context import Recording, current, issue
 from hwmodel.pypto.loops import loop
 from hwmodel.pypto.source import Source
 from hwmodel.pypto.structs import Struct, contents
 from hwmodel.pypto.tensors import Tensor
 from hwmodel.pypto.tiles import Tile, TileGroup
-
-_KEPT_PROGRAMS = 512
-_UNTIMED_CONFLICTS = "Values were not computed, so gathers and scatters are timed as free of bank conflicts."
 
 
 class VectorFunction:
@@ -39,39 +32,20 @@ class VectorFunction:
         if context.recording:
             body(*arguments, **keywords)
             return
-        operands = (*arguments, *keywords.values())
-        given, special = fingerprint(operands, {}), context.parts.of(SpecialRegisters)
-        key = (self, tuple(keywords), given, special.mask, special.control.value, special.control.written)
-        programs = context.launch.programs
-        program = programs.get(key)
-        if program is None:
-            program, reusable = _record(context, body, arguments, keywords)
+        name, operands = body.__name__, (*arguments, *keywords.values())
+        given = fingerprint(operands, {})
+
+        def record(recorder: Recorder) -> bool:
+            context.recording = recording = Recording(recorder)
+            try:
+                if body(*arguments, **keywords) is not None:
+                    raise Fault(f"the vector function {name} returns a value, but results can only be stored to UB")
+            finally:
+                context.recording = None
             # A body that changes an argument, such as a struct or a group's cursor, has to run every time.
-            if reusable and fingerprint(operands, {}) == given:
-                programs[key] = program
-                if len(programs) > _KEPT_PROGRAMS:
-                    programs.popitem(last=False)
-        else:
-            programs.move_to_end(key)
-        shared = context.core.shared
-        if shared.skipped:
-            special.ar_skipped |= program.writes_ar
-            if program.indexed:
-                shared.notes[_UNTIMED_CONFLICTS] = None
-        issue(VectorCall(body.__name__, program, context.core.buffer(Space.UB), special), _leaves(operands))
+            return recording.reusable and fingerprint(operands, {}) == given
 
-
-def _record(context: Context, body: FunctionType, arguments: Any, keywords: Any) -> tuple[Program, bool]:
-    saturation = context.parts.of(SpecialRegisters).control.saturation
-    context.recording = recording = Recording(Recorder(context.core.buffer(Space.UB), saturation))
-    try:
-        if body(*arguments, **keywords) is not None:
-            raise Fault(f"the vector function {body.__name__} returns a value, but results can only be stored to UB")
-    finally:
-        context.recording = None
-    for alignment in recording.parts.of(StoreAlignments):
-        alignment.check_flushed()
-    return Program(recording.recorder), recording.reusable
+        issue(context.stream.vector_call(name, (self, tuple(keywords), given), record), _leaves(operands))
 
 
 def _leaves(values: tuple[Any, ...] | list[Any]) -> Iterator[object]:

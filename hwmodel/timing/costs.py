@@ -41,10 +41,10 @@ class _L1Write(NamedTuple):
 class Costs:
     """Ask at the cycle at which the work starts, since a copy takes its share of L2 and GM from then on."""
 
-    def __init__(self, chip: Chip, clock: Clock, warm_l2: L2Cache | None = None) -> None:
+    def __init__(self, chip: Chip, clock: Clock, l2: L2Cache) -> None:
         self._chip = chip
         self._vector = VectorTimer(chip.vector)
-        self.memory = MemorySystem(chip, clock, warm_l2)
+        self.memory = MemorySystem(chip, clock, l2)
         self._paths = {
             (source, destination): (chip.paths[key], f"{source}->{destination}")
             for source in Space

@@ -4,79 +4,139 @@ The sectors that one copy was the last to use are a group, and leave together, s
 Groups are numbered in order of use, and each sector is labelled with its group's number.
 """
 
+import copy
 from array import array
+from collections.abc import Iterable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from hwmodel.allocation import Allocation
 from hwmodel.chip.schema import L2
-from hwmodel.isa.memory import Buffer, Region
-from hwmodel.timing.labels import Labels, Sectors, shape_of
+from hwmodel.isa.memory import Buffer, Pattern, Region, UncachedRegion
+from hwmodel.timing.labels import Labels, shape_of
 from hwmodel.timing.sharing import Transfer
 
 Fetches = tuple[Transfer, ...]
 _FEW_FETCHES = 256
+_FEW_GROUPS = 1 << 16
 
 
-class Found(NamedTuple):
+class Served(NamedTuple):
+    sectors: int
     hits: int
+    inherited: int  # the hits that earlier launches left
+    evicted: int  # bytes that must be written back to make room
     fetches: Fetches  # that may still be bringing some of the hits from GM
+
+
+class _Request(NamedTuple):
+    base: int  # of the buffer
+    address: int
+    pattern: Pattern
+    allocates: bool
+    writes: bool
+
+
+Journal = list[tuple[_Request, tuple[int, ...]]]  # with the figures of each answer
 
 
 class L2Cache:
     def __init__(self, figures: L2) -> None:
-        self._sector = figures.sector
-        self._free = figures.size // figures.sector
+        self._sector, self._capacity = figures.sector, figures.size // figures.sector
+        self.clear()
+
+    def clear(self) -> None:
+        self._free = self._capacity
         self._sizes, self._dirty = array("I", [0]), array("f", [0])  # in sectors, of each group; GM lacks the dirty
         self._oldest = 1  # the groups before it have left
+        self._first_own = 1  # the groups before it are those of earlier launches
+        self._renumber_at = _FEW_GROUPS
         self._fetches: dict[int, Fetches] = {}
         self._sweep_at = _FEW_FETCHES
-        self._labels: WeakKeyDictionary[Allocation, Labels] = WeakKeyDictionary()
+        self._labels: WeakKeyDictionary[Allocation, Labels] = WeakKeyDictionary()  # freed memory ages like any other
         self._by_buffer: dict[Buffer, Labels] = {}
+        self._journal: Journal | None = None
+
+    def serve(self, region: Region, writes: bool) -> Served:
+        allocates = type(region) is not UncachedRegion
+        served = self._serve(region.buffer, region.address, region.pattern, allocates, writes)
+        if self._journal is not None:
+            request = _Request(region.buffer.base, region.address, region.pattern, allocates, writes)
+            self._journal.append((request, served[:-1]))
+        return served
 
     def end_launch(self) -> None:
         """Everything has arrived, and time will start again."""
-        self._by_buffer.clear()
         self._fetches.clear()
+        self._by_buffer.clear()
+        self._journal = None
+        if len(self._sizes) > self._renumber_at:
+            self._renumber()
+        self._first_own = len(self._sizes)
 
-    def sectors(self, region: Region) -> Sectors:
-        labels = self._by_buffer.get(region.buffer) or self._labels_of(region.buffer)
-        sector, phase = divmod(region.address, self._sector)
-        first, shape = shape_of(region.pattern, phase, self._sector)
-        return labels.sectors(sector + first, shape)
+    def keep_journal(self) -> Journal:
+        """Of the launch that is about to start."""
+        self._journal = []
+        return self._journal
+
+    def after(self, journal: Journal, tensors: Iterable[Buffer]) -> "L2Cache | None":
+        """What this cache would become by those requests on `tensors`, if it would give the same answers."""
+        trial, by_base = copy.copy(self), {buffer.base: buffer for buffer in tensors}
+        trial._sizes, trial._dirty = self._sizes[:], self._dirty[:]
+        trial._by_buffer = {buffer: copy.deepcopy(self._labels_of(buffer)) for buffer in by_base.values()}
+        for (base, address, pattern, allocates, writes), answer in journal:
+            if trial._serve(by_base[base], address, pattern, allocates, writes)[:-1] != answer:
+                return None
+        return trial
+
+    def become(self, other: "L2Cache") -> None:
+        vars(self).update(vars(other))
+        self._labels.update({buffer.allocation: each for buffer, each in self._by_buffer.items() if buffer.allocation})
+
+    def _serve(self, buffer: Buffer, address: int, pattern: Pattern, allocates: bool, writes: bool) -> Served:
+        """If it `allocates`, the sectors become the newest group."""
+        sector, phase = divmod(address, self._sector)
+        first, shape = shape_of(pattern, phase, self._sector)
+        sectors = (self._by_buffer.get(buffer) or self._labels_of(buffer)).sectors(sector + first, shape)
+        sizes, dirty, hits, inherited, unsaved = self._sizes, self._dirty, 0, 0, 0.0
+        fetches: Fetches = ()
+        for group, number in sectors.tally():
+            if group >= self._oldest:
+                hits, fetches = hits + number, self._with_fetches(fetches, group)
+                if group < self._first_own and not writes:
+                    inherited += number
+                if allocates:
+                    part = dirty[group] * number / sizes[group]
+                    sizes[group] -= number
+                    dirty[group] -= part
+                    unsaved += part
+        if not allocates:
+            return Served(sectors.number, hits, inherited, 0, fetches)
+        sectors.label(len(sizes))
+        sizes.append(sectors.number)
+        dirty.append(sectors.number if writes else unsaved)
+        self._free -= sectors.number - hits
+        if fetches:
+            self.expect(fetches)
+        return Served(sectors.number, hits, inherited, self._evict() if self._free < 0 else 0, fetches)
 
     def _labels_of(self, buffer: Buffer) -> Labels:
         labels = Labels(buffer.size // self._sector + 1)
         if buffer.allocation:
             labels = self._labels.setdefault(buffer.allocation, labels)
-        self._by_buffer[buffer] = labels
-        return labels
+        return self._by_buffer.setdefault(buffer, labels)
 
-    def look(self, sectors: Sectors) -> Found:
-        """What is there, for a load that leaves the cache as it is."""
-        found = Found(0, ())
-        for group, number in sectors.tally():
-            if group >= self._oldest:
-                found = Found(found.hits + number, self._with_fetches(found.fetches, group))
-        return found
-
-    def use(self, sectors: Sectors, written: bool = False) -> Found:
-        """Make the sectors the newest group, and return what was there already."""
-        sizes, dirty, hits, inherited = self._sizes, self._dirty, 0, 0.0
-        fetches: Fetches = ()
-        for group, number in sectors.tally():
-            if group >= self._oldest:
-                part = dirty[group] * number / sizes[group]
-                sizes[group] -= number
-                dirty[group] -= part
-                hits, inherited, fetches = hits + number, inherited + part, self._with_fetches(fetches, group)
-        sectors.label(len(sizes))
-        sizes.append(sectors.number)
-        dirty.append(sectors.number if written else inherited)
-        self._free -= sectors.number - hits
-        if fetches:
-            self.expect(fetches)
-        return Found(hits, fetches)
+    def _renumber(self) -> None:
+        """Drop the groups that are empty or have left, so that a long program's memory stays bounded."""
+        sizes, dirty = np.array(self._sizes), np.array(self._dirty)
+        is_live = (sizes > 0) & (np.arange(len(sizes)) >= self._oldest)
+        numbers = (np.cumsum(is_live) * is_live).astype(np.uint32)
+        for labels in self._labels.values():
+            labels.table = numbers[labels.table]
+        self._sizes, self._dirty = array("I", [0, *sizes[is_live]]), array("f", [0, *dirty[is_live]])
+        self._oldest, self._renumber_at = 1, 2 * len(self._sizes) + _FEW_GROUPS
 
     def expect(self, fetches: Fetches) -> None:
         """Note what is bringing the newest group's sectors."""
@@ -90,7 +150,7 @@ class L2Cache:
             return fetches
         return (*fetches, *(fetch for fetch in self._fetches[group] if not fetch.done and fetch not in fetches))
 
-    def evict(self) -> int:
+    def _evict(self) -> int:
         """Drop what exceeds the capacity, and return how many bytes of it must be written back."""
         dirty = 0.0
         while self._free < 0:

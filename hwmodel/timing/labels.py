@@ -51,7 +51,7 @@ class Sectors(NamedTuple):
         return zip(distinct.tolist(), (counts * self.number // max(found.size, 1)).tolist(), strict=True)
 
     def label(self, label: int) -> None:
-        self.labels.table[self.cells] = self.labels.latest = label
+        self.labels.table[self.cells] = label
 
 
 class Labels:
@@ -61,7 +61,6 @@ class Labels:
     """
 
     def __init__(self, length: int) -> None:
-        self.latest = 0
         self.table = np.zeros((0, 0), np.uint32)
         self._length = self._pitch = length
         self._height = self._width = 0  # of a cell

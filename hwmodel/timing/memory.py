@@ -17,36 +17,33 @@ class Service(NamedTuple):
 
 
 class MemorySystem:
-    def __init__(self, chip: Chip, clock: Clock, cache: L2Cache | None) -> None:
+    def __init__(self, chip: Chip, clock: Clock, cache: L2Cache) -> None:
         self._figures, self._sector = chip.gm, chip.l2.sector
-        self._cache = cache or L2Cache(chip.l2)
+        self._cache = cache
+        self.inherited = 0  # the bytes of loads that earlier launches had left in L2
         self._l2, self.gm = (
             Link(each.bandwidth * 1000 / chip.clock, chip.l2.favour, clock) for each in (chip.l2, chip.gm)
         )
         self._miss_cost = max(1, chip.l2.contention * self._l2.rate / self.gm.rate)  # for L2, in hits
 
     def load(self, region: Region) -> Service:
-        cache, sectors, allocates = self._cache, self._cache.sectors(region), type(region) is not UncachedRegion
-        hits, fetches = cache.use(sectors) if allocates else cache.look(sectors)
-        moved, read = sectors.number * self._sector, (sectors.number - hits) * self._sector
+        cache, (sectors, hits, inherited, evicted, fetches) = self._cache, self._cache.serve(region, writes=False)
+        moved, read = sectors * self._sector, (sectors - hits) * self._sector
+        self.inherited += inherited * self._sector
         if not read:
             return Service((*fetches, self._l2.start(moved)), moved, 0, 0)
         rows = len(region.pattern.spans) * read / moved
         fetches = (self.gm.start(read + rows * self._figures.row_overhead), *fetches)
-        if allocates:
+        if type(region) is not UncachedRegion:
             cache.expect(fetches)
-        if evicted := cache.evict():
+        if evicted:
             self.gm.start(evicted * self._figures.write_cost)
         return Service((*fetches, self._l2.start(moved - read + read * self._miss_cost)), moved, read, evicted, rows)
 
     def store(self, region: Region) -> Service:
-        figures, sectors = self._figures, self._cache.sectors(region)
-        moved, rows = sectors.number * self._sector, 0
-        if type(region) is UncachedRegion:
-            written, rows = moved, len(region.pattern.spans)
-        else:
-            self._cache.use(sectors, written=True)
-            written = self._cache.evict()
+        figures, served = self._figures, self._cache.serve(region, writes=True)
+        moved = served.sectors * self._sector
+        written, rows = (moved, len(region.pattern.spans)) if type(region) is UncachedRegion else (served.evicted, 0)
         awaits: tuple[Transfer, ...] = (self._l2.start(moved),)
         if written:
             write = self.gm.start((written + rows * figures.row_overhead) * figures.write_cost)

@@ -10,8 +10,8 @@ from reference_traces import ROOT
 from twins import define, last_launch
 
 from hwmodel.isa.instruction import CubeWork
-from hwmodel.machine.cross_core import CrossCoreFlags
-from hwmodel.machine.sync import Stream
+from hwmodel.machine.dispatch import Dispatcher
+from hwmodel.runtime import reuse
 
 SIZES = {
     "masked_and": {"n": 700, "tile": 128, "cores": 1},
@@ -48,17 +48,16 @@ def issued(monkeypatch):
     """What the kernel issues, as the oracle's operations."""
     ops = []
 
-    def listen(owner, method, translate):
-        original = getattr(owner, method)
+    def listen(command, translate):
+        original = getattr(Dispatcher, command)
 
-        def listening(self, *arguments, **keywords):
-            stream, *rest = arguments if owner is CrossCoreFlags else (self, *arguments)
-            ops.extend(translate(stream.core.name, *rest))
-            original(self, *arguments, **keywords)
+        def listening(self, line, *arguments):
+            ops.extend(translate(self.core.name, *arguments))
+            original(self, line, *arguments)
 
-        monkeypatch.setattr(owner, method, listening)
+        monkeypatch.setattr(Dispatcher, command, listening)
 
-    def work(core, instruction, line, ids=()):
+    def work(core, instruction, ids):
         pipe, size = instruction.pipe, instruction.work
         touched = [defaultdict(int), defaultdict(int)]
         for memories, extents in zip(touched, (instruction.bytes_read(), instruction.bytes_written()), strict=True):
@@ -71,20 +70,15 @@ def issued(monkeypatch):
     def others(core):
         return ["core0.veccore0", "core0.veccore1"] if "cube" in core else ["core0.cubecore0"]
 
-    listen(Stream, "work", work)
-    listen(Stream, "set_flag", lambda core, a, b, id, _: [Op(core, a, "set", [(core, a, b, id)])])
-    listen(Stream, "wait_flag", lambda core, a, b, id, _: [Op(core, b, "wait", [(core, a, b, id)])])
-    listen(Stream, "lock", lambda core, pipe, id, _: [Op(core, pipe, "lock", (id,))])
-    listen(Stream, "unlock", lambda core, pipe, id, _: [Op(core, pipe, "unlock", (id,))])
-    listen(Stream, "barrier", lambda core, pipe, _: [Op(core, pipe, "barrier")])
-    listen(
-        CrossCoreFlags, "set", lambda core, pipe, id, *_: [Op(core, pipe, "set", [(core, o, id) for o in others(core)])]
-    )
-    listen(
-        CrossCoreFlags,
-        "wait",
-        lambda core, pipe, id, *_: [Op(core, pipe, "wait", [(o, core, id) for o in others(core)])],
-    )
+    monkeypatch.setattr(reuse, "_history", {})
+    listen("work", work)
+    listen("set_flag", lambda core, a, b, id: [Op(core, a, "set", [(core, a, b, id)])])
+    listen("wait_flag", lambda core, a, b, id: [Op(core, b, "wait", [(core, a, b, id)])])
+    listen("lock", lambda core, pipe, id, _: [Op(core, pipe, "lock", (id,))])
+    listen("unlock", lambda core, pipe, id, _: [Op(core, pipe, "unlock", (id,))])
+    listen("barrier", lambda core, pipe: [Op(core, pipe, "barrier")])
+    listen("set_cross_core", lambda core, pipe, id, _: [Op(core, pipe, "set", [(core, o, id) for o in others(core)])])
+    listen("wait_cross_core", lambda core, pipe, id, _: [Op(core, pipe, "wait", [(o, core, id) for o in others(core)])])
     return ops
 
 

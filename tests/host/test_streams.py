@@ -257,3 +257,13 @@ def test_so_does_a_time_without_launches():
     end.record()
     with pytest.warns(UserWarning, match="no launch lies between"):
         assert start.elapsed_time(end) == 0
+
+
+@pytest.mark.parametrize("waits", [False, True])
+def test_a_launch_that_could_overlap_another_says_that_the_two_were_not_compared(waits):
+    x, side = matrix(), torch.npu.Stream()
+    add(x, x, 1.0)
+    if waits:
+        side.wait_stream(torch.npu.current_stream())
+    with torch.npu.stream(side):
+        assert ("could overlap" in add(x, x, 1.0).summary()) != waits

@@ -155,3 +155,19 @@ def test_dump_data_on_the_wrong_side():
 
     with refused("invalid-argument", "only a vector core", at="pl.dump_data"):
         in_section("cube", body)
+
+
+def test_nothing_is_printed_from_beyond_a_deadlock(capsys):
+    def stuck():
+        print("before")
+        pl.system.sync_dst(set_pipe=pl.PipeType.MTE2, wait_pipe=pl.PipeType.S, event_id=0)
+        print("after")
+
+    def stuck_before_printf():
+        pl.system.sync_dst(set_pipe=pl.PipeType.MTE2, wait_pipe=pl.PipeType.S, event_id=0)
+        pl.printf("after")
+
+    for body in (stuck, stuck_before_printf):
+        with refused("deadlock", "no pipe can go on", at="sync_dst"):
+            in_section("vector", body)
+    assert capsys.readouterr().out == "before\n"

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from twins import define, last_launch, program
 
-from hwmodel.machine.sync import Stream
 from hwmodel.pypto import reissue
+from hwmodel.runtime.stream import Stream
 
 TILES = {
     "vector": """
@@ -82,13 +82,13 @@ def outcome(kernel):
 
 @pytest.mark.parametrize("side", ["vector", "cube"])
 def test_remembering_changes_no_value_cycle_or_finding(side, monkeypatch):
-    callers, work = Counter(), Stream.work
+    callers = Counter()
 
-    def counted(*arguments):
-        callers[sys._getframe(1).f_code.co_name] += 1
-        work(*arguments)
+    def counted(issue):
+        return lambda *arguments: (callers.update([sys._getframe(1).f_code.co_name]), issue(*arguments))
 
-    monkeypatch.setattr(Stream, "work", counted)
+    for method in ("work", "copy_again"):
+        monkeypatch.setattr(Stream, method, counted(getattr(Stream, method)))
     for seed in range(20):
         kernel = define(program(random_loop(random.Random(seed), side), side))["kernel"]
         with monkeypatch.context() as patch:

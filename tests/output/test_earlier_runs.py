@@ -44,7 +44,6 @@ def test_a_new_run_compares_with_an_earlier_one_and_replaces_it(capsys):
     assert "copy (launch 3): only in new" in capsys.readouterr().out
 
 
-@pytest.mark.xfail(strict=True, reason="the machine does not fill in Record.l2_inherited yet")
 def test_a_warm_run_does_not_pass_on_an_earlier_baseline(capsys):
     assert main(["run", "loop.py", "--out", "new", "--", "2"]) == 0
     assert main(["compare", "two", "new", "--max-slowdown", "50"]) == 2

@@ -17,7 +17,7 @@ LAYERS = [
     ["machine", "launch"],
     ["check", "session", "run"],
     ["host"],
-    ["launching"],
+    ["runtime"],
     ["pypto"],
     ["pl", "vf", "asc", "api"],
     ["program", "sweep", "compare", "pytest_plugin"],

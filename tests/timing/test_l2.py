@@ -171,8 +171,7 @@ def test_hits_are_those_of_a_cache_that_keeps_every_sector_apart(seed):
         shape, address = (rng.randint(1, 4), rng.randint(1, 300)), rng.randrange(-200, 16384)
         places = address + np.arange(shape[0])[:, None] * 700 + np.arange(shape[1])
         touched = {sector for sector in (places // 128).ravel().tolist() if 0 <= sector <= 128}
-        hits, _ = cache.use(cache.sectors(Region(buffer, address, UINT8, strided(shape, (700, 1), 8))))
-        cache.evict()
+        hits = cache.serve(Region(buffer, address, UINT8, strided(shape, (700, 1), 8)), writes=False).hits
         assert len(touched & set(list(exact)[-48:])) <= hits <= len(touched & set(list(exact)[-64:]))
         for sector in touched:
             exact[sector] = None

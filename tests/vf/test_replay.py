@@ -8,6 +8,7 @@ import pytest
 from hwmodel.check.vector_races import lanes_meet, reuses_bytes, suspects
 from hwmodel.dtypes import FP16, FP32, INT16, INT32, UINT8, UINT32
 from hwmodel.isa import arithmetic
+from hwmodel.isa.control import AT_ENTRY
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.memory import Buffer, Space
 from hwmodel.isa.vector import gather, lanewise, masks, replay, special, transfers, unaligned
@@ -21,7 +22,7 @@ WORDS = View(UINT32)
 
 def random_program(rng, ub):
     """Loops over a few registers and tiles. Tiles overlap, and are overrun, in some more than in others."""
-    code = Recorder(ub)
+    code = Recorder(ub, AT_ENTRY, 10**6, print)
     vectors = [code.register(UINT32) for _ in range(4)]
     predicates = [code.register(UINT32, is_mask=True) for _ in range(3)]
     blocks, tile_bytes = rng.choice([8, 40, 160]), rng.choice([64, 512, 2048])
@@ -85,7 +86,7 @@ def random_program(rng, ub):
 
 def random_appends(rng, ub):
     """The lanes that a loaded mask keeps are appended to a tile, which may lie on the input or be too small."""
-    code = Recorder(ub)
+    code = Recorder(ub, AT_ENTRY, 10**6, print)
     kept, mask = code.register(UINT32), code.register(UINT32, is_mask=True)
     source, start = range(2048, 6144), int(rng.choice([0, 1536, 2304, 8192]))
     result = range(start, start + int(rng.choice([256, 2048])))
@@ -103,7 +104,7 @@ def random_appends(rng, ub):
 
 def random_accumulators(rng, ub, dtype):
     """A loop that carries a few registers. Some are also stored, feed each other, or are under a partial mask."""
-    code = Recorder(ub)
+    code = Recorder(ub, AT_ENTRY, 10**6, print)
     totals, (a, b) = ([code.register(dtype) for _ in range(count)] for count in (rng.integers(1, 4), 2))
     mask = code.register(dtype, is_mask=True)
     masks.from_count(code, mask, dtype, int(rng.choice([128, 128, 128, 21])))

@@ -7,7 +7,7 @@ import numpy as np
 
 from hwmodel.dtypes import FP16, FP32, INT16, INT32, UINT16, UINT32, DType
 from hwmodel.findings import Fault
-from hwmodel.isa.instruction import Flow, Instruction, Pipe, VectorWork, check_dtype
+from hwmodel.isa.instruction import Breach, Flow, Instruction, Pipe, VectorWork, check_dtype
 from hwmodel.isa.memory import POISON, Region, strided
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES, LaneAddresses, MicroOp
 from hwmodel.isa.tile.elementwise import INDEX_DTYPES
@@ -18,8 +18,6 @@ from hwmodel.layout import round_up
 MATCH_DTYPES = (INT16, UINT16, FP16, INT32, UINT32, FP32)
 _INDEXED = ("vgather2", "vgatherb", "vscatter")
 _LEAST_LANE_BITS = 16  # as wide as the narrowest index
-
-Warn = Callable[[str], object]
 
 
 class _Steered(Instruction):
@@ -52,22 +50,23 @@ def lane_addresses(work: VectorWork, addresses: np.ndarray, width: int) -> Vecto
 
 
 def _steering(
-    op: str, work: VectorWork, table: Region, indices: Region, warn: Warn, shift: int = 0
+    op: str, work: VectorWork, table: Region, indices: Region, shift: int = 0
 ) -> Callable[[Instruction], None]:
     def steer(instruction: Instruction) -> None:
         places, width = indices.read().astype(np.int64) + shift, table.dtype.size
         size = f"{table.shape[1]} elements" + (f" once {shift} is added" if shift else "")
-        _check_inside(op, indices, places >= table.shape[1], size, warn)
+        instruction.breaches = _strays(op, indices, places >= table.shape[1], size)
         instruction.work = lane_addresses(work, table.address + places * width, width)
 
     return steer
 
 
-def _check_inside(op: str, indices: Region, outside: np.ndarray, size: str, warn: Warn) -> None:
-    if outside.any():
-        at = np.argwhere(outside)[0].tolist()
-        index = indices.dtype.decode(indices.read())[*at]
-        warn(f"{op} has the index {index} at {at}, which lies outside its tile of {size}")
+def _strays(op: str, indices: Region, outside: np.ndarray, size: str) -> list[Breach]:
+    if not outside.any():
+        return []
+    at = np.argwhere(outside)[0].tolist()
+    index = indices.dtype.decode(indices.read())[*at]
+    return [Breach("out-of-bounds", f"{op} has the index {index} at {at}, which lies outside its tile of {size}")]
 
 
 def _look_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -77,13 +76,13 @@ def _look_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 
 def gather(
-    op: str, result: Region, table: Region, indices: Region, shift: int, scratch: tuple[Region, ...], warn: Warn
+    op: str, result: Region, table: Region, indices: Region, shift: int, scratch: tuple[Region, ...]
 ) -> Instruction:
     """`table` is one row, and `indices` count its elements, from `shift` on."""
     allowed = sized(INDEX_DTYPES, 32) if table.dtype.bits == 64 else INDEX_DTYPES
     check_dtype(f"the index tile of {op} on {table.dtype}", indices.dtype, allowed)
     work = gathering(place(result), place(indices))
-    steer, reads = _steering(op, work, table, indices, warn, shift), (indices, table)
+    steer, reads = _steering(op, work, table, indices, shift), (indices, table)
 
     def compute(places: np.ndarray, elements: np.ndarray) -> np.ndarray:
         return _look_up(elements[:, shift:], places)
@@ -91,7 +90,7 @@ def gather(
     return _Steered(steer, op, Pipe.VECTOR, work, Flow.SELECTS, compute, reads, (result,), scratch)
 
 
-def gather_blocks(op: str, result: Region, table: Region, offsets: Region, warn: Warn) -> Instruction:
+def gather_blocks(op: str, result: Region, table: Region, offsets: Region) -> Instruction:
     """Each offset counts bytes of `table`, and gives one block of the result."""
     check_dtype(f"the offset tile of {op}", offsets.dtype, [UINT32])
     width, work = table.dtype.size, gathering(place(result), place(offsets), "vgatherb")
@@ -100,7 +99,7 @@ def gather_blocks(op: str, result: Region, table: Region, offsets: Region, warn:
         starts, size = offsets.read().astype(np.int64), table.pattern.size
         if (odd := starts[starts % BLOCK_BYTES != 0]).size:
             raise Fault(f"{op} has the offset {odd[0]}, but each must be a multiple of {BLOCK_BYTES} B", "misaligned")
-        _check_inside(op, offsets, starts + BLOCK_BYTES > size, f"{size} B", warn)
+        instruction.breaches = _strays(op, offsets, starts + BLOCK_BYTES > size, f"{size} B")
         instruction.work = lane_addresses(work, table.address + starts, BLOCK_BYTES)
 
     def compute(starts: np.ndarray, elements: np.ndarray) -> np.ndarray:
@@ -110,7 +109,7 @@ def gather_blocks(op: str, result: Region, table: Region, offsets: Region, warn:
     return _Steered(steer, op, Pipe.VECTOR, work, Flow.SELECTS, compute, (offsets, table), (result,))
 
 
-def scatter(op: str, table: Region, source: Region, indices: Region, warn: Warn) -> Instruction:
+def scatter(op: str, table: Region, source: Region, indices: Region) -> Instruction:
     """All of `table` is cleared first. Of two elements with one index, the later stays."""
     allowed = sized(INDEX_DTYPES, 32 if table.dtype.bits >= 32 else 16)
     check_dtype(f"the index tile of {op} on {table.dtype}", indices.dtype, allowed)
@@ -121,7 +120,7 @@ def scatter(op: str, table: Region, source: Region, indices: Region, warn: Warn)
         cleared[0, places[inside]] = elements[inside]
         return cleared
 
-    steer = _steering(op, work, table, indices, warn)
+    steer = _steering(op, work, table, indices)
     return _Steered(steer, op, Pipe.VECTOR, work, Flow.SELECTS, compute, (indices, source), (table,))
 
 

@@ -35,6 +35,10 @@ class Program:
         # Until they are seen to leave, scatters are taken to stay inside their tiles, which lets far more be batched.
         self._confined = any(not node.results for node in self.indexed)
 
+    def content(self) -> tuple[object, ...]:
+        """All that was recorded."""
+        return self.nodes, self.constants, self.code, self._ar_at_entry, self._ar_at_exit
+
     @cached_property
     def read_spans(self) -> np.ndarray:
         return self._spans(self.loads)

@@ -1,6 +1,6 @@
 """Records a vector function's body: steps that give its values, and machine instructions that give its time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import attrgetter
@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hwmodel.dtypes import DType
+from hwmodel.findings import Fault, Kind, endless
 from hwmodel.isa.arithmetic import scalar_codes
-from hwmodel.isa.control import AT_ENTRY, Saturation
+from hwmodel.isa.control import Saturation
 from hwmodel.isa.memory import POISON, Buffer, check_inside
-from hwmodel.isa.microcode import REGISTER_BYTES, MicroOp
+from hwmodel.isa.microcode import END_LOOP, LOOP, PASS, REGISTER_BYTES, MicroOp
 from hwmodel.isa.vector.steps import Compute, Indexed, Load, Step, Store, Window, active_lanes
 
 UNDEFINED = 0  # the value of a register that was never written
+_MOST_PASSES = 65535
 _NAME = attrgetter("name")
 _load, _store = lru_cache(1024)(Load), lru_cache(1024)(Store)  # a step is quickest compared with itself
 
@@ -48,7 +50,10 @@ class Node(NamedTuple):
 class Recorder:
     """Values that do not depend on memory are worked out at once, and leave no node."""
 
-    def __init__(self, ub: Buffer, saturation: Saturation = AT_ENTRY) -> None:
+    def __init__(
+        self, ub: Buffer, saturation: Saturation, longest: int, warn: Callable[[Kind, str, str], None]
+    ) -> None:
+        """Past `longest` instructions and loop passes, the function counts as endless."""
         self.ub = ub
         self.saturation = saturation
         self.line = ""  # of the operation being recorded; the front end keeps it current
@@ -64,6 +69,33 @@ class Recorder:
         self._folded: dict[tuple[Compute, tuple[int, ...]], tuple[int, ...]] = {}
         self._leading_bytes: dict[tuple[int, int], int | None] = {}
         self._register_count = 0
+        self._longest = longest
+        self._warn = warn
+        self.at_finish: list[Callable[[], None]] = []
+
+    def warn(self, kind: Kind, message: str, line: str = "") -> None:
+        self._warn(kind, message, line or self.line)
+
+    def finish(self) -> None:
+        for check in self.at_finish:
+            check()
+
+    def loop(self, passes: range) -> Iterator[int]:
+        """A hardware loop."""
+        if passes[_MOST_PASSES:]:
+            raise Fault(f"this loop has {len(passes)} passes, but a vector function's counter stops at {_MOST_PASSES}")
+        self.code.append(LOOP)
+        try:
+            for count in passes:
+                self.check_length()
+                self.code.append(PASS)
+                yield count
+        finally:
+            self.code.append(END_LOOP)
+
+    def check_length(self) -> None:
+        if len(self.code) > self._longest:
+            raise endless(f"this vector function has run over {self._longest:,} instructions and loop passes")
 
     def register(self, dtype: DType, is_mask: bool = False) -> Register:
         self._register_count += 1

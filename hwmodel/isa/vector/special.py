@@ -17,7 +17,7 @@ ALL_LANES = 2**128 - 1
 _COUNT = View(INT64)  # a value that holds a count has it in every lane
 
 
-@dataclass
+@dataclass(eq=False)
 class SpecialRegisters:
     """They outlive a call. The scalar unit sets MASK and CTRL, so a call captures them at issue; AR is replayed."""
 

@@ -60,9 +60,9 @@ def _locate(op: str, value: object, offset: int) -> tuple[np.ndarray, Region]:
     if type(value) is not Struct:
         raise Fault(f"{op} copies what pl.struct made, but is given {value!r}")
     context, data = current(), to_bytes(value)
-    core, start, size = context.core, integer(f"the offset of {op}", offset), len(data) // _WORD * _WORD
-    ssbuf = core.shared.chip.buffers[Space.SSBUF.key]
-    is_shared = context.launch.machine.kind == "mixed"
+    core, start, size = context.stream, integer(f"the offset of {op}", offset), len(data) // _WORD * _WORD
+    ssbuf = core.figures(Space.SSBUF)
+    is_shared = core.grid.kind == "mixed"
     limit = ssbuf.size if is_shared else ssbuf.size // _SUB_CORES
     if not 0 <= start <= limit - size:
         owner = "SSBuf holds" if is_shared else "a core of a kernel with one side has"
@@ -74,5 +74,5 @@ def _locate(op: str, value: object, offset: int) -> tuple[np.ndarray, Region]:
         )
     if size < len(data):
         warn("invalid-argument", f"{op} copies whole words, so it leaves out the last {len(data) - size} B of {value}")
-    core.spend(max(size // _WORD - 1, 0) * core.shared.chip.scalar.access, kernel_line())
+    core.accesses(max(size // _WORD - 1, 0), kernel_line())
     return data, Region(core.buffer(Space.SSBUF), start, UINT8, strided((1, size), (size, 1), UINT8.bits))

@@ -4,11 +4,11 @@ from typing import Any, NoReturn
 
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
-from hwmodel.machine.core import Core
 from hwmodel.pypto.context import current, stream
 from hwmodel.pypto.loops import loop
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.scalars import Scalar, constexpr, converted, larger, smaller
+from hwmodel.runtime.stream import Stream
 
 PL.instruction("SCALAR", "scalar.loop_pass", name="range")(loop)
 
@@ -29,39 +29,38 @@ def section_cube() -> Any:
     _misplaced_section("cube")
 
 
-def _this_core() -> Core:
+def _this_core() -> Stream:
     context = current()
     if context.recording:
         context.recording.reusable = False
-    return context.core
+    return context.stream
 
 
 @PL.export
 def get_block_num() -> int:
-    return current().launch.machine.block_dim
+    return current().stream.grid.blocks
 
 
 @PL.export
 def get_subblock_num() -> int:
     """2 on the vector side of a mixed kernel, else 1."""
-    context = current()
-    return 2 if context.launch.machine.kind == "mixed" and not context.core.is_cube else 1
+    return current().stream.sub_blocks
 
 
 @PL.export
 def get_subblock_idx() -> int:
-    return _this_core().sub_core % get_subblock_num()
+    return _this_core().sub_block
 
 
 @PL.export
 def get_block_idx() -> int:
-    return _this_core().block * get_subblock_num() + get_subblock_idx()
+    return _this_core().block_index
 
 
 @PL.export
 def get_cycle() -> int:
     """The scalar unit's clock, in cycles since the launch began. It does not wait for the other pipes."""
-    return stream("get_cycle").core.time
+    return stream("get_cycle").cycle()
 
 
 @PL.export

@@ -48,7 +48,7 @@ def pto_assert(condition: bool, format_str: str | None = None, *args: object, lo
 def trap() -> NoReturn:
     """Abort the launch."""
     _begin("trap", loc=False)
-    raise Fault(f"{current().core.name} reached pl.trap() in block {current().core.block}")
+    raise Fault(f"{current().stream.name} reached pl.trap() in block {current().stream.block}")
 
 
 @PL.instruction("SCALAR", "scalar.access")
@@ -85,27 +85,28 @@ def dump_data(
     if workspace is not None:
         _store_to_workspace(data, workspace)
         target.barrier_all(kernel_line())
-    if target.core.shared.skipped:
+    if target.grid.timing_only:
         text = "(values are not computed in a timing-only launch)"
     else:
         read = _tensor_values if isinstance(data, Tensor) else _tile_values
         text = np.array2string(read(data, offsets, shapes), threshold=sys.maxsize, max_line_width=120)  # type: ignore[arg-type]
-    title = f"{place}{target.core.name}: {data}" + (f", from {list(offsets)}" if offsets else "")
+    title = f"{place}{target.name}: {data}" + (f", from {list(offsets)}" if offsets else "")
     print("\n".join(filter(None, [heading, title, text])))
 
 
 def _begin(op: str, loc: bool) -> str:
     """Pay for the operation, and give the prefix that `loc` asks for."""
-    core, line = stream(op).core, kernel_line()
+    core, line = stream(op), kernel_line()
     if op != "trap":
         note_printing()
-    core.spend(core.shared.chip.scalar.issue, line)
+    core.configure(line)
+    core.cycle()
     return f"{line}: " if expect(f"loc of {op}", loc, bool) else ""
 
 
 def _is_on_this_side(tile: Tile) -> bool:
     context, side = current(), "vector" if tile.space is Space.UB else "cube"
-    is_here = context.core.is_cube == (side == "cube")
+    is_here = context.stream.is_cube == (side == "cube")
     if not is_here and context.launch.has_sections:
         raise SyntaxFault(f"only a {side} core can print {tile}: put dump_data under `with pl.section_{side}():`")
     return is_here

@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from hwmodel.check.wording import buffer_map
 from hwmodel.dtypes import DType
 from hwmodel.findings import Fault
-from hwmodel.isa.memory import check_aligned
 from hwmodel.layout import Format
-from hwmodel.machine.observer import TileLabel
-from hwmodel.machine.sync import check_mutex_id
 from hwmodel.pypto import vendor_limits
 from hwmodel.pypto.auto_ids import MutexIds
 from hwmodel.pypto.context import current, expect, integer, kernel_line, stream, warn
 from hwmodel.pypto.naming import assigned_name
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tiles import Tile, TileGroup, TileType, pair, tile_in
-from hwmodel.trace.record import TileUse
+from hwmodel.runtime.stream import mutex_id
 
 _LAST_EVENT_ID = 15
 
@@ -81,7 +77,7 @@ def _flag_ids(what: str, given: object, depth: int) -> tuple[int, ...]:
 def _slot_ids(given: object) -> tuple[int, ...]:
     ids = tuple(integer("a mutex id", id) for id in (given if isinstance(given, list | tuple) else [given]))
     for id in ids:
-        check_mutex_id(id)
+        mutex_id(id)
     if not ids:
         vendor_limits.refused("an empty list of mutex ids for a tile", "leave out mutex_ids, and give depth=", "ids")
     if len(set(ids)) < len(ids):
@@ -91,20 +87,11 @@ def _slot_ids(given: object) -> tuple[int, ...]:
 
 def _place(type: TileType, address: object, size: int, mutex_ids: tuple[int, ...], slot: str = "") -> Tile:
     context, start, space = current(), integer("a tile's address", address, 0), type.space
-    tiles = context.launch.machine.tiles
-    limits, end = context.core.shared.chip.buffers[space.key], start + size
-    check_aligned(f"a tile in {space}", start, limits.alignment)
-    where = f"a {list(type.shape)} {type.dtype} tile takes bytes {start} to {end} of {space}"
-    if end > limits.size:
-        fix = f"Fix: free {end - limits.size} B, with smaller tiles, fewer buffers, or one address for several tiles."
-        raise Fault(f"{where}, which holds only {limits.size} B.{buffer_map(space, tiles)}\n  {fix}", "capacity")
-    if end > limits.size - limits.reserved:
-        warn("capacity", f"{where}, but the compiler keeps those from {limits.size - limits.reserved} on for itself")
+    what, name = f"a {list(type.shape)} {type.dtype} tile", assigned_name()
+    context.stream.declare(space, start, size, what, kernel_line(), name and name + slot, mutex_ids)
     vendor_limits.check_tile_type(type)
-    if (use := TileUse(space.value, start, size, kernel_line())) not in tiles:
-        tiles[use] = TileLabel((name := assigned_name()) and name + slot, mutex_ids)
-    tile = Tile(type, context.core.buffer(space), start, mutex_ids)
-    tile.bounds = range(start, end)
+    tile = Tile(type, context.stream.buffer(space), start, mutex_ids)
+    tile.bounds = range(start, start + size)
     return tile
 
 
@@ -132,7 +119,7 @@ def reinterpret(
 @PL.instruction("SCALAR", "scalar.issue")
 def set_validshape(tile: Tile | TileGroup, shape: Sequence[int]) -> None:
     """Bound the later operations on a tile, or on every tile of a group."""
-    core = stream("set_validshape").core
+    core = stream("set_validshape")
     tiles = tile.tiles if isinstance(tile, TileGroup) else [tile_in("the target of set_validshape", tile)]
     rows, cols = valid = pair("a valid shape", shape, low=0)
     vendor_limits.check_valid_shape_can_change("set_validshape", tiles[0])
@@ -148,4 +135,4 @@ def set_validshape(tile: Tile | TileGroup, shape: Sequence[int]) -> None:
         )
     for each in tiles:
         each.valid_shape = valid
-    core.spend(core.shared.chip.scalar.issue, kernel_line())
+    core.configure(kernel_line())

@@ -10,7 +10,7 @@ from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile import indexed
 from hwmodel.isa.tile.elementwise import check_alike
 from hwmodel.layout import ceil_div
-from hwmodel.pypto.context import current, integer, issue, kernel_line, not_portable
+from hwmodel.pypto.context import integer, issue, not_portable
 from hwmodel.pypto.ops.operands import flat, operand_of, result_of, row_major, scratch_of
 from hwmodel.pypto.ops.tile_library import refused
 from hwmodel.pypto.registry import PL
@@ -18,12 +18,6 @@ from hwmodel.pypto.tiles import MemorySpace, Tile, tile_in
 
 _RELATIONS = {0: np.equal, 4: np.greater}  # by cmp_mode
 _INDEX_BITS = {8: 16, 32: 32}  # by an element's bits, where the vendor's library handles one width only
-
-
-def _warn_later() -> indexed.Warn:
-    """A stray index shows only when the instruction runs, by which time the kernel has moved on."""
-    shared, line = current().core.shared, kernel_line()
-    return lambda message: shared.culprits.rows(shared.warn("out-of-bounds", message, line), shared.log.count)
 
 
 def _table(op: str, src: Tile, result: Region, most_bits: int) -> Region:
@@ -56,7 +50,7 @@ def gather(
     result, shift = result_of("gather", out), integer("the offset of gather", offset, 0, 2**31 - 1)
     table, indices = _table("gather", src, result, 64), operand_of("gather", idx, result.shape, "the index tile")
     scratch = () if tmp is None else scratch_of("gather", tmp, [out, src, idx])
-    instruction = indexed.gather("gather", result, table, indices, shift, scratch, _warn_later())
+    instruction = indexed.gather("gather", result, table, indices, shift, scratch)
     _name_differences(table, indices, tmp, cmp_mode, shift)
     issue(instruction, [out, src, idx, tmp])
 
@@ -102,7 +96,7 @@ def gatherb(out: Tile, src: Tile, offsets: Tile) -> None:
     result = result_of("gatherb", out)
     table, (rows, cols) = _table("gatherb", src, result, 32), result.shape
     starts = operand_of("gatherb", offsets, (rows, ceil_div(cols * result.dtype.size, BLOCK_BYTES)), "the offset tile")
-    issue(indexed.gather_blocks("gatherb", result, table, starts, _warn_later()), [out, src, offsets])
+    issue(indexed.gather_blocks("gatherb", result, table, starts), [out, src, offsets])
 
 
 @PL.instruction("VECTOR", "vscatter", NUMBERS)
@@ -111,4 +105,4 @@ def scatter(out: Tile, src: Tile, idx: Tile) -> None:
     table, indices = flat(row_major("scatter", "the result", out)), operand_of("scatter", idx, role="the index tile")
     source = operand_of("scatter", src, indices.shape, "the source")
     check_alike("scatter", table, [source], NUMBERS)
-    issue(indexed.scatter("scatter", table, source, indices, _warn_later()), [out, src, idx])
+    issue(indexed.scatter("scatter", table, source, indices), [out, src, idx])

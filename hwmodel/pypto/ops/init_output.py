@@ -6,8 +6,7 @@ from hwmodel.isa.instruction import Pipe, check_dtype
 from hwmodel.isa.memory import Region, Space, strided
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile.elementwise import fill
-from hwmodel.machine.tasks import Signal, Task
-from hwmodel.pypto.context import current, expect, integer, issue, kernel_line, stream
+from hwmodel.pypto.context import expect, integer, issue, kernel_line, stream
 from hwmodel.pypto.registry import PL
 from hwmodel.pypto.tensors import Tensor
 
@@ -16,40 +15,24 @@ _STAGING_BYTES = 255 * BLOCK_BYTES  # as in Ascend C's InitOutput
 _OP = "init_output"
 
 
-class _Staging:
-    """A core's hidden buffer. It takes none of the kernel's flags and mutexes."""
-
-    free: Signal | None = None
-
-
 @PL.instruction("VECTOR, MTE3", "vbr paths.ub_to_gm", _DTYPES)
 def init_output(tensor: Tensor, *, offset: int = 0, size: int, value: int | float = 0) -> None:
     """Set `size` elements, from the flat `offset` on, through a buffer at the top of UB. No core waits for another."""
     dtype = expect(f"the first argument of {_OP}", tensor, Tensor).dtype
     check_dtype(f"the tensor of {_OP}", dtype, _DTYPES)
     first, count = integer(f"the offset of {_OP}", offset, 0), integer(f"the size of {_OP}", size, 0)
-    core, staging, most = stream(_OP).core, current().parts.of(_Staging), _STAGING_BYTES // dtype.size
+    core, line, most = stream(_OP), kernel_line(), _STAGING_BYTES // dtype.size
     ub = core.buffer(Space.UB)
 
     def staged(length: int) -> Region:
         return Region(ub, ub.size - _STAGING_BYTES, dtype, strided((1, length), (length, 1), dtype.bits))
 
-    if staging.free:
-        _wait(Pipe.VECTOR, staging.free)
+    core.await_signal(Pipe.MTE3, Pipe.VECTOR, _OP, line)
     if not count or not issue(fill(_OP, staged(min(count, most)), value)):
         return
-    _wait(Pipe.MTE3, _done(Pipe.VECTOR))
+    core.signal(Pipe.VECTOR, _OP, line)
+    core.await_signal(Pipe.VECTOR, Pipe.MTE3, _OP, line)
     for start in range(first, first + count, most):
         source = staged(min(most, first + count - start))
         issue(copy(_OP, tensor.place(start * dtype.size, source.pattern, [start], writing=True), source))
-    staging.free = _done(Pipe.MTE3)
-
-
-def _done(pipe: Pipe) -> Signal:
-    signal = Signal(pipe)
-    stream(_OP).sync(pipe, Task("set_flag", kernel_line(), raises=(signal,), detail=_OP))
-    return signal
-
-
-def _wait(pipe: Pipe, signal: Signal) -> None:
-    stream(_OP).sync(pipe, Task("wait_flag", kernel_line(), waits=((signal, _OP),), detail=_OP))
+    core.signal(Pipe.MTE3, _OP, line)

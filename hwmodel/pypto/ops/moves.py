@@ -297,4 +297,4 @@ def _landing(op: str, target: Tile, sub_core: int, shape: Shape, corner: Shape) 
     region = target.region(shape, corner, target.shape)
     if sub_core == 0:
         return region
-    return Region(current().core.storage.buffer(Space.UB, sub_core), region.address, region.dtype, region.pattern)
+    return Region(current().stream.buffer(Space.UB, sub_core), region.address, region.dtype, region.pattern)

@@ -46,8 +46,7 @@ def make_tensor(
 def set_stride(tensor: Tensor, stride: Sequence[int]) -> None:
     """Set the elements between the rows, and between the columns, of later copies. Their offsets count as before."""
     expect("the first argument of set_stride", tensor, Tensor).steps = pair("the stride of set_stride", stride, low=0)
-    core = stream("set_stride").core
-    core.spend(core.shared.chip.scalar.issue, kernel_line())
+    stream("set_stride").configure(kernel_line())
 
 
 @PL.instruction("SCALAR", "scalar.access", SCALAR_DTYPES)

@@ -47,7 +47,7 @@ def _report(line: str, breach: str) -> None:
         f"{breach}. In a kernel that prints or asserts, as this one does, the vendor's tile library traps on that."
         "\n  Fix: make the valid shapes agree with pl.set_validshape, and skip an empty reduction."
     )
-    current().core.shared.warn("not-portable", message, line, "assertion")
+    current().stream.warn("not-portable", message, line, "assertion")
 
 
 def refused(what: str, fix: str) -> None:

@@ -16,7 +16,7 @@ class Beats:
     def __init__(self, plan: Plan) -> None:
         """The first tasks find their slots empty, so the flags that would say so are set now."""
         self._plan = plan
-        self._on_cube = current().core.is_cube
+        self._on_cube = current().stream.is_cube
         self._beat = -1
         self._tasks = 0
         self._saved: dict[tuple[int, int], list[Any]] = {}  # by task and stage

@@ -7,7 +7,6 @@ from hwmodel.findings import Fault
 from hwmodel.isa.instruction import Pipe
 from hwmodel.isa.memory import Space
 from hwmodel.machine.cross_core import Reach
-from hwmodel.machine.tasks import Task
 from hwmodel.pypto import vendor_limits
 from hwmodel.pypto.context import current, expect, integer, integers, kernel_line, stream
 from hwmodel.pypto.registry import PL, SYSTEM
@@ -62,7 +61,7 @@ def _flag(pipe: PipeType, event_id: int, mode: CrossCoreSyncMode) -> tuple[Pipe,
 @SYSTEM.instruction("pipe", "scalar.sync_issue")
 def set_cross_core(pipe: PipeType, event_id: int, sync_mode: CrossCoreSyncMode = CrossCoreSyncMode.INTRA_BLOCK) -> None:
     """Signal the other cores once the earlier work of `pipe` is done."""
-    current().launch.machine.cross_core.set(stream("set_cross_core"), *_flag(pipe, event_id, sync_mode))
+    stream("set_cross_core").set_cross_core(*_flag(pipe, event_id, sync_mode))
 
 
 @SYSTEM.instruction("pipe", "pipes.cross_core_latency")
@@ -70,7 +69,7 @@ def wait_cross_core(
     pipe: PipeType, event_id: int, sync_mode: CrossCoreSyncMode = CrossCoreSyncMode.INTRA_BLOCK
 ) -> None:
     """Stall `pipe` until all the other cores have signalled."""
-    current().launch.machine.cross_core.wait(stream("wait_cross_core"), *_flag(pipe, event_id, sync_mode))
+    stream("wait_cross_core").wait_cross_core(*_flag(pipe, event_id, sync_mode))
 
 
 @SYSTEM.instruction("all", "pipes.cross_core_latency")
@@ -81,12 +80,12 @@ def sync_all(
     mode: SyncAllMode = SyncAllMode.HARD,
 ) -> None:
     """A barrier for all launched cores of a kind. The soft form is timed as the hard one."""
-    machine, sides = current().launch.machine, expect("core_type", core_type, SyncCoreType).value
+    sides = expect("core_type", core_type, SyncCoreType).value
     if expect("mode", mode, SyncAllMode) is SyncAllMode.SOFT:
         _check_workspaces(workspaces or (), core_type)
     elif workspaces:
         raise Fault("sync_all takes workspaces only with mode=pl.SyncAllMode.SOFT")
-    machine.cross_core.meet(stream("sync_all"), Space.L1 in sides, Space.UB in sides, kernel_line())
+    stream("sync_all").meet(Space.L1 in sides, Space.UB in sides, kernel_line())
 
 
 def _check_workspaces(workspaces: Sequence[object], core_type: SyncCoreType) -> None:
@@ -95,14 +94,14 @@ def _check_workspaces(workspaces: Sequence[object], core_type: SyncCoreType) -> 
         raise Fault(
             f"a soft {core_type.name} sync_all needs one workspace each in GM and {' and '.join(core_type.value)}"
         )
-    machine = current().launch.machine
-    per_block = 1 if machine.kind != "mixed" else 2 * (Space.UB in core_type.value) + (Space.L1 in core_type.value)
+    grid = current().stream.grid
+    per_block = 1 if grid.kind != "mixed" else 2 * (Space.UB in core_type.value) + (Space.L1 in core_type.value)
     counts = [integer("used_cores", each) for each in workspaces if not isinstance(each, Tensor | Tile)]
     if len(counts) > 1:
         vendor_limits.refused("a sync_all with more than one count of cores", "give one", "counts")
     for count in counts:
-        if count not in (0, per_block * machine.block_dim):
-            raise Fault(f"sync_all among {count} of the {per_block * machine.block_dim} cores is not modelled")
+        if count not in (0, per_block * grid.blocks):
+            raise Fault(f"sync_all among {count} of the {per_block * grid.blocks} cores is not modelled")
 
 
 @SYSTEM.instruction("SCALAR", "scalar.access")
@@ -114,7 +113,7 @@ def dcci(
     dst: DcciDst = DcciDst.AUTO,
 ) -> None:
     """Write the scalar unit's cache back and empty it. The model's values need no such step, but the checker does."""
-    core, flushed = stream("dcci").core, range(1 << 63)
+    queue, flushed = stream("dcci"), range(1 << 63)
     one_line = expect("cache_line", cache_line, CacheLine) is CacheLine.SINGLE_CACHE_LINE
     if not isinstance(target, Tensor):
         tile_in("the target of dcci, if not a tensor,", target, MemorySpace.Vec)
@@ -127,4 +126,4 @@ def dcci(
         flushed = range(address, address + 1)
     if expect("dst", dst, DcciDst) is DcciDst.CACHELINE_UB:
         flushed = range(0)
-    core.issue(Pipe.SCALAR, Task("dcci", kernel_line(), flushes=flushed), core.shared.chip.scalar.access)
+    queue.flush_cache(kernel_line(), flushed)

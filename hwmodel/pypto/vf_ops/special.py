@@ -5,11 +5,9 @@ from enum import Enum, auto
 from hwmodel.dtypes import FP16, FP32, DType
 from hwmodel.findings import Fault
 from hwmodel.isa.control import Bit
-from hwmodel.isa.instruction import Pipe
 from hwmodel.isa.vector import special
 from hwmodel.isa.vector.recorder import Register
 from hwmodel.isa.vector.special import SpecialRegisters, Squeezed
-from hwmodel.machine.tasks import Signal, Task
 from hwmodel.pypto.context import current, expect, integer, kernel_line, stream, warn
 from hwmodel.pypto.control import scalar_step, write_control
 from hwmodel.pypto.registers import destination, mask_register, recorder, recording, vector_register
@@ -71,7 +69,7 @@ def clear_spr() -> None:
 @VF.instruction("VECTOR", "movp")
 def get_mask_spr(width: MaskWidth = MaskWidth.B32) -> Register:
     """A new mask with a lane for each of MASK's low 64 bits, or with B16 for each of its 128."""
-    code, registers = recorder("vf.get_mask_spr"), current().parts.of(SpecialRegisters)
+    code, registers = recorder("vf.get_mask_spr"), current().stream.special
     result = code.register(FP32 if expect("width", width, MaskWidth) is MaskWidth.B32 else FP16, is_mask=True)
     if registers.control[Bit.MASK_IS_COUNT]:
         warn("invalid-argument", "MASK is in count mode, but get_mask_spr copies its bits: use vf.update_mask(count)")
@@ -82,15 +80,7 @@ def get_mask_spr(width: MaskWidth = MaskWidth.B32) -> Register:
 @PL.instruction("SCALAR", "scalar, after the VECTOR pipe has drained")
 def get_spr() -> int:
     """AR, once the vector functions issued so far have ended."""
-    queue, context, line = stream("pl.get_spr"), current(), kernel_line()
-    registers = context.parts.of(SpecialRegisters)
-    if registers.ar_skipped:
-        raise Fault("this reads AR, which a timing-only launch does not compute: run with values")
-    if not context.core.is_cube:
-        drained = Signal(Pipe.VECTOR)
-        queue.sync(Pipe.VECTOR, Task("get_spr", line, raises=(drained,)))
-        queue.sync(Pipe.SCALAR, Task("get_spr", line, waits=[(drained, "AR")]))
-    return registers.ar
+    return stream("pl.get_spr").read_ar("get_spr", kernel_line())
 
 
 @PL.instruction("SCALAR", "scalar")
@@ -120,4 +110,4 @@ def set_mask_norm() -> None:
 
 def _to_write(op: str) -> SpecialRegisters:
     scalar_step(op)
-    return current().parts.of(SpecialRegisters)
+    return current().stream.special

@@ -6,10 +6,11 @@ from hwmodel.isa.arithmetic import NUMBERS
 from hwmodel.isa.instruction import check_dtype
 from hwmodel.isa.microcode import REGISTER_BYTES
 from hwmodel.isa.vector import special, unaligned
+from hwmodel.isa.vector.alignment import LoadAlignment, StoreAlignment, Tail
 from hwmodel.isa.vector.recorder import Register
 from hwmodel.isa.vector.transfers import MASK_BYTES
 from hwmodel.pypto.context import integer
-from hwmodel.pypto.cursors import LoadAlignment, Operand, Place, StoreAlignment, Tail, has_no_effect
+from hwmodel.pypto.cursors import Operand, Place, has_no_effect
 from hwmodel.pypto.registers import destination, recorder, vector_register
 from hwmodel.pypto.registry import VF
 from hwmodel.pypto.tiles import Pointer, Tile
@@ -20,7 +21,7 @@ from hwmodel.pypto.vf_portability import LOAD_ALIGNMENT, STORE_ALIGNMENT, declar
 @VF.export
 def load_unalign_init() -> LoadAlignment:
     declare("vf.load_unalign_init", LOAD_ALIGNMENT)
-    return LoadAlignment()
+    return LoadAlignment(recorder("vf.load_unalign_init"))
 
 
 @VF.instruction("VECTOR", "vldas")
@@ -77,7 +78,8 @@ def load(
 
 @VF.export
 def unalign_reg_for_store() -> StoreAlignment:
-    return StoreAlignment()
+    declare("vf.unalign_reg_for_store", STORE_ALIGNMENT)
+    return StoreAlignment(recorder("vf.unalign_reg_for_store"))
 
 
 @VF.instruction("VECTOR", "vstus, vstur, pstu")

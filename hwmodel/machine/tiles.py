@@ -1,0 +1,35 @@
+"""The stretches of on-chip memory that a kernel has declared."""
+
+from typing import NamedTuple
+
+from hwmodel.findings import short
+from hwmodel.isa.memory import Space
+from hwmodel.trace.record import TileUse
+
+_MOST_MAP_ROWS = 16
+
+
+class TileLabel(NamedTuple):
+    """How the kernel's author knows a tile."""
+
+    name: str  # or nothing, if its declaration assigns it to none
+    mutex_ids: tuple[int, ...]
+
+
+Tiles = dict[TileUse, TileLabel]
+
+
+def buffer_map(space: Space, tiles: Tiles) -> str:
+    """The tiles placed so far, a line for each stretch that one statement declares."""
+    stretches: list[tuple[int, int, str]] = []
+    for tile in sorted(tile for tile in tiles if tile.buffer == space):
+        start, stop = tile.address, tile.address + tile.size
+        owner = f"{short(tile.line)}  {tiles[tile].name.partition('[')[0]}".rstrip()
+        if stretches and stretches[-1][2] == owner and start <= stretches[-1][1]:
+            start, earlier_stop, _ = stretches.pop()
+            stop = max(stop, earlier_stop)
+        stretches.append((start, stop, owner))
+    rows = [f"    {start:>7} to {stop:>7}  {owner}" for start, stop, owner in stretches]
+    if len(rows) > _MOST_MAP_ROWS:
+        rows[: 1 - _MOST_MAP_ROWS] = [f"    ({len(rows) - _MOST_MAP_ROWS + 1} more before these)"]
+    return "\n".join(["", f"  {space} already holds:", *rows]) if rows else ""

@@ -1,0 +1,128 @@
+"""A whole launch, with the options in force."""
+
+import dataclasses
+import gc
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+from hwmodel import session
+from hwmodel.check.checker import Checker
+from hwmodel.chip import chip_digest
+from hwmodel.findings import Finding, KernelError
+from hwmodel.host.queue import History, submit
+from hwmodel.launch import Launch
+from hwmodel.machine.chip import Machine
+from hwmodel.machine.gm import AddressSpace
+from hwmodel.machine.skipped import SkippedWrites
+from hwmodel.machine.tape import Feed, KernelKind
+from hwmodel.progress import LaunchProgress
+from hwmodel.runtime.bodies import Bodies, Body
+from hwmodel.runtime.reuse import Memory, run_or_reuse
+from hwmodel.runtime.stream import Grid
+from hwmodel.timing.l2 import L2Cache
+from hwmodel.trace.record import Record
+
+_MAY_OVERLAP = "On the chip this launch could overlap one on another stream. The checker did not compare the two."
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def launch(
+    name: str,
+    kind: KernelKind,
+    blocks: int,
+    tensors: AddressSpace,
+    body: Body,
+    findings: Sequence[Finding] = (),
+    *,
+    stream: object = None,
+    check: bool = False,
+) -> Launch:
+    """Call `body` once for every sub-core of every block.
+
+    `findings` are those that are known before the cores start. With `check`, the checker is always on.
+    """
+    return submit(kind, blocks, lambda blocks: _Task(name, kind, blocks, tensors, findings, check).run(body), stream)
+
+
+class _Task:
+    def __init__(
+        self, name: str, kind: KernelKind, blocks: int, tensors: AddressSpace, findings: Sequence[Finding], check: bool
+    ) -> None:
+        self._name = name
+        self._tensors = tensors
+        self._findings = findings
+        self._settings = settings = session.current()
+        self._checks = check or settings.check
+        self._grid = Grid(settings.chip, kind, blocks, settings.timing_only, settings.max_steps)
+        skipped = SkippedWrites(settings.uncomputed, tensors.buffers) if settings.timing_only else None
+        self._memory = Memory(tensors.buffers, settings.warm_l2 or L2Cache(settings.chip.l2), skipped)
+        self._error: KernelError | None = None
+
+    def run(self, body: Body) -> Launch:
+        bodies = Bodies(self._grid, body)
+        try:
+            with _rare_collections():
+                record = run_or_reuse(self._key(), bodies, self._memory, self._simulate)
+        finally:
+            bodies.abandon()
+            self._leave_memory()
+        if self._checks and History.unordered == History.launches:
+            record = dataclasses.replace(record, notes=[*record.notes, _MAY_OVERLAP])
+        done = session.announce(record)
+        if self._error:
+            raise self._error
+        return done
+
+    def _key(self) -> Hashable:
+        settings, grid = self._settings, self._grid
+        options = settings.timing_only, self._checks, settings.max_steps, settings.max_events
+        chip = settings.chip.name, chip_digest(settings.chip)
+        return self._name, grid.kind, grid.blocks, self._tensors.layout, chip, options, repr(self._findings)
+
+    def _simulate(self, feed: Feed) -> Record:
+        grid, progress = self._grid, LaunchProgress(self._name, self._grid.blocks)
+        machine = Machine(self._settings, grid.kind, grid.blocks, self._memory.l2, self._memory.skipped, progress)
+        for number, each in enumerate(self._findings):
+            machine.shared.warn(each.kind, each.message, each.lines[0], str(number), each.lines[1:], each.severity)
+        with ExitStack() as stack:
+            stack.callback(progress.close)
+            if grid.kind != "vector":  # tiles are small: waking further threads costs more than the product does
+                stack.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
+            try:
+                machine.run(feed, Checker(machine) if self._checks else None)
+            except KernelError as error:
+                self._error = error
+        record = machine.record(self._name)
+        record.l2_inherited = machine.shared.costs.memory.inherited
+        record.shapes = self._tensors.shapes
+        record.findings += self._error.findings if self._error else []
+        return record
+
+    def _leave_memory(self) -> None:
+        self._memory.l2.end_launch()
+        if self._memory.skipped:
+            self._memory.skipped.end_launch()
+        for buffer in self._memory.tensors:
+            buffer.accesses = None
+            if buffer.allocation and (self._memory.skipped or not self._checks):
+                buffer.allocation.written = None  # nothing has followed this launch's writes
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Tapes and queues hold many short-lived objects, which the collector would otherwise scan again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(max(thresholds[0], _OBJECTS_BETWEEN_COLLECTIONS), *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

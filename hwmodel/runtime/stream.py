@@ -1,0 +1,267 @@
+"""One core's instructions, as a front end issues them. They go onto a tape, which the machine plays."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from hwmodel.chip import Chip
+from hwmodel.chip.schema import Buffer as BufferFigures
+from hwmodel.findings import Fault, Kind, Severity
+from hwmodel.isa.instruction import Instruction, Pipe
+from hwmodel.isa.memory import Buffer, Extent, Region, Space, check_aligned
+from hwmodel.isa.vector.program import VectorCall
+from hwmodel.isa.vector.recorder import Recorder
+from hwmodel.isa.vector.special import SpecialRegisters
+from hwmodel.machine.cross_core import Reach
+from hwmodel.machine.tape import Command, KernelKind, Place, Tape
+from hwmodel.machine.tiles import TileLabel
+from hwmodel.runtime.storage import Storage
+from hwmodel.runtime.vector_functions import Body, VectorFunctions
+
+FLAG_IDS = range(8)
+MUTEX_IDS = range(32)
+# Only a `while` can be truly endless, and a vector function is held in memory, so these get a tenth of the steps.
+SUSPECT_SHARE = 10
+_UNTIMED_CONFLICTS = "Values were not computed, so gathers and scatters are timed as free of bank conflicts."
+_TAPE_LENGTH = 256  # the commands by which a kernel runs ahead of the machine, unless it asks for something
+
+
+@dataclass(eq=False)
+class Grid:
+    """What all the cores of one launch have in common."""
+
+    chip: Chip
+    kind: KernelKind
+    blocks: int
+    timing_only: bool
+    max_steps: int
+    vector_functions: VectorFunctions = field(default_factory=VectorFunctions)
+
+
+class Stream:
+    """Every `line` is the user's `path:line`. Synchronisation that names a pipe which the core lacks does nothing."""
+
+    def __init__(self, grid: Grid, place: Place, storage: Storage, hand_over: Callable[[Tape], Any]) -> None:
+        self.grid = grid
+        self.name = place.name
+        self.block = place.block
+        self.is_cube = place.is_cube
+        self.special = SpecialRegisters()
+        self.warnings = 0  # how many it has given
+        self._sub_core = place.sub_core
+        self._storage = storage
+        self._hand_over = hand_over
+        self._ends: dict[Space, int] = {}
+        self._commands: list[Command] = []
+        self._addresses: list[int] = []
+        self._fresh: list[Buffer] = []
+
+    # Where the core is
+
+    @property
+    def sub_blocks(self) -> int:
+        """2 on the vector side of a mixed kernel, else 1."""
+        return 2 if self.grid.kind == "mixed" and not self.is_cube else 1
+
+    @property
+    def sub_block(self) -> int:
+        return self._sub_core % self.sub_blocks
+
+    @property
+    def block_index(self) -> int:
+        """Among the cores of its side."""
+        return self.block * self.sub_blocks + self.sub_block
+
+    # On-chip memory
+
+    def buffer(self, space: Space, sub_core: int | None = None) -> Buffer:
+        """`sub_core` chooses between the UBs of the two vector cores."""
+        return self._storage.buffer(space, self._sub_core if sub_core is None else sub_core, self._fresh)
+
+    def figures(self, space: Space) -> BufferFigures:
+        return self.grid.chip.buffers[space.key]
+
+    def declare(
+        self, space: Space, start: int, size: int, what: str, line: str, name: str = "", mutex_ids: tuple[int, ...] = ()
+    ) -> None:
+        """Say where a tile lies, for the check of capacity and for messages. `what` is as in "a [8, 8] tile"."""
+        check_aligned(f"a tile in {space}", start, self.figures(space).alignment)
+        self._ends[space] = max(self.declared_end(space), start + size)
+        self._add("declare", line, space, start, size, what, TileLabel(name, mutex_ids))
+
+    def declared_end(self, space: Space) -> int:
+        return self._ends.get(space, 0)
+
+    # Work
+
+    def work(self, instruction: Instruction, line: str, mutex_ids: tuple[int, ...] = ()) -> None:
+        """Issue `instruction` between a lock and an unlock of each of `mutex_ids`, which differ."""
+        self._add("work", line, instruction, mutex_ids)
+
+    def vector_call(self, name: str, key: Hashable, body: Body) -> Instruction:
+        """A call of a vector function, for `work`. `key` holds what `body` depends on, bar special registers."""
+        special = self.special
+        key = key, special.mask, special.control.value, special.control.written
+        program = self.grid.vector_functions.program(key, body, self._recorder)
+        if self.grid.timing_only:
+            special.ar_skipped |= program.writes_ar
+            if program.indexed:
+                self.note(_UNTIMED_CONFLICTS)
+        return VectorCall(name, program, self.buffer(Space.UB), special)
+
+    def copy_again(self, copy: Instruction, address: int, line: str, mutex_ids: tuple[int, ...] = ()) -> None:
+        """As `work`, for a load or a store whose side in GM has moved to `address`."""
+        self._addresses.append(address)
+        self._add("copy_again", line, copy, mutex_ids)
+
+    def configure(self, line: str) -> None:
+        """The scalar unit sets a register, or takes some other small step."""
+        self._add("configure", line)
+
+    def loop_pass(self, line: str) -> None:
+        self._add("loop_pass", line)
+
+    def loop(self, passes: range, line: str) -> Iterator[int]:
+        for count in passes:
+            self._add("loop_pass", line)
+            yield count
+
+    def accesses(self, count: int, line: str) -> None:
+        """The scalar unit makes so many accesses, whose effect is that of another instruction."""
+        self._add("accesses", line, count)
+
+    def flush_cache(self, line: str, addresses: range = range(1 << 63)) -> None:
+        """Write back and drop the scalar unit's lines that hold these addresses of GM."""
+        self._add("flush_cache", line, addresses)
+
+    # Synchronisation
+
+    def set_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
+        self._add("set_flag", line, source, target, _flag_id(id))
+
+    def wait_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
+        self._add("wait_flag", line, source, target, _flag_id(id))
+
+    def signal(self, pipe: Pipe, name: str, line: str) -> None:
+        """Set a flag that a library keeps for itself: it takes none of the kernel's ids, and need not be awaited."""
+        self._add("signal", line, pipe, name)
+
+    def await_signal(self, source: Pipe, target: Pipe, name: str, line: str) -> None:
+        """It does nothing unless that flag is set."""
+        self._add("await_signal", line, source, target, name)
+
+    def lock(self, pipe: Pipe, id: int, line: str, stalls: bool = True) -> None:
+        """A lock that never `stalls` leaves the waiting to its unlock."""
+        self._add("lock", line, pipe, mutex_id(id), stalls)
+
+    def unlock(self, pipe: Pipe, id: int, line: str, stalls: bool = False) -> None:
+        self._add("unlock", line, pipe, mutex_id(id), stalls)
+
+    def barrier(self, pipe: Pipe, line: str) -> None:
+        self._add("barrier", line, pipe)
+
+    def barrier_all(self, line: str) -> None:
+        self._add("barrier_all", line)
+
+    def set_cross_core(self, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
+        self._add("set_cross_core", line, pipe, id, reach)
+
+    def wait_cross_core(self, pipe: Pipe, id: int, reach: Reach, line: str) -> None:
+        self._add("wait_cross_core", line, pipe, id, reach)
+
+    def set_polling(self, is_polling: bool) -> None:
+        """Say whether the core does nothing but read the same values again and again."""
+        self._add("set_polling", "", is_polling)
+
+    def meet(self, cubes: bool, vectors: bool, line: str) -> None:
+        """Hold all launched cubes, all vector cores or both until every one has finished its earlier work."""
+        if not (cubes if self.is_cube else vectors):
+            return
+        self.barrier_all(line)
+        set, wait = self.set_cross_core, self.wait_cross_core
+        # The ids are those that the vendor's library takes for this.
+        if not (cubes and vectors):
+            steps = [(step, 11 if self.is_cube else 14, Reach.ALL_BLOCKS) for step in (set, wait)]
+        elif self.is_cube:
+            steps = [(wait, 12, Reach.OTHER_SIDE), (set, 11, Reach.ALL_BLOCKS)]
+            steps += [(wait, 11, Reach.ALL_BLOCKS), (set, 13, Reach.OTHER_SIDE)]
+        else:
+            steps = [(set, 12, Reach.OTHER_SIDE), (wait, 13, Reach.OTHER_SIDE)]
+        for step, id, reach in steps:
+            step(Pipe.SCALAR, id, reach, line)
+
+    # Questions, for which the kernel waits until the machine has caught up with it
+
+    def read(self, region: Region, line: str) -> tuple[np.ndarray, object]:
+        """The codes that a scalar read has just fetched, and a doubt for `use_undefined` if they are undefined."""
+        return self._ask("read", line, region)
+
+    def read_ar(self, op: str, line: str) -> int:
+        """AR, once the vector functions issued so far have ended."""
+        if self.special.ar_skipped:
+            raise Fault("this reads AR, which a timing-only launch does not compute: run with values")
+        return self._ask("read_ar", line, op, self.special)
+
+    def is_uncomputed(self, extent: Extent, line: str = "") -> bool:
+        return self._ask("is_uncomputed", line, extent)
+
+    def polls_in_vain(self) -> bool:
+        """For a polling core that has found the same values again: whether nothing is left that could change them."""
+        return self._ask("polls_in_vain", "")
+
+    def cycle(self, line: str = "") -> int:
+        """The scalar unit's clock. Ask before printing too, so that nothing is printed from beyond a deadlock."""
+        return self._ask("cycle", line)
+
+    # Findings
+
+    def warn(self, kind: Kind, message: str, line: str, rule: str = "", severity: Severity = "warning") -> None:
+        """Breaches of one `rule` on one line make one finding."""
+        self.warnings += 1
+        self._add("warn", line, kind, message, rule, severity)
+
+    def note(self, text: str) -> None:
+        """A caveat on the launch's figures."""
+        self._add("note", "", text)
+
+    def use_undefined(self, doubt: object, use: str, line: str) -> None:
+        """`use` is as in "decides a branch"."""
+        self.warnings += 1
+        self._add("use_undefined", line, doubt, use)
+
+    def last_tape(self, error: Exception | None) -> Tape:
+        """An error takes effect when the machine comes to it, so that the record holds what went before."""
+        return Tape(self._commands + [("fail", ("", error))] * bool(error), self._addresses, self._fresh, is_last=True)
+
+    def _recorder(self) -> Recorder:
+        longest = self.grid.max_steps // SUSPECT_SHARE
+        return Recorder(self.buffer(Space.UB), self.special.control.saturation, longest, self.warn)
+
+    def _add(self, name: str, *arguments: Any) -> None:
+        commands = self._commands
+        commands.append((name, arguments))
+        if len(commands) >= _TAPE_LENGTH:
+            self._play()
+
+    def _ask(self, name: str, *arguments: Any) -> Any:
+        self._commands.append((name, arguments))
+        return self._play()
+
+    def _play(self) -> Any:
+        tape = Tape(self._commands, self._addresses, self._fresh, is_last=False)
+        self._commands, self._addresses, self._fresh = [], [], []
+        return self._hand_over(tape)
+
+
+def mutex_id(id: int) -> int:
+    if id not in MUTEX_IDS:
+        raise Fault(f"mutex id {id} is out of range: a core has ids 0 to {MUTEX_IDS[-1]}")
+    return id
+
+
+def _flag_id(id: int) -> int:
+    if id not in FLAG_IDS:
+        raise Fault(f"flag id {id} is out of range: each pair of pipes has ids 0 to {FLAG_IDS[-1]}")
+    return id
