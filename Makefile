@@ -17,7 +17,7 @@ lint: .venv/installed-for-tests
 	$(BIN)/mypy
 
 traces: .venv/installed
-	$(BIN)/python tests/reference_traces.py
+	$(BIN)/python tests/support/reference_traces.py
 
 docs: .venv/installed-for-tests
 	$(BIN)/python docs/make_operations.py

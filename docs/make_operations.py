@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from hwmodel import asc, dtypes
+from hwmodel import asc
+from hwmodel.base import dtypes
 from hwmodel.chip import DEFAULT_CHIP, load_chip
 from hwmodel.chip.figures import chip_figures
+from hwmodel.frontends.pypto.operations.simt import SIMT
+from hwmodel.frontends.pypto.pipeline import PIPELINE
+from hwmodel.frontends.pypto.running.registry import PL, SYSTEM, VF, Description
 from hwmodel.isa.arithmetic import INTEGERS
 from hwmodel.isa.copies import BIAS_DTYPES
-from hwmodel.pypto.pipeline import PIPELINE
-from hwmodel.pypto.registry import PL, SYSTEM, VF, Description
-from hwmodel.pypto.simt import SIMT
 
 PAGE = Path(__file__).with_name("operations.md")
 

@@ -3,14 +3,16 @@
 The names in `__all__` are the public interface. Every other module is private.
 """
 
-from hwmodel import asc, pl, vf
+import sys
+
 from hwmodel._version import VERSION as __version__
 from hwmodel.api import install, simulate
+from hwmodel.base.findings import Finding, KernelError
 from hwmodel.chip import ConfigError, load_chip
-from hwmodel.findings import Finding, KernelError
-from hwmodel.launch import Launch, OutputError, load
-from hwmodel.run import Run
-from hwmodel.sweep import run_sweep
+from hwmodel.commands.sweep import run_sweep
+from hwmodel.frontends.pypto import asc, pl, vf
+from hwmodel.report.launch import Launch, OutputError, load
+from hwmodel.report.run import Run
 
 __all__ = [
     "ConfigError",
@@ -29,3 +31,6 @@ __all__ = [
     "simulate",
     "vf",
 ]
+
+# As with os.path, `import hwmodel.pl` works too.
+sys.modules.update({"hwmodel.pl": pl, "hwmodel.vf": vf, "hwmodel.asc": asc, "hwmodel.asc.Reg": asc.Reg})

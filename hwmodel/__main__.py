@@ -1,3 +1,3 @@
-from hwmodel.cli import main
+from hwmodel.commands.cli import main
 
 raise SystemExit(main())

@@ -5,18 +5,15 @@ from contextlib import contextmanager, nullcontext
 from numbers import Real
 from typing import Literal
 
-from hwmodel import session
-from hwmodel.chip import Chip, ChipSpec, ConfigError, load_chip
+from hwmodel.chip import ChipSpec, ConfigError, load_chip
+from hwmodel.frontends.pypto.modules import MODULES
 from hwmodel.host import aliases
+from hwmodel.host.listeners import listening
 from hwmodel.host.value_checks import skipping_value_checks
 from hwmodel.machine.skipped import Uncomputed
-from hwmodel.pypto.modules import MODULES
-from hwmodel.run import Run
+from hwmodel.report.run import Run
+from hwmodel.runtime import session
 from hwmodel.timing.l2 import L2Cache
-
-
-def _chip() -> Chip:
-    return session.current().chip
 
 
 @contextmanager
@@ -52,8 +49,17 @@ def simulate(
         max_events=_limit("max_events", max_events, outer.max_events),
         uncomputed=outer.uncomputed if outer.timing_only else Uncomputed(),
     )
-    checks = skipping_value_checks(run.skipped_checks) if settings.timing_only else nullcontext()
-    with session.using(settings), session.listening(run.launches.append), aliases.installed(MODULES, _chip), checks:
+    checks = (
+        skipping_value_checks(lambda: session.current().timing_only, run.skipped_checks)
+        if settings.timing_only
+        else nullcontext()
+    )
+    with (
+        session.using(settings),
+        listening(run.launches.append),
+        aliases.installed(MODULES, session.chip_in_force),
+        checks,
+    ):
         yield run
 
 
@@ -67,4 +73,4 @@ def _limit(name: str, given: object, otherwise: int) -> int:
 
 def install() -> None:
     """Make `import pypto_pro.language` and `import torch_npu` work in this process from now on."""
-    aliases.install(MODULES, _chip)
+    aliases.install(MODULES, session.chip_in_force)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from hwmodel.pypto.portability import Reviewer
+from hwmodel.frontends.pypto.portability import Reviewer
 
 _EXAMPLES = str(Path(__file__).parents[1] / "examples")
 _findings = Reviewer.findings

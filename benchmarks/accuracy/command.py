@@ -9,9 +9,9 @@ from accuracy.silicon.cases import Case, read_cases
 from accuracy.silicon.fit import Fit
 from accuracy.silicon.predict import busiest_pipes, rankings, run_cases, score, tally
 from accuracy.vector.cases import score_vector_cases
-from hwmodel.calibration.command import write_chip
 from hwmodel.chip import DEFAULT_CHIP, Chip, ConfigError, load_chip
-from hwmodel.launch import OutputError
+from hwmodel.commands.calibration.command import write_chip
+from hwmodel.report.launch import OutputError
 
 
 def vector(args: argparse.Namespace, chip: Chip) -> list[Score]:

@@ -18,7 +18,7 @@ import pytest
 import torch
 
 import hwmodel
-from hwmodel import session
+from hwmodel.host.listeners import listening
 
 Outcome = Literal["passed", "failed", "skipped", "vacuous", "timeout", "crashed"]
 Suite = Literal["manual", "tests", "kernels"]
@@ -95,7 +95,7 @@ def _child(case: Case, root: Path, sender: Connection) -> None:
     watch, result = _Watch(root), Result(*case[:3], "passed")
     pytest.raises = watch.raises  # type: ignore[assignment]
     try:
-        with session.listening(watch.launched):
+        with listening(watch.launched):
             case.run()
     except pytest.skip.Exception as skip:
         result.outcome, result.cause = "skipped", str(skip)

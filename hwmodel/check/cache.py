@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from hwmodel.base.findings import short
 from hwmodel.check.accesses import Access
 from hwmodel.check.order import Order
-from hwmodel.findings import short
 from hwmodel.isa.memory import Buffer, Extent
 from hwmodel.machine.shared import Shared
 

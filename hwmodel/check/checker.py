@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.base.layout import FRACTAL_ROWS
 from hwmodel.check.accesses import ATOMIC, READ, WRITE, Access, GmAccesses, OnChipAccesses, Use
 from hwmodel.check.advice import Lock, Needs
 from hwmodel.check.cache import ScalarCache, ScalarCaches
@@ -16,12 +17,11 @@ from hwmodel.check.races import Race, Races
 from hwmodel.check.shapes import Shapes
 from hwmodel.check.threads import check_threads
 from hwmodel.check.undefined import UndefinedData
-from hwmodel.check.vector_calls import VectorCalls, Verdict
+from hwmodel.check.vector.calls import VectorCalls, Verdict
 from hwmodel.isa.instruction import CubeWork, Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
 from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import VectorCall
-from hwmodel.layout import FRACTAL_ROWS
 from hwmodel.machine.chip import Machine
 from hwmodel.machine.core import Core
 from hwmodel.machine.observer import Observer

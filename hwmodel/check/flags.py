@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.base.findings import Finding, KernelError, Severity, times
 from hwmodel.check.order import Order
-from hwmodel.findings import Finding, KernelError, Severity, times
 from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.tasks import Channel, Task

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.base.findings import short
 from hwmodel.check.shadow import Shadow
 from hwmodel.check.wording import Tiles, place, tiles_at
-from hwmodel.findings import short
 from hwmodel.isa.memory import Buffer, Space
 
 WRITE_FIRST = "write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape"

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.base.findings import Finding, short
 from hwmodel.check.accesses import Access, Use
 from hwmodel.check.flags import Flags
 from hwmodel.check.origins import Origin
 from hwmodel.check.shapes import first_overlap
 from hwmodel.check.wording import Tiles, place, tiles_at, values_written
-from hwmodel.findings import Finding, short
 from hwmodel.isa.memory import Buffer, Space
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.silence import is_silenced

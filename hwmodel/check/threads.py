@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from hwmodel.base.findings import short
 from hwmodel.check.wording import Tiles, place, values_written
-from hwmodel.findings import short
 from hwmodel.isa.memory import Buffer
 from hwmodel.isa.simt import ThreadBlock, Touch
 from hwmodel.machine.shared import Shared

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hwmodel.base.findings import Fault
 from hwmodel.check.origins import FAMILY, one_of_each_family
 from hwmodel.check.shadow import PROBES
-from hwmodel.findings import Fault
 from hwmodel.isa.instruction import Flow, Instruction
 from hwmodel.isa.memory import Region
 

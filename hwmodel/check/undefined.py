@@ -6,14 +6,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from hwmodel.base.findings import Finding, short
 from hwmodel.check.origins import WRITE_FIRST, Origin, Origins
 from hwmodel.check.shadow import UNWRITTEN, Shadow, first_run
 from hwmodel.check.tile_flow import as_marks, blamed_results, undefined_results
 from hwmodel.check.unwritten import first_unwritten, note_written, unwritten_elements
-from hwmodel.check.vector_culprit import Culprits
-from hwmodel.check.vector_flow import replay_marks
+from hwmodel.check.vector.culprit import Culprits
+from hwmodel.check.vector.flow import replay_marks
 from hwmodel.check.wording import Tiles
-from hwmodel.findings import Finding, short
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
 from hwmodel.isa.simt import ThreadBlock

@@ -1,6 +1,6 @@
 """What messages call bytes and tiles."""
 
-from hwmodel.findings import short
+from hwmodel.base.findings import short
 from hwmodel.isa.memory import Buffer, Space
 from hwmodel.machine.tiles import Tiles
 from hwmodel.trace.record import TileUse

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from hwmodel.base.yamlfile import Node, join_key
 from hwmodel.chip.schema import Chip
-from hwmodel.yamlfile import Node, join_key
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from hwmodel.base.yamlfile import ConfigError, Node, parse_scalar, read_yaml, suggest, validate
 from hwmodel.chip.figures import figure_tree
 from hwmodel.chip.overlay import declare, overlay
 from hwmodel.chip.schema import Chip
-from hwmodel.yamlfile import ConfigError, Node, parse_scalar, read_yaml, suggest, validate
 
 DEFAULT_CHIP = "ascend950pr"
 FORMAT = 1  # raised only when a key changes its meaning; a new key leaves it alone

@@ -3,8 +3,8 @@
 import numbers
 import re
 
+from hwmodel.base.yamlfile import BYTE_UNITS, DECIMAL, ConfigError, Node, join_key, parse_scalar
 from hwmodel.chip.figures import Figure, leaves
-from hwmodel.yamlfile import BYTE_UNITS, DECIMAL, ConfigError, Node, join_key, parse_scalar
 
 Notes = dict[str, Node]  # the `unit` and `basis` that a value's own or an enclosing mapping states
 

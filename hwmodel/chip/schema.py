@@ -4,9 +4,9 @@ from typing import Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
+from hwmodel.base.yamlfile import Node
 from hwmodel.chip.section import Section
 from hwmodel.chip.vector_unit import VectorUnit
-from hwmodel.yamlfile import Node
 
 
 class Buffer(Section):

@@ -1,7 +1,7 @@
 """The device's clock. Launches follow each other without a gap, and nothing else takes time."""
 
-from hwmodel import session
-from hwmodel.launch import Launch
+from hwmodel.host.listeners import listeners
+from hwmodel.report.launch import Launch
 
 
 class DeviceClock:
@@ -13,4 +13,4 @@ class DeviceClock:
 
 
 CLOCK = DeviceClock()
-session.listeners.insert(0, CLOCK.advance)  # so that the others find it at the launch's end
+listeners.insert(0, CLOCK.advance)  # so that the others find it at the launch's end

@@ -13,7 +13,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils import _device as default_device
 from torch.utils._pytree import tree_leaves, tree_map_only
 
-from hwmodel.findings import Fault
+from hwmodel.base.findings import Fault
 from hwmodel.host.placement import device_index, storage_of
 from hwmodel.host.streams import current_stream
 

@@ -10,8 +10,8 @@ from weakref import WeakSet
 import numpy as np
 import torch
 
+from hwmodel.base.layout import FRACTAL_ROWS, round_up
 from hwmodel.host.placement import storage_bytes, storage_of
-from hwmodel.layout import FRACTAL_ROWS, round_up
 
 _TAG = "_hwmodel_fractals"
 _LINE = 32  # bytes in a row of a fractal

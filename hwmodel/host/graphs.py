@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NoReturn
 
-from hwmodel.findings import UnknownName
+from hwmodel.base.findings import UnknownName
 from hwmodel.host import streams
 from hwmodel.host.deferral import Deferring
 from hwmodel.host.fractal import show_all_to_kernels
 from hwmodel.host.streams import Capture, Stream, current_stream, default_stream
-from hwmodel.launch import Launch
+from hwmodel.report.launch import Launch
 
 
 def graph_pool_handle() -> object:

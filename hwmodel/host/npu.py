@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import torch
 
-from hwmodel.findings import UnknownName
+from hwmodel.base.findings import UnknownName
 from hwmodel.host.graphs import NPUGraph as NPUGraph
 from hwmodel.host.graphs import graph as graph
 from hwmodel.host.graphs import graph_pool_handle as graph_pool_handle

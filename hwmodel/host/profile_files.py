@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from hwmodel.launch import Launch
+from hwmodel.report.launch import Launch
 from hwmodel.trace.lanes import CoreKind, core_id
 from hwmodel.trace.usage import mean_ratios, share
 

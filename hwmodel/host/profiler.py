@@ -10,12 +10,12 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, NoReturn, Self
 
-from hwmodel import session
-from hwmodel.findings import Fault, UnknownName
+from hwmodel.base.findings import Fault, UnknownName
 from hwmodel.host import npu
 from hwmodel.host.clock import CLOCK
+from hwmodel.host.listeners import listeners
 from hwmodel.host.profile_files import Row, kernel_row, write_kernel_details, write_trace_view
-from hwmodel.launch import Launch
+from hwmodel.report.launch import Launch
 
 ProfilerActivity = Enum("ProfilerActivity", "CPU NPU")
 ProfilerAction = Enum("ProfilerAction", "NONE WARMUP RECORD RECORD_AND_SAVE", start=0)
@@ -140,18 +140,18 @@ class profile:
         self.stop()
 
     def start(self) -> None:
-        if self._launched not in session.listeners:
-            session.listeners.append(self._launched)
+        if self._launched not in listeners:
+            listeners.append(self._launched)
             self._switch_to(self._schedule(self.step_num))
 
     def step(self) -> None:
-        if self._launched in session.listeners:
+        if self._launched in listeners:
             self.step_num += 1
             self._switch_to(self._schedule(self.step_num))
 
     def stop(self) -> None:
-        if self._launched in session.listeners:
-            session.listeners.remove(self._launched)
+        if self._launched in listeners:
+            listeners.remove(self._launched)
             self._switch_to(ProfilerAction.NONE)
 
     def export_chrome_trace(self, output_path: str) -> None:

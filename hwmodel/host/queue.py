@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NoReturn, cast
 
-from hwmodel.findings import Fault, UnknownName
-from hwmodel.launch import Launch
+from hwmodel.base.findings import Fault, UnknownName
+from hwmodel.report.launch import Launch
 
 Step = Callable[[], Launch | None]
 Limits = dict[str, int]  # of "cube" and of "vector" cores, where one is set

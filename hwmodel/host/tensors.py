@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from hwmodel import dtypes
-from hwmodel.allocation import Allocation, allocation_of
-from hwmodel.dtypes import DType
-from hwmodel.findings import Fault
+from hwmodel.base import dtypes
+from hwmodel.base.allocation import Allocation, allocation_of
+from hwmodel.base.dtypes import DType
+from hwmodel.base.findings import Fault
 
 # NumPy, ml_dtypes and torch agree on the names of the types that they share.
 # A 4-bit array of ml_dtypes is not packed, so it matches no type of the chip.

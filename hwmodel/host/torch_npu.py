@@ -4,8 +4,8 @@ from typing import Any, NoReturn
 
 import torch
 
-from hwmodel.dtypes import FP32, HF8, Rounding, convert
-from hwmodel.findings import Fault, UnknownName
+from hwmodel.base.dtypes import FP32, HF8, Rounding, convert
+from hwmodel.base.findings import Fault, UnknownName
 from hwmodel.host import npu, profiler
 from hwmodel.host.fractal import is_nz, nz_copy
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hwmodel.allocation import POISON, Allocation
+from hwmodel.base.allocation import POISON, Allocation
 from hwmodel.host.placement import storage_of
 
 _TAG = "_hwmodel_allocation"

@@ -18,8 +18,8 @@ from typing import Any
 
 import numpy as np
 
-from hwmodel import session
-from hwmodel.launch import Launch
+from hwmodel.host.listeners import listening
+from hwmodel.report.launch import Launch
 
 _CHECKS = {
     "numpy.testing": (
@@ -33,6 +33,7 @@ _CHECKS = {
 
 @dataclass(eq=False)
 class _Block:
+    is_timing_only: Callable[[], bool]  # whether the options in force are
     skipped: list[str]
     lacks_values: bool = False
 
@@ -45,15 +46,15 @@ _checking = ContextVar("checking", default=False)  # some checks call others
 
 
 @contextmanager
-def skipping_value_checks(skipped: list[str] | None = None) -> Iterator[list[str]]:
+def skipping_value_checks(is_timing_only: Callable[[], bool], skipped: list[str] | None = None) -> Iterator[list[str]]:
     """Skip checks from the block's first timing-only launch on. The `path:line` of each is added to `skipped`."""
-    block = _Block([] if skipped is None else skipped)
+    block = _Block(is_timing_only, [] if skipped is None else skipped)
     with ExitStack() as undo:
         if not _blocks:
             _redirect_all(undo)
         _blocks.append(block)
         undo.callback(_blocks.remove, block)
-        undo.enter_context(session.listening(block.launched))
+        undo.enter_context(listening(block.launched))
         yield block.skipped
 
 
@@ -93,7 +94,7 @@ def _forward(*arguments: Any, _to: Callable[..., Any], **keywords: Any) -> Any:
 
 
 def _check(check: FunctionType, /, *arguments: Any, **keywords: Any) -> Any:
-    if _checking.get() or not session.current().timing_only or not any(block.lacks_values for block in _blocks):
+    if _checking.get() or not any(block.lacks_values and block.is_timing_only() for block in _blocks):
         return check(*arguments, **keywords)
     given = inspect.signature(check).bind(*arguments, **keywords)
     compared = dict(list(given.arguments.items())[:2])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hwmodel.dtypes import (
+from hwmodel.base.dtypes import (
     BF16,
     BOOL,
     FP8E4M3FN,
@@ -24,7 +24,7 @@ from hwmodel.dtypes import (
     UINT64,
     DType,
 )
-from hwmodel.findings import Fault
+from hwmodel.base.findings import Fault
 
 SIGNED = (INT8, INT16, INT32, INT64)
 INTEGERS = (*SIGNED, UINT8, UINT16, UINT32, UINT64)

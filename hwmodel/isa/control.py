@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP8E4M3FN, FP8E5M2, FP16, FP32, INT8, INT16, INT32, DType
-from hwmodel.findings import Fault
+from hwmodel.base.dtypes import BF16, FP8E4M3FN, FP8E5M2, FP16, FP32, INT8, INT16, INT32, DType
+from hwmodel.base.findings import Fault
 
 
 class Bit(IntEnum):

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP16, FP32, INT8, INT16, INT32, UINT32, DType
-from hwmodel.findings import Fault
+from hwmodel.base.dtypes import BF16, FP16, FP32, INT8, INT16, INT32, UINT32, DType
+from hwmodel.base.findings import Fault
 from hwmodel.isa.instruction import CopyWork, Flow, Instruction, Pipe, check_dtype, unchanged
 from hwmodel.isa.memory import Buffer, Region, Space, strided
 from hwmodel.isa.microcode import BLOCK_BYTES

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP4E1M2, FP4E2M1, FP8E4M3FN, FP8E5M2, FP8E8M0, FP16, FP32, HF8, INT8, INT32, DType
-from hwmodel.findings import Fault
+from hwmodel.base.dtypes import BF16, FP4E1M2, FP4E2M1, FP8E4M3FN, FP8E5M2, FP8E8M0, FP16, FP32, HF8, INT8, INT32, DType
+from hwmodel.base.findings import Fault
 from hwmodel.isa.instruction import CubeWork, Flow, Instruction, Pipe, check_dtype
 from hwmodel.isa.memory import Region
 from hwmodel.isa.products import rounded_product

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, INT8, INT32, DType, Rounding, convert
+from hwmodel.base.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, INT8, INT32, DType, Rounding, convert
 from hwmodel.isa.control import AT_ENTRY, Saturation, saturating
 from hwmodel.isa.instruction import CopyWork, Flow, Instruction, Pipe, check_dtype, unchanged
 from hwmodel.isa.memory import Region

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
+from hwmodel.base.layout import ceil_div
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, VectorWork, unchanged
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import BLOCK_BYTES, END_LOOP, LOOP, PASS, REGISTER_BYTES, Microcode, MicroOp
-from hwmodel.layout import ceil_div
 
 
 def to_nz(op: str, result: Region, source: Region, pitch: int) -> Instruction:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import DType
-from hwmodel.findings import Fault, Kind
+from hwmodel.base.dtypes import DType
+from hwmodel.base.findings import Fault, Kind
 from hwmodel.isa.memory import Extent, Region, Space
 from hwmodel.isa.microcode import LaneAddresses, Microcode
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hwmodel.allocation import POISON, Allocation
-from hwmodel.dtypes import DType, pack, unpack
-from hwmodel.findings import Fault
-from hwmodel.layout import Layout, ceil_div, leaves, modes
+from hwmodel.base.allocation import POISON, Allocation
+from hwmodel.base.dtypes import DType, pack, unpack
+from hwmodel.base.findings import Fault
+from hwmodel.base.layout import Layout, ceil_div, leaves, modes
 
 FAR = 1 << 56  # beyond every memory, yet safe to scale by an element size
 _LONGEST_AXIS = 1 << 25  # the 4-bit elements of the largest buffer that a chip may have

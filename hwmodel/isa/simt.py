@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from hwmodel.dtypes import DType
-from hwmodel.findings import Fault
+from hwmodel.base.dtypes import DType
+from hwmodel.base.findings import Fault
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.instruction import Breach, Flow, Instruction, Pipe, SimtWork, unchanged
 from hwmodel.isa.memory import Buffer, Extent, Region, Space, merge_spans, strided

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, DType, convert
-from hwmodel.findings import Fault
+from hwmodel.base.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, DType, convert
+from hwmodel.base.findings import Fault
 from hwmodel.isa.control import AT_ENTRY, Bit, Control, Saturation, not_modelled, saturating
 from hwmodel.isa.instruction import CopyWork, CubeWork, Flow, Instruction, SimtWork, VectorWork
 from hwmodel.isa.memory import Region

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import simpy
 
+from hwmodel.base.findings import KernelError
 from hwmodel.chip import chip_digest
-from hwmodel.findings import KernelError
 from hwmodel.isa.memory import Space
 from hwmodel.machine.assumptions import assumption_notes
 from hwmodel.machine.core import Core

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from greenlet import getcurrent, greenlet
 
-from hwmodel.findings import endless
+from hwmodel.base.findings import endless
 from hwmodel.isa.instruction import Pipe
 from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.shared import Shared

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from hwmodel.findings import Fault
+from hwmodel.base.findings import Fault
 from hwmodel.isa.instruction import Pipe
 from hwmodel.machine.core import Core
 from hwmodel.machine.tape import KernelKind

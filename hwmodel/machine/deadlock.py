@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hwmodel.findings import Finding, short, times
+from hwmodel.base.findings import Finding, short, times
 from hwmodel.machine.cross_core import CrossCoreFlags, Member, Route
 from hwmodel.machine.dispatch import Dispatcher
 from hwmodel.machine.pipe import PipeUnit

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from hwmodel.findings import Fault, Finding, KernelError, Kind, Severity, located
+from hwmodel.base.findings import Fault, Finding, KernelError, Kind, Severity, located
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import POISON, Extent, Region, Space
 from hwmodel.isa.vector.special import SpecialRegisters

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from hwmodel.findings import Fault, located
+from hwmodel.base.findings import Fault, located
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.machine.clock import Action
 from hwmodel.machine.shared import Shared

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from hwmodel.findings import Finding, Kind, Severity
+from hwmodel.base.findings import Finding, Kind, Severity
 from hwmodel.isa.instruction import Instruction
 from hwmodel.machine.clock import Clock
 from hwmodel.machine.settings import MachineSettings

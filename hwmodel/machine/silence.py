@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from io import StringIO
 
-from hwmodel.findings import Finding
+from hwmodel.base.findings import Finding
 
 _COMMENT = re.compile(r"#.*\bhwmodel:\s*ignore\s*\[([^\]]*)\]")
 

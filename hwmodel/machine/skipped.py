@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hwmodel.allocation import Allocation
+from hwmodel.base.allocation import Allocation
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Space
 

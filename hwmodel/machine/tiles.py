@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hwmodel.findings import short
+from hwmodel.base.findings import short
 from hwmodel.isa.memory import Space
 from hwmodel.trace.record import TileUse
 

@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
-from hwmodel.findings import short
+from hwmodel.base.findings import short
+from hwmodel.base.layout import ceil_div
 from hwmodel.isa.instruction import Instruction, Pipe, UnitFlag
-from hwmodel.layout import ceil_div
 from hwmodel.machine.tasks import Signal, Wait
 
 BLOCK_BYTES = 512

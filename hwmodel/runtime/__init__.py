@@ -1,1 +1,26 @@
-"""What every front end stands on: launching, a core's stream of instructions, and the options in force."""
+"""What every front end stands on. Beside `isa` and `base`, a front end uses the names in `__all__` and no others."""
+
+from hwmodel.host.tensors import HostTensor, host_tensor
+from hwmodel.machine.cross_core import Reach
+from hwmodel.machine.tape import KernelKind
+from hwmodel.report.launch import Launch
+from hwmodel.runtime.launching import launch
+from hwmodel.runtime.session import chip_in_force
+from hwmodel.runtime.stream import MUTEX_IDS, SUSPECT_SHARE, Grid, Stream, mutex_id
+from hwmodel.runtime.tensors import Tensors
+
+__all__ = [
+    "MUTEX_IDS",
+    "SUSPECT_SHARE",
+    "Grid",
+    "HostTensor",
+    "KernelKind",
+    "Launch",
+    "Reach",
+    "Stream",
+    "Tensors",
+    "chip_in_force",
+    "host_tensor",
+    "launch",
+    "mutex_id",
+]

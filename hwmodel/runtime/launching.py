@@ -7,20 +7,21 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
-from hwmodel import session
+from hwmodel.base.findings import Finding, KernelError
 from hwmodel.check.checker import Checker
 from hwmodel.chip import chip_digest
-from hwmodel.findings import Finding, KernelError
+from hwmodel.host.listeners import announce
 from hwmodel.host.queue import History, submit
-from hwmodel.launch import Launch
 from hwmodel.machine.chip import Machine
-from hwmodel.machine.gm import AddressSpace
 from hwmodel.machine.skipped import SkippedWrites
 from hwmodel.machine.tape import Feed, KernelKind
-from hwmodel.progress import LaunchProgress
+from hwmodel.report.launch import Launch
+from hwmodel.runtime import session
 from hwmodel.runtime.bodies import Bodies, Body
+from hwmodel.runtime.progress import LaunchProgress
 from hwmodel.runtime.reuse import Memory, run_or_reuse
 from hwmodel.runtime.stream import Grid
+from hwmodel.runtime.tensors import Tensors
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.trace.record import Record
 
@@ -32,7 +33,7 @@ def launch(
     name: str,
     kind: KernelKind,
     blocks: int,
-    tensors: AddressSpace,
+    tensors: Tensors,
     body: Body,
     findings: Sequence[Finding] = (),
     *,
@@ -48,7 +49,7 @@ def launch(
 
 class _Task:
     def __init__(
-        self, name: str, kind: KernelKind, blocks: int, tensors: AddressSpace, findings: Sequence[Finding], check: bool
+        self, name: str, kind: KernelKind, blocks: int, tensors: Tensors, findings: Sequence[Finding], check: bool
     ) -> None:
         self._name = name
         self._tensors = tensors
@@ -70,7 +71,7 @@ class _Task:
             self._leave_memory()
         if self._checks and History.unordered == History.launches:
             record = dataclasses.replace(record, notes=[*record.notes, _MAY_OVERLAP])
-        done = session.announce(record)
+        done = announce(record)
         if self._error:
             raise self._error
         return done

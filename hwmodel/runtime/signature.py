@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from hwmodel.dtypes import DType
+from hwmodel.base.dtypes import DType
 from hwmodel.isa.instruction import Instruction
 from hwmodel.isa.memory import Buffer, Pattern, Region
 from hwmodel.isa.microcode import Microcode

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from hwmodel.base.findings import Fault, Kind, Severity
 from hwmodel.chip import Chip
 from hwmodel.chip.schema import Buffer as BufferFigures
-from hwmodel.findings import Fault, Kind, Severity
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, Space, check_aligned
 from hwmodel.isa.vector.program import VectorCall

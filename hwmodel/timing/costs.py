@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
+from hwmodel.base.layout import FRACTAL_ROWS, ceil_div, round_up
 from hwmodel.chip.schema import Chip
 from hwmodel.isa.instruction import CopyWork, CubeWork, SimtWork, VectorWork, Work
 from hwmodel.isa.memory import Pattern, Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
-from hwmodel.layout import FRACTAL_ROWS, ceil_div, round_up
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.timing.memory import MemorySystem
 from hwmodel.timing.sharing import Clock, Transfer

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hwmodel.allocation import Allocation
+from hwmodel.base.allocation import Allocation
 from hwmodel.chip.schema import L2
 from hwmodel.isa.memory import Buffer, Pattern, Region, UncachedRegion
 from hwmodel.timing.labels import Labels, shape_of

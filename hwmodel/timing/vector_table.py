@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from hwmodel.base.findings import Fault
 from hwmodel.chip.vector_unit import Barrier, Row, VectorUnit
-from hwmodel.findings import Fault
 from hwmodel.isa.microcode import MicroOp
 
 _TYPE = re.compile(r"[sub](?:8|16|32|64)|[su]4(?:x2)?|b?f16|f32|hif8|f8(?:e4m3|e5m2|e8m0)|f4(?:e1m2|e2m1)(?:x2)?|mask|")

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from hwmodel.findings import Finding
+from hwmodel.base.findings import Finding
 from hwmodel.trace.log import EventLog
 
 _MOST_OCCURRENCES = 1000  # of one finding

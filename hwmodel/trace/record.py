@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from hwmodel.findings import Finding
+from hwmodel.base.findings import Finding
 
 CUBE_PIPES = ("SCALAR", "MTE1", "CUBE", "FIXP", "MTE2")
 VECTOR_PIPES = ("SCALAR", "MTE2", "VECTOR", "MTE3")

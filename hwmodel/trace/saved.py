@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from hwmodel._version import VERSION
-from hwmodel.findings import Finding
+from hwmodel.base.findings import Finding
 from hwmodel.trace.lanes import lanes
 from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, SyncAdvice, TileUse
 

@@ -5,7 +5,8 @@ from unittest.mock import patch
 import pytest
 from twins import findings, launch, program
 
-from hwmodel.check import vector_calls, vector_flow
+from hwmodel.check.vector import calls as vector_calls
+from hwmodel.check.vector import flow as vector_flow
 
 CALLS = """
     @pl.vector_function

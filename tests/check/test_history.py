@@ -6,11 +6,11 @@ import numpy as np
 import oracle
 import pytest
 
+from hwmodel.base.dtypes import UINT8
 from hwmodel.check import accesses, history, ledger
 from hwmodel.check.accesses import GmAccesses, OnChipAccesses, Use
 from hwmodel.check.ledger import Ledger
 from hwmodel.check.shapes import Shapes
-from hwmodel.dtypes import UINT8
 from hwmodel.isa.memory import Buffer, Extent, Region, Space, strided
 
 LOWEST = -500  # a copy may start before its tensor

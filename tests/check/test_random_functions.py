@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import oracle
 
-from hwmodel.check.vector_races import suspects
+from hwmodel.check.vector.races import suspects
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.memory import Buffer, Space
 from hwmodel.isa.vector.program import Program

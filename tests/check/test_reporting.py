@@ -12,7 +12,7 @@ from reference_traces import ROOT
 from twins import define, findings, last_launch, launch, program
 
 import hwmodel
-from hwmodel.cli import main
+from hwmodel.commands.cli import main
 
 RACY = """
     data = tile(0)

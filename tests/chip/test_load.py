@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import hwmodel.chip
+from hwmodel.base.yamlfile import Node
 from hwmodel.chip import ConfigError, chip_digest, chip_figures, load_chip, parse_override
 from hwmodel.chip.overlay import declare, overlay
-from hwmodel.yamlfile import Node
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from hwmodel.findings import Fault
+from hwmodel.base.findings import Fault
 from hwmodel.host import torch_npu
 from hwmodel.host.aliases import installed
 from hwmodel.host.tensors import host_tensor

@@ -8,7 +8,7 @@ import torch
 
 import hwmodel
 from hwmodel import pl
-from hwmodel.findings import Fault
+from hwmodel.base.findings import Fault
 
 
 @pytest.fixture(autouse=True)

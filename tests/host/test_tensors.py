@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import torch
 
-from hwmodel import dtypes as dt
-from hwmodel.findings import Fault
+from hwmodel.base import dtypes as dt
+from hwmodel.base.findings import Fault
 from hwmodel.host.tensors import host_tensor
 
 

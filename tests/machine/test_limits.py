@@ -6,7 +6,7 @@ from reference_traces import run
 
 import hwmodel
 from hwmodel import pl, vf
-from hwmodel.cli import main
+from hwmodel.commands.cli import main
 
 
 @pytest.mark.parametrize("name", ["attention", "matmul", "masked_and"])

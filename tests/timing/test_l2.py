@@ -11,9 +11,9 @@ from harness import refused
 
 import hwmodel
 from hwmodel import asc, pl
+from hwmodel.base.dtypes import UINT8
 from hwmodel.chip import ConfigError, load_chip
-from hwmodel.cli import main
-from hwmodel.dtypes import UINT8
+from hwmodel.commands.cli import main
 from hwmodel.isa.memory import Buffer, Region, Space, strided
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.timing.labels import Labels, shape_of

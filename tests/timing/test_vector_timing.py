@@ -8,8 +8,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from hwmodel.base.findings import Fault
 from hwmodel.chip import ConfigError, load_chip
-from hwmodel.findings import Fault
 from hwmodel.isa.microcode import END_LOOP, LOOP, PASS, LaneAddresses, Microcode, MicroOp
 from hwmodel.timing.banks import indexed_cycles
 from hwmodel.timing.vector import VectorTimer

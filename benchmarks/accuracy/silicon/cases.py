@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from accuracy.silicon.fields import Bytes, Count, Fields
 from accuracy.silicon.workloads import Workload
-from hwmodel.yamlfile import read_yaml, suggest, validate
+from hwmodel.base.yamlfile import read_yaml, suggest, validate
 
 CASES = Path(__file__).parents[2] / "cases" / "silicon.yaml"
 FORMAT = 2

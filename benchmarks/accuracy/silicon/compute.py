@@ -12,7 +12,7 @@ from pydantic import Discriminator, Field, PlainValidator, Tag
 from accuracy.silicon.fields import Count, Fields, Size, by_kind
 from accuracy.silicon.statements import ADDRESS, NUMBER, Statement, parse
 from hwmodel import pl, vf
-from hwmodel.dtypes import DType
+from hwmodel.base.dtypes import DType
 
 _REGISTER_BYTES = 256
 _BARRIERS = {("store", "load"): "VST_VLD", ("load", "store"): "VLD_VST", ("all", "all"): "VV_ALL"}

@@ -7,8 +7,8 @@ from accuracy.scoring import Score
 from accuracy.silicon.cases import Case
 from accuracy.silicon.predict import GUESSES, run_case, run_cases, score
 from accuracy.silicon.workloads import Matmul, NoKernel
-from hwmodel.calibration.fit import LinearModel, Measurement, Values
 from hwmodel.chip import Chip, load_chip
+from hwmodel.commands.calibration.fit import LinearModel, Measurement, Values
 
 _MOST_TILES = 150_000  # a case with more is scaled up from a run of as many
 _SHORT_CYCLES, _SHORT_TILES = 30_000, 12  # the least of a shortened run

@@ -8,7 +8,7 @@ import ml_dtypes
 import numpy as np
 
 from hwmodel import Launch, asc, pl
-from hwmodel.dtypes import DType
+from hwmodel.base.dtypes import DType
 
 Pipe, Memory = pl.PipeType, pl.MemorySpace
 BYPASS = asc.CacheMode.CACHE_MODE_DISABLE

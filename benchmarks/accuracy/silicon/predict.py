@@ -11,8 +11,8 @@ import hwmodel
 from accuracy.scoring import Score
 from accuracy.silicon.cases import Case
 from accuracy.silicon.workloads import NoKernel
-from hwmodel.calibration.fit import may_matter
 from hwmodel.chip import Chip, load_chip
+from hwmodel.commands.calibration.fit import may_matter
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.usage import pipe_usage
 

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
 
 from accuracy.scoring import Score
 from accuracy.vector.notation import parse
+from hwmodel.base.yamlfile import read_yaml, validate
 from hwmodel.chip import Chip
 from hwmodel.timing.vector import VectorTimer
-from hwmodel.yamlfile import read_yaml, validate
 
 CASES = Path(__file__).parents[2] / "cases" / "vector.yaml"
 TILE_OPS = CASES.with_name("tile_ops.yaml")

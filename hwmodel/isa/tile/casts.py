@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from hwmodel.dtypes import (
+from hwmodel.base.dtypes import (
     BF16,
     FP4E1M2,
     FP4E2M1,
@@ -26,7 +26,7 @@ from hwmodel.dtypes import (
     convert,
     round_to_integer,
 )
-from hwmodel.findings import Fault
+from hwmodel.base.findings import Fault
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import MicroOp

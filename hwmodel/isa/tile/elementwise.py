@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from hwmodel.dtypes import FP16, INT16, INT32, UINT16, UINT32, DType
+from hwmodel.base.dtypes import FP16, INT16, INT32, UINT16, UINT32, DType
 from hwmodel.isa.arithmetic import AXPY, scalar_codes
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype, unchanged
 from hwmodel.isa.memory import Region

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP16, FP32, INT32, DType
+from hwmodel.base.dtypes import BF16, FP16, FP32, INT32, DType
 from hwmodel.isa import arithmetic
 from hwmodel.isa.arithmetic import INTEGERS, NUMBERS, Lanewise
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from hwmodel.dtypes import FP16, FP32, INT16, INT32, UINT16, UINT32, DType
-from hwmodel.findings import Fault
+from hwmodel.base.dtypes import FP16, FP32, INT16, INT32, UINT16, UINT32, DType
+from hwmodel.base.findings import Fault
+from hwmodel.base.layout import round_up
 from hwmodel.isa.instruction import Breach, Flow, Instruction, Pipe, VectorWork, check_dtype
 from hwmodel.isa.memory import POISON, Region, strided
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES, LaneAddresses, MicroOp
 from hwmodel.isa.tile.elementwise import INDEX_DTYPES
 from hwmodel.isa.tile.formulas import sized
 from hwmodel.isa.tile.loops import Code, Place, Stream, each_register, lanes_of, lowering, place
-from hwmodel.layout import round_up
 
 MATCH_DTYPES = (INT16, UINT16, FP16, INT32, UINT32, FP32)
 _INDEXED = ("vgather2", "vgatherb", "vscatter")

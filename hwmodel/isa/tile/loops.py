@@ -6,7 +6,7 @@ from typing import NamedTuple, ParamSpec
 
 import numpy as np
 
-from hwmodel.dtypes import DType
+from hwmodel.base.dtypes import DType
 from hwmodel.isa.instruction import VectorWork
 from hwmodel.isa.memory import Pattern, Region
 from hwmodel.isa.microcode import BLOCK_BYTES, END_LOOP, LOOP, PASS, REGISTER_BYTES, Microcode, MicroOp

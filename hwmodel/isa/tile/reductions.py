@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP16, FP32, INT16, INT32, INT64, UINT32, UINT64, DType
+from hwmodel.base.dtypes import BF16, FP16, FP32, INT16, INT32, INT64, UINT32, UINT64, DType
+from hwmodel.base.layout import round_up
 from hwmodel.isa.arithmetic import NUMBERS
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import MicroOp
 from hwmodel.isa.tile.formulas import HALF_OR_SINGLE, UP_TO_32_BITS, sized
 from hwmodel.isa.tile.loops import Code, Place, Stream, each_row, lanes_of, loop, lowering, place, tail_mask
-from hwmodel.layout import round_up
 
 
 class Reduction(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hwmodel.dtypes import UINT8
+from hwmodel.base.dtypes import UINT8
 from hwmodel.isa.arithmetic import NUMBERS, scalar_codes
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype
 from hwmodel.isa.memory import Region

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hwmodel.dtypes import UINT8, UINT16, UINT32, DType
+from hwmodel.base.dtypes import UINT8, UINT16, UINT32, DType
+from hwmodel.base.layout import ceil_div, round_up
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype
 from hwmodel.isa.memory import POISON, Region
 from hwmodel.isa.microcode import REGISTER_BYTES, MicroOp
 from hwmodel.isa.tile.elementwise import check_alike
 from hwmodel.isa.tile.formulas import HALF_OR_SINGLE
 from hwmodel.isa.tile.loops import Code, Place, Stream, each_row, lanes_of, loop, lowering, place, tail_mask
-from hwmodel.layout import ceil_div, round_up
 
 RECORD_BYTES = 8
 GROUP = 32  # records that are sorted at once; they fill a register

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hwmodel.findings import Fault
+from hwmodel.base.findings import Fault
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.vector.recorder import Recorder
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import (
+from hwmodel.base.dtypes import (
     BF16,
     FP4E1M2,
     FP4E2M1,
@@ -30,7 +30,7 @@ from hwmodel.dtypes import (
     round_to_integer,
     unpack,
 )
-from hwmodel.findings import Fault
+from hwmodel.base.findings import Fault
 from hwmodel.isa.arithmetic import BYTE_FLOATS, EXP_SUB, FLOATS
 from hwmodel.isa.control import Saturation
 from hwmodel.isa.instruction import Flow, check_dtype

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hwmodel.dtypes import INT8, INT16, UINT8, UINT16, UINT32, UINT64, DType, unsigned
+from hwmodel.base.dtypes import INT8, INT16, UINT8, UINT16, UINT32, UINT64, DType, unsigned
 from hwmodel.isa.arithmetic import NUMBERS
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.memory import FAR, check_aligned

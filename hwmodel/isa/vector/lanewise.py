@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from hwmodel.dtypes import BF16, FP32, INT32, UINT8, UINT32, DType
+from hwmodel.base.dtypes import BF16, FP32, INT32, UINT8, UINT32, DType
 from hwmodel.isa.arithmetic import NUMBERS, REFINED_SQRT, Lanewise, scalar_codes
 from hwmodel.isa.control import not_modelled, saturated, saturating
 from hwmodel.isa.instruction import Flow, check_dtype, unchanged

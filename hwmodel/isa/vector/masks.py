@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 import numpy as np
 
-from hwmodel.dtypes import UINT8, DType
-from hwmodel.findings import Fault
+from hwmodel.base.dtypes import UINT8, DType
+from hwmodel.base.findings import Fault
 from hwmodel.isa.instruction import Flow, unchanged
 from hwmodel.isa.microcode import REGISTER_BYTES
 from hwmodel.isa.vector.recorder import Recorder, Register

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hwmodel.findings import KernelError
+from hwmodel.base.findings import KernelError
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, VectorWork, unchanged
 from hwmodel.isa.memory import Buffer, Extent, merge_spans
 from hwmodel.isa.microcode import REGISTER_BYTES, Microcode

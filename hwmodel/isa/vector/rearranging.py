@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from hwmodel.dtypes import INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64
+from hwmodel.base.dtypes import INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.vector.conversions import Cast, converted
 from hwmodel.isa.vector.recorder import Recorder, Register

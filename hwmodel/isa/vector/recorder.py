@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import DType
-from hwmodel.findings import Fault, Kind, endless
+from hwmodel.base.dtypes import DType
+from hwmodel.base.findings import Fault, Kind, endless
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.control import Saturation
 from hwmodel.isa.memory import POISON, Buffer, check_inside

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.findings import Finding, KernelError, Kind
+from hwmodel.base.findings import Finding, KernelError, Kind
 from hwmodel.isa.memory import FAR
 from hwmodel.isa.microcode import REGISTER_BYTES, LaneAddresses
 from hwmodel.isa.vector.folds import FOLDS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import FP16, FP32, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DType, unsigned
+from hwmodel.base.dtypes import FP16, FP32, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DType, unsigned
 from hwmodel.isa.control import Control
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.microcode import REGISTER_BYTES

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hwmodel.dtypes import DType, unsigned
+from hwmodel.base.dtypes import DType, unsigned
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.microcode import REGISTER_BYTES
 

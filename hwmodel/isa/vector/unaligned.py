@@ -4,7 +4,7 @@ The chip keeps the partial block at the end of each access in an alignment regis
 own bytes at once, which gives the same result whenever that register is primed and flushed as it must be.
 """
 
-from hwmodel.dtypes import DType
+from hwmodel.base.dtypes import DType
 from hwmodel.isa.vector.recorder import Recorder, Register
 from hwmodel.isa.vector.steps import Window
 from hwmodel.isa.vector.transfers import MASK_BYTES, packed_bits

@@ -1,0 +1,1 @@
+"""What every layer uses: findings, layouts, element types and the YAML reader."""

@@ -1,0 +1,1 @@
+"""The hwmodel command, sweeps, calibration and the pytest plugin."""

@@ -1,0 +1,138 @@
+"""What became of one point: its status, the reason, and its figures."""
+
+import os
+import re
+import textwrap
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from hwmodel.base.findings import Fault, Finding, KernelError, located
+from hwmodel.commands.sweep.figures import Count, figures_of
+from hwmodel.commands.sweep.inputs import Inputs
+from hwmodel.commands.sweep.remainder import may_launch_after
+from hwmodel.commands.sweep.sources import is_installed
+from hwmodel.host.value_checks import fails_with_any_values
+from hwmodel.report.text.summary import failed
+from hwmodel.trace.record import Record
+from hwmodel.trace.repeats import Repeats
+
+Status = Literal["ok", "hazard", "wrong", "infeasible", "error"]  # best first
+NOT_CHECKED = "values were not checked"
+_REASON_WIDTH = 400
+_OPTION = re.compile(r"--max-(steps|events)( or simulate\([^)]*\))?")  # of `hwmodel run`, which findings name
+# How a finding or a note says that it would take values to be sure.
+_IN_DOUBT = re.compile("which a timing-only launch|timed as free of bank conflicts|index that depends on data")
+
+
+@dataclass
+class Outcome:
+    status: Status
+    reason: str = ""
+    figures: dict[str, Any] = field(default_factory=dict)  # by column; none if a launch failed
+    launch_cycles: list[int] = field(default_factory=list)
+    stopped_at: str = ""  # the place of the exception that ended the program
+    needs_values: str = ""  # why this timing-only run does not give the point's result
+    skipped_checks: int = 0
+    inputs: Inputs = field(default_factory=dict)
+    records: list[Record] = field(default_factory=list)  # of every launch; equal ones are one object
+
+
+def judge(launched: Sequence[Record], error: BaseException | None, timing_only: bool, count: Count = "all") -> Outcome:
+    """`error` is what the program raised, if anything."""
+    if isinstance(error, SystemExit) and error.code in (None, 0):
+        error = None
+    records = [launched[first] for first in map(Repeats().first_like, launched)]
+    # The findings of the records hold even if the program caught the error.
+    findings = _raised_findings(error) + [finding for record in records for finding in record.findings]
+    lacks_values = timing_only and bool(records)
+    is_excused = lacks_values and isinstance(error, AssertionError) and not fails_with_any_values(error)
+    status, reason = _verdict(findings, None if is_excused else error, bool(records))
+    remarks = [NOT_CHECKED] * (timing_only and status == "ok") + [reason, _warning(findings, status)]
+    outcome = Outcome(status, joined(*remarks), launch_cycles=[record.cycles for record in records], records=records)
+    if status in ("ok", "wrong", "hazard") and records and not any(map(failed, records)):
+        outcome.figures = figures_of(records, count)
+    if error is not None:
+        outcome.stopped_at = " ".join(f"{frame.filename}:{frame.lineno}" for frame in _users_frames(error)) or "?"
+    if error is not None and is_excused and may_launch_after(error):
+        outcome.needs_values = f"launches may follow the check at {outcome.stopped_at.rpartition(os.sep)[2]}"
+    elif lacks_values and status == "error":
+        outcome.needs_values = "it fails without them"
+    elif lacks_values and any(map(_IN_DOUBT.search, _texts(records))):
+        outcome.needs_values = "its time or its findings depend on them"
+    return outcome
+
+
+def joined(*remarks: str) -> str:
+    shortened = (textwrap.shorten(text[: 4 * _REASON_WIDTH], _REASON_WIDTH, placeholder=" ...") for text in remarks)
+    return "; ".join(filter(None, shortened))
+
+
+def _texts(records: Sequence[Record]) -> set[str]:
+    return {text for record in records for text in (*record.notes, *(finding.message for finding in record.findings))}
+
+
+def _verdict(findings: list[Finding], error: BaseException | None, has_launched: bool) -> tuple[Status, str]:
+    errors = [finding for finding in findings if finding.severity == "error"]
+    for finding in errors:
+        if finding.kind == "capacity":
+            return "infeasible", _finding_text(finding)
+    for finding in findings:
+        if finding.kind in ("deadlock", "race") and finding.severity != "advice":
+            return "hazard", _finding_text(finding)
+    if errors:
+        return "error", _finding_text(errors[0])
+    if isinstance(error, AssertionError):
+        return "wrong" if has_launched else "infeasible", _error_text(error)
+    if error is not None:
+        return "error", _error_text(error)
+    return ("ok", "") if has_launched else ("error", "the function launched no kernel")
+
+
+def _warning(findings: list[Finding], status: Status) -> str:
+    """The weightiest. Beside another reason, only one that may explain it."""
+
+    def lightness(finding: Finding) -> int:
+        return 2 if finding.severity == "advice" else int(finding.kind == "not-portable")
+
+    first = min(findings, key=lightness, default=None)
+    if first is None or not (status == "ok" or (status == "wrong" and not lightness(first))):
+        return ""
+    return f"{first.severity}: {_finding_text(first)}"
+
+
+def _raised_findings(error: BaseException | None) -> list[Finding]:
+    if isinstance(error, Fault) and (frame := _users_frame(error)):
+        error = located(error, f"{frame.filename}:{frame.lineno}")
+    return error.findings if isinstance(error, KernelError) else []
+
+
+def _finding_text(finding: Finding) -> str:
+    """A deadlock needs its further lines; of the others they hold only a fix or a map."""
+    message = finding.message if finding.kind == "deadlock" else finding.message.partition("\n")[0]
+    message = _OPTION.sub(r"the sweep's `max_\1`", message)
+    return _placed(f"{finding.kind}: {message}", finding.lines)
+
+
+def _error_text(error: BaseException) -> str:
+    frame, text = _users_frame(error), str(error).strip()
+    if isinstance(error, AssertionError):
+        text = text or (frame and frame.line) or "an assertion failed"
+    else:
+        text = ": ".join(filter(None, [type(error).__name__, text]))
+    return _placed(text, [f"{frame.filename}:{frame.lineno}"] if frame else [])
+
+
+def _placed(text: str, lines: list[str]) -> str:
+    """The place comes first, since a long reason is cut at its end."""
+    return f"{', '.join(map(os.path.basename, lines[:4]))}: {text}" if lines else text
+
+
+def _users_frame(error: BaseException) -> traceback.FrameSummary | None:
+    return next(reversed(_users_frames(error)), None)
+
+
+def _users_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame for frame in frames if frame.line and not is_installed(frame.filename)]

@@ -1,0 +1,131 @@
+"""The process that runs points. It forks for each, so no point sees what another did, and a crash costs only one."""
+
+import importlib
+import math
+import multiprocessing
+import os
+import random
+import signal
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import IO, Any
+
+import numpy as np
+
+from hwmodel.api import simulate
+from hwmodel.chip import Chip, chip_digest
+from hwmodel.commands.sweep.figures import Count
+from hwmodel.commands.sweep.inputs import LIBRARIES, states
+from hwmodel.commands.sweep.outcome import Outcome, judge
+from hwmodel.commands.sweep.parcel import Parcel
+from hwmodel.commands.sweep.programs import Program
+from hwmodel.commands.sweep.sources import model_digest
+from hwmodel.commands.sweep.watch import watch_inputs
+
+_SLOW_IMPORTS = {"torch": "torch", "torch_npu": "torch", "pytest": "pytest"}  # loaded once, before the forks
+_LAST_WORDS = 200  # bytes of a dead point's output to quote
+
+
+@dataclass
+class Task:
+    program: Program
+    values: dict[str, Parcel]
+    chip: Chip
+    options: dict[str, Any]  # for simulate()
+    count: Count
+    timeout: float
+    model: str  # the digest of the hwmodel that the sweep was started with
+
+
+def serve(descriptor: int) -> None:
+    """Answer each task on the connection with its outcome, until the other end closes it or dies."""
+    sweep, model, libraries = Connection(descriptor), model_digest(), states([LIBRARIES], {})
+    with suppress(EOFError, ConnectionError):
+        while True:
+            task = sweep.recv()
+            if task.model == model:
+                _preload(task.program.sources.imported)
+                outcome = _supervise(task, sweep)
+                outcome.inputs |= libraries
+                sweep.send(outcome)
+            else:
+                sweep.send(Outcome("error", "the worker's hwmodel differs from the one that started the sweep"))
+
+
+def how_it_ended(exit_code: int) -> str:
+    if exit_code < 0:
+        return f"was killed by signal {-exit_code} ({signal.strsignal(-exit_code)})"
+    return f"exited with status {exit_code}"
+
+
+def _preload(imported: Iterable[str]) -> None:
+    for name in _SLOW_IMPORTS.keys() & imported:
+        with suppress(Exception):  # the point's own import reports it, with the user's line
+            importlib.import_module(_SLOW_IMPORTS[name])
+
+
+def _supervise(task: Task, sweep: Connection) -> Outcome:
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    with receiver, tempfile.TemporaryFile() as output:
+        point = multiprocessing.get_context("fork").Process(target=_run_forked, args=(task, sender, sweep, output))
+        point.start()
+        sender.close()
+        try:
+            # The sweep sends nothing while a point runs, so its connection is ready only if it has gone.
+            ready = wait([receiver, sweep], task.timeout)
+            if sweep in ready:
+                raise EOFError
+            if not ready:
+                return Outcome("error", f"timed out after {task.timeout:g} s; the sweep's `timeout` sets this limit")
+            with suppress(EOFError, OSError):
+                return receiver.recv()
+            point.join(1)
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(point.pid or 0, signal.SIGKILL)  # with whatever the point started
+            point.kill()
+            point.join()
+        output.seek(max(0, os.fstat(output.fileno()).st_size - _LAST_WORDS))
+        last = output.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return Outcome(
+            "error", f"its process {how_it_ended(point.exitcode or 0)}" + f" after printing: {last}" * bool(last)
+        )
+
+
+def _run_forked(task: Task, sender: Connection, sweep: Connection, output: IO[bytes]) -> None:
+    os.setpgid(0, 0)
+    sweep.close()
+    signal.alarm(math.ceil(task.timeout) + 5)  # in case the worker is no longer there to end this process
+    for stream in (1, 2):
+        os.dup2(output.fileno(), stream)
+    sender.send(_run(task))
+
+
+def _run(task: Task) -> Outcome:
+    sys.dont_write_bytecode = True
+    seed_generators()
+    with simulate(task.chip, **task.options) as run:
+        inputs, error = watch_inputs(task.program.sources.imported), None
+        try:
+            task.program.call({name: parcel.open() for name, parcel in task.values.items()})
+        except BaseException as raised:  # pytest's skip and fail are not Exceptions
+            error = raised
+        read = dict(inputs)
+    records = [launch._record for launch in run.launches]
+    outcome = judge(records, error, task.options["timing_only"], task.count)
+    outcome.inputs, outcome.skipped_checks, asked = read, len(run.skipped_checks), chip_digest(task.chip)
+    if other := next((record.chip.name for record in records if record.chip.digest != asked), None):
+        outcome.reason += "; " * bool(outcome.reason) + f"the program chose its own chip, {other}"
+    return outcome
+
+
+def seed_generators() -> None:
+    """So that a program that seeds nothing gets the same data at every point, on any worker."""
+    random.seed(0)
+    np.random.seed(0)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(0)

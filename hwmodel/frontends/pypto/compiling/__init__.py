@@ -1,0 +1,1 @@
+"""Turns a user's functions into ones that a core can run, with their lines unchanged."""

@@ -1,0 +1,1 @@
+"""Declaring tiles and pointers, and copying between them."""

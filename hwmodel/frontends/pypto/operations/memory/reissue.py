@@ -1,0 +1,71 @@
+"""A loop issues the same few instructions again and again, so each is checked and built only once on a core.
+
+An operation is a function that checks its operands and returns what `issue` does. It must depend on nothing but its
+arguments. A call that warns, or that changes a tile, is never remembered.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from hwmodel.base.layout import Format
+from hwmodel.frontends.pypto.running.context import Context, Issued, current, kernel_line
+from hwmodel.frontends.pypto.types.tensors import Axes, Tensor, Window
+from hwmodel.frontends.pypto.types.tiles import Tile
+
+Operation = Callable[..., Issued | None]
+_KEPT = 128
+
+
+def on_tiles(operation: Operation, tiles: tuple[Tile, ...], *arguments: Hashable) -> None:
+    """Do what `operation(*arguments)` does. `tiles` are those whose state it reads or changes."""
+    context, state = current(), _state(tiles)
+    known = context.issued.get(key := (operation, state, arguments))
+    if known and not context.recording:
+        context.stream.work(known[0], kernel_line(ours=2), known[1])
+    elif (issued := _unless_it_warns(context, operation, *arguments)) and _state(tiles) == state:
+        _remember(context, key, issued)
+
+
+def on_tensor(
+    operation: Operation, tile: Tile, tensor: Tensor, offsets: object, axes: Axes, *options: Hashable
+) -> None:
+    """Do what `operation(tile, tensor, offsets, axes, *options)` does, which is a load or a store."""
+    context = current()
+    key = (
+        operation,
+        tile,
+        tile.valid_shape,
+        tile.written_span,
+        tensor,
+        tensor.steps,
+        tensor.region_type,
+        axes,
+        options,
+    )
+    known = context.issued.get(key)
+    if known and not context.recording:
+        instruction, mutex_ids, window = known
+        if (address := window.well_inside(offsets)) is not None:
+            context.stream.copy_again(instruction, address, kernel_line(ours=2), mutex_ids)
+            return
+    issued = _unless_it_warns(context, operation, tile, tensor, offsets, axes, *options)
+    if issued and not known and tensor.layout is not Format.NZ:  # there the offsets change the pattern
+        _remember(context, key, (*issued, Window(tensor, axes, tile.valid_shape)))
+
+
+def _state(tiles: tuple[Tile, ...]) -> tuple[Hashable, ...]:
+    state: tuple[Hashable, ...] = ()
+    for tile in tiles:
+        state += tile.valid_shape, tile.written_span
+    return state
+
+
+def _unless_it_warns(context: Context, operation: Operation, *arguments: Any) -> Issued | None:
+    warnings, issued = context.stream.warnings, operation(*arguments)
+    return issued if context.stream.warnings == warnings else None
+
+
+def _remember(context: Context, key: Hashable, known: tuple[Any, ...]) -> None:
+    if len(context.issued) == _KEPT:
+        context.issued.clear()
+    context.issued[key] = known

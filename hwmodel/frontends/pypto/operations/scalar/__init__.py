@@ -1,0 +1,1 @@
+"""What the scalar unit does: loops, indices, structs, CTRL and printing."""

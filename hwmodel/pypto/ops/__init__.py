@@ -1,1 +1,0 @@
-"""The names of `pl`, a family to a file. Every file here is loaded, and registers its own names."""

@@ -1,0 +1,1 @@
+"""Saved runs, and files in the vendor's formats."""

@@ -1,0 +1,1 @@
+"""The pictures. Importing them imports matplotlib."""

@@ -1,0 +1,1 @@
+"""Reads the vendor profiler's files, and pairs their rows with launches."""

@@ -1,0 +1,176 @@
+"""What limits a launch, and the most that removing that limit could gain.
+
+Each bound is the work that would be left, on the pipe or the link that has most of it, as if nothing ever waited.
+"""
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from hwmodel.report.text.words import byte_size, counted
+from hwmodel.trace.critical_path import SYNC, CriticalPath, shares_by_pipe
+from hwmodel.trace.lanes import CoreKind, core_id, lanes
+from hwmodel.trace.occupancy import occupancy
+from hwmodel.trace.record import Record
+from hwmodel.trace.roofline import gm_bytes, gm_cycles
+
+LimitKind = Literal["launch-overhead", "gm-bandwidth", "cores", "pipe", "latency", "overlap"]
+
+_SATURATED = 0.8  # of the span
+_FEW_CORES = 0.75  # of the time of all the chip's cores
+_MOSTLY = 0.5
+_WORTH_SAYING = 1.1  # a gain
+
+
+class Limit(NamedTuple):
+    """Without this limit, the launch would still take at least `least_cycles`."""
+
+    kind: LimitKind
+    least_cycles: int
+    message: str
+
+
+class _Load(NamedTuple):
+    """One pipe, on all cores of one kind."""
+
+    kind: CoreKind
+    pipe: str
+    most_held: int  # on any one core
+    least: float  # cycles that its work needs on the cores that the launch used
+    least_spread: float  # and on all the chip's cores
+    gm_cycles: float
+
+
+def find_limits(record: Record, path: CriticalPath) -> list[Limit]:
+    """The main limit, and the next if it matters."""
+    if not len(path.rows):
+        return []
+    diagnosis = _Diagnosis(record, path)
+    gm = diagnosis.gm()
+    within = [gm] if gm else [diagnosis.cores(), diagnosis.pipe() or diagnosis.waiting()]
+    first, *others = filter(None, [diagnosis.overhead(), *within])
+    return [first, *[limit for limit in others if record.cycles >= _WORTH_SAYING * limit.least_cycles][:1]]
+
+
+class _Diagnosis:
+    def __init__(self, record: Record, path: CriticalPath) -> None:
+        self._record, self._path = record, path
+        self._overhead = record.cycles - record.span
+        self._occupancy = occupancy(record)
+        self._in_gm = gm_cycles(record)
+        self._loads = self._find_loads()
+        self._gm_cycles = sum(load.gm_cycles for load in self._loads)
+
+    def _find_loads(self) -> list[_Load]:
+        record, (held, least, _) = self._record, self._occupancy
+        pipes: dict[tuple[CoreKind, str], list[np.ndarray]] = {}
+        for core, lane in lanes(record).items():
+            for pipe, rows in lane.items():
+                pipes.setdefault((core_id(core).kind, pipe), []).append(rows)
+        loads = []
+        for (kind, pipe), cores in pipes.items():
+            # Blocks could be dealt to the cores in another way, but each stays whole.
+            in_a_block = max(np.bincount(record.events["block"][rows], least[rows]).max(initial=0) for rows in cores)
+            total = sum(int(least[rows].sum()) for rows in cores)
+            most_held = max(int(held[rows].sum()) for rows in cores)
+            in_gm = sum(float(self._in_gm[rows].sum()) for rows in cores)
+            on_used, on_all = max(in_a_block, total / len(cores)), total / self._available(kind)
+            loads.append(_Load(kind, pipe, most_held, on_used, on_all, in_gm))
+        return loads
+
+    def _available(self, kind: CoreKind) -> int:
+        return self._record.chip.ai_cores * (2 if kind == "vector" else 1)
+
+    def overhead(self) -> Limit | None:
+        record = self._record
+        if self._overhead < _MOSTLY * record.cycles:
+            return None
+        return Limit(
+            "launch-overhead",
+            record.span,
+            f"Launch overhead is {self._overhead / record.cycles:.0%} of the time: "
+            f"fused into another kernel, this work would be at most {self._gain(record.span)} faster.",
+        )
+
+    def gm(self) -> Limit | None:
+        """GM is saturated itself, or it is what a saturated pipe spends its time waiting for."""
+        top, full = max(self._loads, key=lambda load: load.most_held), _SATURATED * self._record.span
+        if self._gm_cycles < full and not (top.most_held >= full and top.gm_cycles >= _SATURATED * top.most_held):
+            return None
+        least = self._least(*(load.least for load in self._loads if not load.gm_cycles))
+        return Limit(
+            "gm-bandwidth",
+            least,
+            f"GM bandwidth is the limit: {byte_size(int(gm_bytes(self._record).sum()))} need "
+            f"{self._of_span(self._gm_cycles)} of the cores' time. With the same traffic it can be at most "
+            f"{self._gain(self._least(self._gm_cycles))} faster, and with less at most {self._gain(least)}.",
+        )
+
+    def cores(self) -> Limit | None:
+        record = self._record
+        kind: CoreKind = "vector" if record.kind == "vector" else "cube"
+        runs = [run for run in record.blocks if core_id(run.core).kind == kind]
+        ends: dict[int, int] = {}
+        for run in record.blocks:
+            ends[run.block] = max(ends.get(run.block, 0), run.end)
+        available, used = self._available(kind), len({run.core for run in runs})
+        occupied = sum(ends[run.block] - run.start for run in runs) / (available * record.span)
+        least = self._least(self._gm_cycles, *(load.least_spread for load in self._loads))
+        if occupied > _FEW_CORES or not runs or record.cycles < _WORTH_SAYING * least:
+            return None
+        cores = counted(available, "AI core" if record.kind == "mixed" else f"{kind} core")
+        fact = (
+            f"Too few cores have work, {used} of {cores}"
+            if used <= _FEW_CORES * available
+            else f"The work is uneven, and the {cores} are idle for {1 - occupied:.0%} of the time"
+        )
+        return Limit("cores", least, f"{fact}: spread evenly over all, it would be at most {self._gain(least)} faster.")
+
+    def pipe(self) -> Limit | None:
+        top = max(self._loads, key=lambda load: load.most_held)
+        if top.most_held < _SATURATED * self._record.span:
+            return None
+        others = [load.least for load in self._loads if load is not top]
+        least = self._least(self._gm_cycles - top.gm_cycles, *others)
+        shared_name = sum(load.pipe == top.pipe for load in self._loads) > 1
+        return Limit(
+            "pipe",
+            least,
+            f"{top.pipe}{f' of the {top.kind} cores' * shared_name} is saturated, at {self._of_span(top.most_held)}: "
+            f"with less work for that pipe, the launch would be at most {self._gain(least)} faster.",
+        )
+
+    def waiting(self) -> Limit:
+        record, path = self._record, self._path
+        least = self._least(self._gm_cycles, *(load.least for load in self._loads))
+        latency = self._occupancy.latency[path.rows]
+        in_flight = (path.end - (record.events["end"][path.rows] - latency)).clip(0, path.cycles)
+        waiting = int(np.where(path.is_sync, path.cycles, in_flight).sum())
+        gain = f"it would be at most {self._gain(least)} faster."
+        if waiting >= _MOSTLY * record.span:
+            return Limit(
+                "latency",
+                least,
+                f"Latency is the limit: for {self._of_span(waiting)} of the critical path, data or a flag is on its "
+                f"way. With more in flight at once, {gain}",
+            )
+        shares = [(pipe, part) for pipe, part in shares_by_pipe(record, path).items() if pipe != SYNC]
+        parts = ", ".join(f"{part:.0%} {pipe}" for pipe, part in shares[:3] if part >= 0.005)
+        return Limit(
+            "overlap",
+            least,
+            f"Lack of overlap is the limit: the pipes take turns on the critical path ({parts}). With all overlapped, "
+            + gain,
+        )
+
+    def _least(self, *floors: float) -> int:
+        return self._overhead + min(self._record.span, math.floor(max(floors, default=0)))
+
+    def _of_span(self, cycles: float) -> str:
+        return f"{min(1, cycles / self._record.span):.0%}"
+
+    def _gain(self, least: int) -> str:
+        """Rounded up, so that it is still a bound."""
+        digits = 2 if self._record.cycles < 2 * least else 1 if self._record.cycles < 20 * least else 0
+        return f"{-(-self._record.cycles * 10**digits // max(least, 1)) / 10**digits:,.{digits}f}x"

@@ -1,0 +1,100 @@
+"""A launch in brief: as text for people, and as an entry of summary.json."""
+
+from typing import Any
+
+from hwmodel.base.findings import Finding, wrapped
+from hwmodel.report.text.faults import findings_lines
+from hwmodel.report.text.limits import Limit, find_limits
+from hwmodel.report.text.words import byte_size, counted
+from hwmodel.trace.buffers import peak_use
+from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
+from hwmodel.trace.lanes import core_id, rows_where
+from hwmodel.trace.record import Record
+from hwmodel.trace.usage import PipeUsage, busiest, mean_ratios
+
+Entry = dict[str, Any]  # a launch in summary.json
+
+_BAR_WIDTH = 40
+_LEAST_INHERITED = 0.01  # of the loaded bytes
+_FINDING_KEYS = ("kind", "severity", "message", "lines", "count")
+
+
+def time_us(record: Record) -> float:
+    return record.cycles / record.chip.clock_mhz
+
+
+def failed(record: Record) -> bool:
+    return any(finding.severity == "error" for finding in record.findings)
+
+
+def limits(record: Record, path: CriticalPath) -> list[Limit]:
+    return [] if failed(record) or record.cut_events else find_limits(record, path)
+
+
+def headline(record: Record) -> str:
+    subject = f"{record.kernel} on {record.chip.name}, {counted(record.block_dim, 'block')}"
+    if failed(record):
+        return f"{subject}: FAILED at cycle {record.span:,}"
+    return f"{subject}: {record.cycles:,} cycles, {time_us(record):,.2f} us"
+
+
+def summary_text(record: Record, usage: list[PipeUsage], path: CriticalPath, findings: list[Finding]) -> str:
+    return "\n".join([figures_text(record, usage, path), *findings_lines(findings)])
+
+
+def figures_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> str:
+    """Our own words and bars are ASCII, which every terminal shows."""
+    lines = []
+    if failed(record):
+        lines.append("the figures below stop at the error")
+    else:
+        lines.append(f"the cores run for {record.span:,} cycles; starting and ending the launch takes the rest")
+        if limit := busiest(usage):
+            lines.append(f"bottleneck: {limit.pipe}, busy for {counted(limit.busy_cycles, 'cycle')} on {limit.core}")
+    for kind, ratios in mean_ratios(usage).items():
+        cores = {pipe.core for pipe in usage if core_id(pipe.core).kind == kind}
+        lines.append(f"busy time on {counted(len(cores), f'{kind} core')}:")
+        lines += [f"  {pipe:<6} {_bar(ratio)} {ratio:6.1%}" for pipe, ratio in ratios.items()]
+    lines += [line for found in limits(record, path) for line in wrapped(found.message)]
+    lines += [line for note in _notes(record) for line in wrapped(f"note: {note}")]
+    return "\n".join([headline(record), *(f"  {line}" for line in lines)])
+
+
+def _notes(record: Record) -> list[str]:
+    loaded = int(record.events["bytes"][rows_where(record, "detail", lambda path: path.startswith("GM->"))].sum())
+    if not record.l2_inherited or record.l2_inherited < _LEAST_INHERITED * loaded:
+        return record.notes
+    return [
+        *record.notes,
+        f"{byte_size(record.l2_inherited)} of what it loads was left in L2 by earlier launches. That favours the later "
+        "of two variants on the same tensors: compare those with a cold L2 (--l2 cold).",
+    ]
+
+
+def _bar(ratio: float) -> str:
+    return ("#" * round(ratio * _BAR_WIDTH)).ljust(_BAR_WIDTH, ".")
+
+
+def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> Entry:
+    limit, path = busiest(usage), critical_path(record)
+    findings = [{key: getattr(finding, key) for key in _FINDING_KEYS} for finding in record.findings]
+    return {
+        "kernel": record.kernel,
+        "dir": folder,
+        "cycles": record.cycles,
+        "time_us": time_us(record),
+        "bottleneck": limit.pipe if limit else None,
+        "findings": [finding for finding in findings if finding["severity"] != "advice"],
+        "advice": [finding for finding in findings if finding["severity"] == "advice"],
+        "failed": failed(record),
+        "blocks": record.block_dim,
+        "chip": record.chip.name,
+        "chip_digest": record.chip.digest,
+        "timing_only": record.timing_only,
+        "utilization": mean_ratios(usage),
+        "critical_path": shares_by_pipe(record, path),
+        "limits": [found._asdict() for found in limits(record, path)],
+        "buffers": peak_use(record),
+        "l2_inherited": record.l2_inherited,
+        "notes": _notes(record),
+    }
