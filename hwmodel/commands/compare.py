@@ -28,10 +28,10 @@ from hwmodel.report.profiles.reading import is_measurement, read_profile
 from hwmodel.report.text.comparison import beside_measured, change, check_entry, side_by_side, totals_side_by_side
 from hwmodel.report.text.summary import Entry, failed, headline, summary_entry
 from hwmodel.report.text.words import printable
+from hwmodel.trace.record import UNTIMED_CONFLICTS
 from hwmodel.trace.saved import OutputError, check_format, read_record, reading, writer_version
 from hwmodel.trace.usage import pipe_usage
 
-_NO_CONFLICTS = "free of bank conflicts"  # in the note of a timing-only launch that has gathers or scatters
 _MOST_IN_FULL = 10  # different pairs of one kernel
 
 
@@ -158,7 +158,7 @@ def _advantages(run: _Run, other: _Run, pairs: list[_Pair], side: str) -> Iterat
     if warmed and other.course.l2 != "warm":
         yield f"{warmed[0]} found data in a warm L2 only in the {side} run"
     for name, theirs, ours in whole:
-        if not theirs.get("timing_only") and any(_NO_CONFLICTS in note for note in ours.get("notes", [])):
+        if not theirs.get("timing_only") and UNTIMED_CONFLICTS in ours.get("notes", []):
             yield f"{name} was timed without values, and so without its bank conflicts, only in the {side} run"
             break
 

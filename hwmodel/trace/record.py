@@ -10,6 +10,14 @@ from hwmodel.base.findings import Finding
 CUBE_PIPES = ("SCALAR", "MTE1", "CUBE", "FIXP", "MTE2")
 VECTOR_PIPES = ("SCALAR", "MTE2", "VECTOR", "MTE3")
 
+# The notes by which a timing-only launch says that values might change its time or its findings.
+# Saved runs hold them, so a new wording would have to be converted on reading.
+UNTIMED_CONFLICTS = "Values were not computed, so gathers and scatters are timed as free of bank conflicts."
+UNKNOWN_LANES = (
+    "Without values, the checker could not judge what a vector function does under a mask or an index that depends on"
+    " data. Against other pipes, such a store counted as writing all its lanes."
+)
+
 # One row per instruction. [start, end) is busy time, and [start - waited, start) the stall before it.
 # Flags, locks and barriers have start == end: the cycle at which they pass.
 # The scalar unit's work between two stalls is one row, with the op "issue".
