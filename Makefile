@@ -20,8 +20,8 @@ traces: .venv/installed
 	$(BIN)/python tests/support/reference_traces.py
 
 docs: .venv/installed-for-tests
-	$(BIN)/python docs/make_operations.py
-	$(BIN)/python docs/make_readme.py
+	$(BIN)/python docs/generators/make_operations.py
+	$(BIN)/python docs/generators/make_readme.py
 	$(BIN)/python notebooks/refresh.py
 
 .venv/installed: setup.cfg

@@ -1,4 +1,4 @@
-"""The vector unit's part of a chip description. Times are in cycles; docs/vector-timing.md explains the mechanisms."""
+"""The vector unit's part of a chip description. Times are in cycles; see docs/reference/vector-timing.md."""
 
 from typing import Literal, NamedTuple, Self
 

@@ -1,4 +1,4 @@
-"""The record on disk: a zip archive of one JSON header and a NumPy array per column. See docs/output.md.
+"""The record on disk: a zip archive of one JSON header and a NumPy array per column. See docs/reference/output.md.
 
 Every later release must open what this writes. To change the format, raise FORMAT and convert older files on reading.
 """

@@ -194,7 +194,7 @@ def test_a_mutex_id_that_unrelated_tiles_share():
 
 
 def manual_cases():
-    page = (ROOT / "docs/checker.md").read_text()
+    page = (ROOT / "docs/reference/checker.md").read_text()
     head = re.search(r"```python\n(import numpy.*?)```", page, re.DOTALL)[1]
     return head, re.findall(r"### (\S+)\n.*?```diff\n(.*?)```.*?```text\n(.*?)```", page, re.DOTALL)
 

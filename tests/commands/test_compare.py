@@ -46,7 +46,7 @@ def scratch(tmp_path, monkeypatch, request):
 
 
 def test_the_manuals_recipe_passes_until_the_double_buffering_goes(capsys):
-    manual = (ROOT / "docs/explanation.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/explanation.md").read_text(encoding="utf-8")
     once, every_change = re.findall(
         "```sh\n(.*?)```", manual.partition("### In CI")[2].partition("\n## ")[0], re.DOTALL
     )

@@ -23,7 +23,7 @@ from hwmodel.chip import load_chip
 from hwmodel.commands.sweep.spec import read_sweep
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
+PAGES = ["README.md", *sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 CODE = re.compile("`([^`]+)`")
 FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
@@ -96,7 +96,7 @@ def execute(command, folder):
 def as_script(page):
     """The page's Python and its commands, in order and on their own lines. Line N's command prints to N.out."""
     lines = [
-        f"import subprocess; {PORTABLE_ONLY if page != 'docs/portability.md' else ''}",
+        f"import subprocess; {PORTABLE_ONLY if page != 'docs/reference/portability.md' else ''}",
         *[""] * text_of(page).count("\n"),
     ]
     for block in blocks(page, "python", "sh"):
@@ -127,7 +127,7 @@ def test_the_readme_runs_and_quotes_what_it_prints(tmp_path):
         shutil.copy(ROOT / name, tmp_path)
     follow("README.md", tmp_path)
 
-    readme, maker = text_of("README.md"), runpy.run_path(str(ROOT / "docs/make_readme.py"))
+    readme, maker = text_of("README.md"), runpy.run_path(str(ROOT / "docs/generators/make_readme.py"))
 
     def printed_by(command):
         lines = [each for block in blocks("README.md", "sh") for each in numbered(block)]
@@ -136,7 +136,7 @@ def test_the_readme_runs_and_quotes_what_it_prints(tmp_path):
 
     quotes = maker["blocks"](printed_by("hwmodel run"), printed_by("hwmodel sweep"))
     assert re.findall("<!-- (.*) -->", readme) == list(quotes)
-    assert readme == maker["filled"](readme, quotes), "run python docs/make_readme.py"
+    assert readme == maker["filled"](readme, quotes), "run python docs/generators/make_readme.py"
 
 
 @pytest.mark.parametrize("page", pages_with("yaml"))
@@ -144,7 +144,7 @@ def test_yaml_is_accepted_by_its_reader(page, tmp_path):
     furnish(tmp_path)
     path = tmp_path / "configs/snippet.yaml"
     for block in blocks(page, "yaml"):
-        is_table_row = page == "docs/vector-timing.md"
+        is_table_row = page == "docs/reference/vector-timing.md"
         text = f"vector:\n  instructions:\n{textwrap.indent(block.text, '    ')}" if is_table_row else block.text
         path.write_text(text, "utf-8")
         (read_sweep if "program:" in text else load_chip)(path)
@@ -165,7 +165,7 @@ def test_a_command_that_is_not_run_has_a_reason(page):
 
 
 def test_the_manual_lists_the_public_names():
-    table = text_of("docs/interface.md").partition("## From Python")[2].partition("\n## ")[0]
+    table = text_of("docs/reference/interface.md").partition("## From Python")[2].partition("\n## ")[0]
     listed = [name for cell in re.findall(r"(?m)^\| (`.*?) \|", table) for name in CODE.findall(cell)]
     assert sorted(listed) == sorted(hwmodel.__all__)
 

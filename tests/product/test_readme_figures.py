@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-with_figures = runpy.run_path(str(ROOT / "docs/make_readme.py"))["with_figures"]
+with_figures = runpy.run_path(str(ROOT / "docs/generators/make_readme.py"))["with_figures"]
 
 README = 'It is [1%][error] off.\n\n```\nx = [1][0]\n```\n\n[error]: page.md "Copies | Mean"\n'
 TABLE = "| Kernels | Worst | Mean |\n|---|---|---|\n| Sums | 9% | 8% |\n| Copies | 7% | 2% |\n"
@@ -14,7 +14,7 @@ TABLE = "| Kernels | Worst | Mean |\n|---|---|---|\n| Sums | 9% | 8% |\n| Copies
 
 def test_the_readme_is_current():
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert readme == with_figures(readme), "run python docs/make_readme.py"
+    assert readme == with_figures(readme), "run python docs/generators/make_readme.py"
 
 
 def test_a_figure_follows_its_cell(tmp_path):

@@ -1,4 +1,4 @@
-# The vector unit of architecture 3510. docs/vector-timing.md explains the mechanisms. Sources:
+# The vector unit of architecture 3510. docs/reference/vector-timing.md explains the mechanisms. Sources:
 #   asc-devkit    mirror-cann/asc-devkit@82b89a15f, docs/zh: the Reg appendices, the VF and bank-conflict guides
 #   VfSimulator   wang-chonghao/VfSimulator@63c3583 and tilesim/VfSimulator@7e89afc: configs/, and docs/ with its logs
 #                 of the vendor's simulator

@@ -20,7 +20,7 @@ launch_overhead:
   value: 1386
   unit: cycles
   basis: "fitted: task duration less core time, 0.84 us in the median of 36 published multi-core runs"
-launch_per_core: {value: 218, unit: cycles, basis: &fit "fitted: the silicon cases of docs/accuracy.md"}
+launch_per_core: {value: 218, unit: cycles, basis: &fit "fitted: the silicon cases of docs/validation/accuracy.md"}
 
 buffers:
   unit: B

@@ -1,4 +1,4 @@
-"""Runs one program at many points, and ranks them. See docs/sweeps.md.
+"""Runs one program at many points, and ranks them. See docs/reference/sweeps.md.
 
 The command line imports this package, so its machinery is imported only on use.
 """

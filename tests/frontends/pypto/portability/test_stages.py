@@ -10,7 +10,7 @@ from twins import define
 import hwmodel
 
 pytestmark = pytest.mark.usefixtures("reviewed")
-PAGE = (Path(__file__).parents[4] / "docs/pipeline.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[4] / "docs/reference/pipeline.md").read_text("utf-8")
 EXAMPLE = re.search(r"(?s)```python\n(.*?)```", PAGE)[1].replace(".findings == []", "")
 SUMS = "type=pl.TileType(shape=[N, N], dtype=pl.DT_FP32, target_memory=Space.Acc)"
 TWIN = "    {} = pl.make_tile_group(type=pl.TileType([N // 2, N], pl.DT_FP32), addrs=0, mutex_ids=[0, 1])\n"

@@ -1,4 +1,4 @@
-"""Writes operations.md, beside this file, from the definitions of the operations and the default chip."""
+"""Writes reference/operations.md from the definitions of the operations and the default chip."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,12 +13,12 @@ from hwmodel.frontends.pypto.running.registry import PL, SYSTEM, VF, Description
 from hwmodel.isa.arithmetic import INTEGERS
 from hwmodel.isa.copies import BIAS_DTYPES
 
-PAGE = Path(__file__).with_name("operations.md")
+PAGE = Path(__file__).parents[1] / "reference/operations.md"
 
 _INTRODUCTION = f"""\
 # Operations
 
-`python docs/make_operations.py` writes this page from the definitions of the operations. Do not edit it.
+`python docs/generators/make_operations.py` writes this page from the definitions of the operations. Do not edit it.
 
 - **Pipe**: where the instruction runs. Among several, the operands' buffers decide. A lower-case word is the argument
   that names the pipe, and `all` is every pipe.

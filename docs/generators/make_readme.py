@@ -1,7 +1,8 @@
 """Rewrites the README's quoted files, printed output and pictures from real runs, and its figures from the manual.
 
 A measured figure stands once, in a table of the manual. The README quotes it as a link, `[3.2%][mean error]`, whose
-definition names the cell: `[mean error]: docs/accuracy.md "The presets | Mean"`. The row is named by its first cell.
+definition names the cell: `[mean error]: docs/validation/accuracy.md "The presets | Mean"`.
+The row is named by its first cell.
 """
 
 import re
@@ -12,7 +13,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 TABLE_ROWS = 6
 
 
