@@ -6,7 +6,9 @@ import sys
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
+
+from hwmodel.base.fixes import Fix
 
 Kind = Literal[
     "race",
@@ -20,11 +22,26 @@ Kind = Literal[
     "not-portable",
 ]
 Severity = Literal["error", "warning", "advice"]  # advice is about code that is often right, and fails no gate
+WRITE = "write"  # the rule of an out-of-bounds finding whose access is a write
+STEP_LIMIT = "--max-steps or simulate(max_steps=...)"  # a sweep puts its own key in its place
 _TEXT_WIDTH = 100
 
 
+class _Facts:
+    """What a message says, as data. These are no fields of a Finding, since only the words are saved."""
+
+    fixes: tuple[Fix, ...] = ()  # those that its message words
+    rule = ""  # tells apart findings of one kind on one line
+    needs_values = False  # whether it takes values, which a timing-only launch lacks, to tell how grave it is
+
+    def with_fixes(self, *fixes: Fix | str) -> Self:
+        """Those that are mere text are left out."""
+        self.fixes = tuple(fix for fix in fixes if isinstance(fix, Fix))
+        return self
+
+
 @dataclass
-class Finding:
+class Finding(_Facts):
     """One fault of a kernel. `lines` holds `path:line` strings, and `count` says how often it happened.
 
     `events` has the rows of `launch.events` that are at fault in its first 1,000 occurrences. It is empty for a
@@ -101,7 +118,7 @@ class KernelError(Exception):
         return "\n".join(finding._text(str.splitlines) for finding in self.findings)
 
 
-class Fault(ValueError):
+class Fault(_Facts, ValueError):
     """A broken rule, raised where the kernel's line is not known. The machine turns it into a KernelError."""
 
     def __init__(self, message: str, kind: Kind = "invalid-argument") -> None:
@@ -114,7 +131,7 @@ class Fault(ValueError):
 
 
 def endless(evidence: str) -> Fault:
-    advice = "If it is only long, raise the limit with --max-steps or simulate(max_steps=...)"
+    advice = f"If it is only long, raise the limit with {STEP_LIMIT}"
     return Fault(f"{evidence}, and is stopped here as endless. {advice}", "deadlock")
 
 
@@ -159,4 +176,4 @@ _ERRORS = {ArgumentError: KernelTypeError, SyntaxFault: ParserSyntaxError, TypeF
 
 def located(fault: Fault, line: str) -> KernelError:
     error = next((error for kind, error in _ERRORS.items() if isinstance(fault, kind)), KernelValueError)
-    return error(Finding(fault.kind, "error", fault.message, [line]))
+    return error(Finding(fault.kind, "error", fault.message, [line]).with_fixes(*fault.fixes))

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from hwmodel.base import fixes
 from hwmodel.base.findings import short
 from hwmodel.check.accesses import Access
 from hwmodel.check.order import Order
 from hwmodel.isa.memory import Buffer, Extent
 from hwmodel.machine.shared import Shared
 
-LINE_BYTES = 64
 _Line = tuple[Buffer, int]  # with its number in that buffer
 
 
@@ -36,6 +36,7 @@ class ScalarCaches:
 
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
+        self.line_bytes = shared.chip.scalar.cache_line
         self.written: dict[Buffer, dict[int, dict[tuple[int, int], _Written]]] = {}  # by line, the latest last
         self.unordered: dict[tuple[_Written, _Written], _Line] = {}  # pairs that were dirty at once
 
@@ -43,19 +44,20 @@ class ScalarCaches:
         """Warn if what a scalar wrote, and this read is ordered after, may not have reached GM."""
         for start, stop, written in self._written_in(extent):
             if written.writer is not order and written.before(order) and not written.flushed_before(order):
+                fix = fixes.FlushCache(extent.buffer.name)
                 message = (
                     f"{actor} reads bytes {start} to {stop} of tensor {extent.buffer.name},"
                     f" but what {written.core} wrote there may still be in its scalar cache.\n"
-                    f"  Fix: pl.system.dcci({extent.buffer.name}) after {short(written.line)}, before signalling."
+                    f"  Fix: {fix} after {short(written.line)}, before signalling."
                 )
-                finding = self.shared.warn("race", message, written.line, "not flushed", [line])
+                finding = self.shared.warn("race", message, written.line, "not flushed", [line], fixes=[fix])
                 self.shared.culprits.rows(finding, written.row)
                 return
 
     def _written_in(self, extent: Extent) -> Iterator[tuple[int, int, _Written]]:
-        lines = self.written[extent.buffer]
+        lines, size = self.written[extent.buffer], self.line_bytes
         for low, high in (extent.address + extent.spans).tolist():
-            for elements in filter(None, map(lines.get, range(low // LINE_BYTES, (high - 1) // LINE_BYTES + 1))):
+            for elements in filter(None, map(lines.get, range(low // size, (high - 1) // size + 1))):
                 for (start, stop), written in elements.items():
                     if low < stop and start < high:
                         yield max(low, start), min(high, stop), written
@@ -67,15 +69,16 @@ class ScalarCaches:
                 self.report_shared_line(one, other, line)
 
     def report_shared_line(self, one: _Written, other: _Written, line: _Line) -> None:
-        buffer, number = line
+        (buffer, number), size, fix = line, self.line_bytes, fixes.CopyInstead()
         message = (
             f"{one.core} and {other.core} both write single elements into the cache line at bytes"
-            f" {number * LINE_BYTES} to {(number + 1) * LINE_BYTES} of tensor {buffer.name}."
+            f" {number * size} to {(number + 1) * size} of tensor {buffer.name}."
             " Each writes the whole line back, so one's values are lost.\n"
-            f"  Fix: keep the cores' elements {LINE_BYTES} B apart, or write them with pl.store from a tile."
+            f"  Fix: keep the cores' elements {size} B apart, or {fix}."
         )
         first, second = sorted((one.line, other.line))
-        self.shared.culprits.rows(self.shared.warn("race", message, first, "cache line", [second]), one.row, other.row)
+        finding = self.shared.warn("race", message, first, "cache line", [second], fixes=[fix])
+        self.shared.culprits.rows(finding, one.row, other.row)
 
 
 class ScalarCache:
@@ -83,6 +86,7 @@ class ScalarCache:
 
     def __init__(self, caches: ScalarCaches, order: Order, core: str) -> None:
         self._caches = caches
+        self._line_bytes = caches.line_bytes
         self._order = order
         self._core = core
         self._fetched: dict[_Line, tuple[int, str]] = {}  # the row and the source line that brought each line in
@@ -92,19 +96,20 @@ class ScalarCache:
     def read(self, element: Extent, writer: Access | None, row: int, line: str) -> None:
         """`writer` is the latest write to the element that went past this cache."""
         buffer, start = element.buffer, element.address + element.spans.item(0)
-        fetched_at, fetcher = self._fetch((buffer, start // LINE_BYTES), row, line)
+        fetched_at, fetcher = self._fetch((buffer, start // self._line_bytes), row, line)
         if writer and fetched_at < writer.row:
+            fix = fixes.FlushCache(buffer.name)
             message = (
                 f"{self._core} may read an old value at byte {start} of tensor {buffer.name}: its scalar cache has held"
                 f" that line since {short(fetcher)}, and does not see what {short(writer.line)} wrote afterwards.\n"
-                f"  Fix: pl.system.dcci({buffer.name}) before {short(line)}, after the wait."
+                f"  Fix: {fix} before {short(line)}, after the wait."
             )
-            finding = self._caches.shared.warn("race", message, writer.line, "stale line", [line])
+            finding = self._caches.shared.warn("race", message, writer.line, "stale line", [line], fixes=[fix])
             self._caches.shared.culprits.rows(finding, writer.row, row)
 
     def write(self, element: Extent, row: int, line: str) -> None:
         buffer, (start, stop) = element.buffer, (element.address + element.spans[0]).tolist()
-        key, order = (buffer, start // LINE_BYTES), self._order
+        key, order = (buffer, start // self._line_bytes), self._order
         self._fetch(key, row, line)
         elements = self._caches.written.setdefault(buffer, {}).setdefault(key[1], {})
         own = self._dirty.get(key) or self._dirty.setdefault(key, _Written(order, self._core, line, row))
@@ -129,13 +134,12 @@ class ScalarCache:
 
     def _lines_in(self, addresses: range) -> list[_Line]:
         """At least those that it holds."""
-        if addresses.stop - addresses.start > LINE_BYTES * len(self._fetched):
-            low, high = addresses.start - LINE_BYTES, addresses.stop
-            return [(each, number) for each, number in self._fetched if low < each.base + number * LINE_BYTES < high]
+        size = self._line_bytes
+        if addresses.stop - addresses.start > size * len(self._fetched):
+            low, high = addresses.start - size, addresses.stop
+            return [(each, number) for each, number in self._fetched if low < each.base + number * size < high]
         return [
             (buffer, number)
             for buffer in self._buffers
-            for number in range(
-                (addresses.start - buffer.base) // LINE_BYTES, (addresses.stop - buffer.base - 1) // LINE_BYTES + 1
-            )
+            for number in range((addresses.start - buffer.base) // size, (addresses.stop - buffer.base - 1) // size + 1)
         ]

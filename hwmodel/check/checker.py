@@ -26,26 +26,23 @@ from hwmodel.machine.chip import Machine
 from hwmodel.machine.core import Core
 from hwmodel.machine.observer import Observer
 from hwmodel.machine.pipe import PipeObserver
-from hwmodel.machine.tasks import Task
+from hwmodel.machine.tasks import BARRIER, INSPECTION, Task
 from hwmodel.trace.log import Names
 
-# A matmul of fewer whole result fractals can be overtaken by the next; a longer one cannot (Ascend C manual, Mmad).
-_SAFE_FRACTALS = 10
 _NEVER = 1 << 62
 
 
 class Checker(Observer):
     def __init__(self, machine: Machine) -> None:
         self.shared = shared = machine.shared
-        self.tiles = shared.tiles
         self.block_starts = [0] * machine.pipe_count  # the row at which each agent began its present block
         self.scalar_agents = [0] * machine.pipe_count  # of each agent's core
         self.flags = Flags(shared, self.scalar_agents)
-        self.races = Races(shared, shared.tiles, self.flags)
+        self.races = Races(shared, self.flags)
         self.caches = ScalarCaches(shared)
         self.needs = Needs()
-        self.undefined = UndefinedData(shared, shared.tiles)
-        self.vector_calls = VectorCalls(shared, shared.tiles)
+        self.undefined = UndefinedData(shared)
+        self.vector_calls = VectorCalls(shared)
         self._agents = Names()
         self._shapes = Shapes()
         self._in_gm: list[Buffer] = []
@@ -74,7 +71,7 @@ class Checker(Observer):
     def finish(self) -> None:
         for buffer in self._in_gm:
             buffer.accesses = None  # makes room for the record, which is expanded next
-        self.shared.advice = self.needs.advice(self.tiles)
+        self.shared.advice = self.needs.advice(self.shared.tiles)
         self.undefined.finish(self.races.explain)
         self.races.finish()
         self.caches.finish()
@@ -103,6 +100,7 @@ class _PipeChecker(PipeObserver):
         self._unit = core.pipes[pipe]
         self._order = orders[pipe]
         self._undefined = None if checker.shared.skipped else checker.undefined
+        self._safe_fractals = checker.shared.chip.cube.safe_fractals
         self._block_start = checker.shared.log.count
         # This pipe's own rows before this one are done when its next task starts, without any synchronisation.
         self._overtaken_from = _NEVER if pipe in (Pipe.SCALAR, Pipe.VECTOR) else 0
@@ -149,7 +147,7 @@ class _PipeChecker(PipeObserver):
         order.start(task, row)
         if task.instruction:
             self._work(task, task.instruction, row)
-        elif task.op == "barrier":
+        elif task.role is BARRIER:
             self._checker.needs.barrier(task.line, order.agent, row)
         else:
             self._checker.flags.started(task, row, order, self._unit, self._last_work)
@@ -171,7 +169,7 @@ class _PipeChecker(PipeObserver):
         else:
             reads, writes = instruction.bytes_read(), instruction.bytes_written()
             if isinstance(instruction, ThreadBlock):
-                check_threads(instruction, task.line, checker.shared, checker.tiles)
+                check_threads(instruction, task.line, checker.shared)
         for extent in reads:
             if len(extent.spans) and (extent.buffer.on_chip or not instruction.atomic):
                 self._access(extent, READ, task, row)
@@ -181,7 +179,7 @@ class _PipeChecker(PipeObserver):
         self._store = None
         if type(work := instruction.work) is CubeWork:
             fractals = (work.m // FRACTAL_ROWS) * (work.n // FRACTAL_ROWS)
-            self._overtaken_from = row if fractals < _SAFE_FRACTALS else row + 1
+            self._overtaken_from = row if fractals < self._safe_fractals else row + 1
 
     def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
         checker, order, buffer, line = self._checker, self._order, extent.buffer, task.line
@@ -282,8 +280,8 @@ class _ScalarChecker(_PipeChecker):
                 other.follow(self._order, row, idle=not queue)
 
     def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
-        if task.op == "dump_data":
-            return  # it stands between barriers, and must not add findings to a kernel that is being debugged
+        if task.role is INSPECTION:
+            return
         self._latest_writer = None
         super()._access(extent, use, task, row)
         if extent.buffer.on_chip:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.base import fixes
 from hwmodel.base.findings import Finding, KernelError, Severity, times
 from hwmodel.check.order import Order
+from hwmodel.check.wording import ordinal
 from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.shared import Shared
-from hwmodel.machine.tasks import Channel, Task
+from hwmodel.machine.tasks import LOCK, UNLOCK, Channel, Task
 
-_COUNTER_LIMIT = 15
-_FREE_IDS = range(6)  # 6 and 7 are reserved by convention
 _MOST_CLOCKS = 64  # kept for one flag's sets that are ahead of its waits
 
 
@@ -29,7 +29,7 @@ class _Step(NamedTuple):
 
 
 class _Pairs:
-    """Pairs wait n with the set that overflows the flag if it comes first: n + 1, or n + 15 for a counter."""
+    """Pairs wait n with the set that overflows the flag if it comes first: n + 1, or n + its limit for a counter."""
 
     __slots__ = ("limit", "lines", "last_row", "sets", "waits", "late", "doubtful")
 
@@ -48,15 +48,16 @@ class Flags:
     def __init__(self, shared: Shared, scalar_agents: list[int]) -> None:
         self._shared = shared
         self._scalar_agents = scalar_agents
+        self._sync = shared.chip.sync
         self._latency = shared.chip.pipes.sync_latency
         self._remote_latency = self._latency + shared.chip.pipes.cross_core_latency
         self._channels: dict[Channel, _Pairs] = {}
         self._locked: dict[tuple[int, str], str] = {}  # the line, by agent and mutex
 
     def started(self, task: Task, row: int, order: Order, unit: PipeUnit, last_work: int) -> None:
-        if task.op == "lock":
+        if task.role is LOCK:
             self._locked[order.agent, task.detail] = task.line
-        elif task.op == "unlock":
+        elif task.role is UNLOCK:
             del self._locked[order.agent, task.detail]
         elif task.raises:
             step = _Step(row, task.line, task.issue, max(unit.free_at, unit.done_at), order.agent, order.clock, -1)
@@ -75,12 +76,13 @@ class Flags:
 
     def free_ids(self, source: str, target: str) -> list[int]:
         used = {channel.name for channel in self._channels}
-        return [id for id in _FREE_IDS if f"flag {source}->{target} {id}" not in used]
+        ids = range(self._sync.flag_ids - self._sync.reserved_flag_ids)
+        return [id for id in ids if f"flag {source}->{target} {id}" not in used]
 
     def finish(self) -> None:
         for (_, mutex), line in self._locked.items():
-            message = f"{mutex} is still locked when the kernel ends.\n  Fix: mutex_unlock on the same pipe."
-            self._shared.warn("unpaired-flag", message, line, "left locked")
+            message = f"{mutex} is still locked when the kernel ends.\n  Fix: {fixes.Unlock()}."
+            self._shared.warn("unpaired-flag", message, line, "left locked", fixes=[fixes.Unlock()])
         for channel, pairs in self._channels.items():
             left = channel.sets - channel.waits
             if not channel.pipe and (rows := next(iter(pairs.late.values()), [each.row for each, _ in pairs.sets])):
@@ -96,7 +98,7 @@ class Flags:
     def _set(self, channel: Channel, step: _Step) -> None:
         pairs = self._channels.get(channel)
         if pairs is None:
-            pairs = self._channels[channel] = _Pairs(1 if channel.pipe else _COUNTER_LIMIT)
+            pairs = self._channels[channel] = _Pairs(1 if channel.pipe else self._sync.counter_limit)
         pairs.lines.append(step.line)
         pairs.last_row = step.row
         if len(pairs.lines) > pairs.limit:
@@ -147,21 +149,22 @@ class Flags:
         if severity == "warning":
             what = "is set while it is still raised, which the chip leaves undefined"
         else:
-            overflow = "be set while it is still raised" if channel.pipe else f"count past {_COUNTER_LIMIT}"
+            overflow = "be set while it is still raised" if channel.pipe else f"count past {self._sync.counter_limit}"
             what = f"would {overflow} if the waiting pipe fell behind. In this run it kept up"
-        fix = "another event_id for the second set, or" if channel.pipe else "give the sender"
+        worded = [fixes.AnotherFlagId()] if channel.pipe else []
+        fix = f"{worded[0]}, or" if worded else "give the sender"
         message = f"{channel.name} {what}.\n  Fix: {fix} a flag back that it waits for."
         for (line, earlier_line), rows in sets.items():
             further = [earlier_line] * (earlier_line != line)
             for row in rows:
-                finding = self._shared.warn("unpaired-flag", message, line, "set twice", further, severity)
+                finding = self._shared.warn("unpaired-flag", message, line, "set twice", further, severity, worded)
                 self._shared.culprits.rows(finding, row)
 
     def _overflow(self, channel: Channel, row: int) -> None:
-        event = self._shared.log.event(row)
+        event, limit = self._shared.log.event(row), self._sync.counter_limit
         message = (
-            f"{event.core} sets {channel.name} for the {_COUNTER_LIMIT + 1}th time before the receiver has taken"
-            f" the first, but the counter stops at {_COUNTER_LIMIT}.\n"
+            f"{event.core} sets {channel.name} for the {ordinal(limit + 1)} time before the receiver has taken"
+            f" the first, but the counter stops at {limit}.\n"
             "  Fix: let the sender wait for a flag back from the receiver."
         )
         raise KernelError(Finding("unpaired-flag", "error", message, [event.line]))

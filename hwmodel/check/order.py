@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from hwmodel.machine.tasks import Task
+from hwmodel.machine.tasks import BARRIER, Task
 
 Stamp = tuple[np.ndarray, int, int]  # a clock, and an agent whose rows before the given one are done too
 
@@ -24,7 +24,7 @@ class Order:
     def start(self, task: Task, row: int) -> None:
         while self._from_scalar and self._from_scalar[0][0] < task.issuer:
             self.clock = np.maximum(self.clock, self._from_scalar.popleft()[1])
-        is_barrier = task.op == "barrier"
+        is_barrier = task.role is BARRIER
         for signal, _ in task.waits:
             self._learn(signal.stamp, is_barrier)
         if task.drains:

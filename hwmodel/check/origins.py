@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.base import fixes
 from hwmodel.base.findings import short
 from hwmodel.check.shadow import Shadow
 from hwmodel.check.wording import Tiles, place, tiles_at
 from hwmodel.isa.memory import Buffer, Space
 
-WRITE_FIRST = "write those bytes first (pl.fillpad, pl.expands), or keep them out with a mask or pl.set_validshape"
 FAMILY = 256
 _KEPT = 4096
 
@@ -20,7 +20,7 @@ class Origin(NamedTuple):
 
     line: str
     source: str
-    fix: str
+    fix: fixes.Fix | str
     inner_line: str = ""  # if it is a vector function: the line there that reads
     partial_store: str = ""  # the line of a register store that left those bytes out
     overruns: bool = False  # whether it read outside its tile or tensor
@@ -57,18 +57,18 @@ class Origins:
         """Of a read of bytes that nothing has written."""
         if not buffer.on_chip:
             source = f"reads {place(buffer, *run, self._tiles)}, which nothing has written since it was allocated"
-            fix = "allocate it filled, as with zeros, or write those bytes before they are read"
+            fix: fixes.Fix | str = "allocate it filled, as with zeros, or write those bytes before they are read"
             return self.number(Origin(line, source, fix), buffer.name)
         shadow: Shadow = buffer.shadow
         key = (buffer.space, run, line, inner_line, overruns, store := shadow.partial_store_at(run[0]))
         if key not in self._worded:
             if len(self._worded) == _KEPT:
                 self._worded.clear()
-            where, fix = place(buffer, *run, self._tiles), WRITE_FIRST
+            where, fix = place(buffer, *run, self._tiles), fixes.WriteFirst()
             source = f"reads {where}{',' * (', which' in where)} before anything has written them"
             if store:
                 source += f": the store at {short(store)} leaves them out"
-                fix = "let that store write them too, or keep them out with a mask or pl.set_validshape"
+                fix = fixes.WidenStore()
             subject = buffer.space, *tiles_at(buffer.space, run[0], self._tiles)[:1]
             self._worded[key] = Origin(line, source, fix, inner_line, store, overruns, (buffer.space, run[0])), subject
         return self.number(*self._worded[key])

@@ -1,25 +1,26 @@
 """Puts races into words, each with its smallest fix."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from hwmodel.base import fixes
 from hwmodel.base.findings import Finding, short
 from hwmodel.check.accesses import Access, Use
 from hwmodel.check.flags import Flags
 from hwmodel.check.origins import Origin
 from hwmodel.check.shapes import first_overlap
-from hwmodel.check.wording import Tiles, place, tiles_at, values_written
+from hwmodel.check.wording import place, tiles_at, values_written
+from hwmodel.isa.instruction import Pipe
 from hwmodel.isa.memory import Buffer, Space
 from hwmodel.machine.shared import Shared
-from hwmodel.machine.silence import is_silenced
 from hwmodel.trace.log import Event
 
-_PIPE_TYPES = {"SCALAR": "S", "CUBE": "M", "FIXP": "FIX", "VECTOR": "V", "MTE1": "MTE1", "MTE2": "MTE2", "MTE3": "MTE3"}
 _VERBS = {Use.READ: "reads", Use.WRITE: "writes", Use.ATOMIC: "adds to"}
 _PRIMING = " The two are in different passes, so also set it once before the loop and wait for it once after."
-_OPEN_ID = "event_id=ID"  # until the launch has shown which are free
+_Remedy = tuple[str, fixes.Fix | str]  # sentences, and the fix that they word
 
 
 class Race(NamedTuple):
@@ -38,12 +39,12 @@ class _Side(NamedTuple):
 class Races:
     """The races between two lines make one finding, which is advice as long as all of them store equal values."""
 
-    def __init__(self, shared: Shared, tiles: Tiles, flags: Flags) -> None:
+    def __init__(self, shared: Shared, flags: Flags) -> None:
         self._shared = shared
-        self._tiles = tiles
+        self._tiles = shared.tiles
         self._flags = flags
         self._findings: dict[frozenset[str], Finding] = {}
-        self._by_pipes: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+        self._by_pipes: dict[tuple[str, str], list[tuple[Finding, fixes.Flag]]] = defaultdict(list)
         self._against_others: set[tuple[str, Space]] = set()
         self._contested: set[tuple[str, Buffer]] = set()  # lines whose values another write may have replaced
         self._overtaken: set[tuple[frozenset[str], Space, int, int]] = set()  # writes that a read came before
@@ -55,7 +56,7 @@ class Races:
             return True
         space, byte = origin.unwritten or (None, 0)
         return any(
-            theirs is space and start <= byte < stop and not is_silenced(self._findings[lines])
+            theirs is space and start <= byte < stop and not self._shared.is_silenced(self._findings[lines])
             for lines, theirs, start, stop in self._overtaken
         )
 
@@ -84,19 +85,18 @@ class Races:
         self._shared.culprits.rows(finding, earlier.row, later.row)
         if finding.message and (equal or finding.severity == "warning"):
             return
-        message, first, second = self._describe(race, clock)
-        finding.message, finding.lines = message, [first.line, second.line]
         finding.severity = "advice" if equal else "warning"
-        if _OPEN_ID in message:
-            self._by_pipes[first.pipe, second.pipe].append(finding)
+        self._describe(finding, race, clock)
 
     def finish(self) -> None:
         """Give each suggested flag an id of its own."""
-        for pipes, findings in self._by_pipes.items():
-            for finding, id in zip(findings, self._flags.free_ids(*pipes), strict=False):
-                finding.message = finding.message.replace(_OPEN_ID, f"event_id={id}")
+        for pipes, suggestions in self._by_pipes.items():
+            for (finding, flag), id in zip(suggestions, self._flags.free_ids(*pipes), strict=False):
+                if flag in finding.fixes:  # unless a graver race on the same lines has taken its place
+                    numbered = replace(flag, id=id)
+                    finding.with_fixes(numbered).message = finding.message.replace(str(flag), str(numbered))
 
-    def _describe(self, race: Race, clock: np.ndarray) -> tuple[str, Event, Event]:
+    def _describe(self, finding: Finding, race: Race, clock: np.ndarray) -> None:
         sides = [_Side(access, self._shared.log.event(access.row)) for access in (race.earlier, race.later)]
         same_core = len({(event.core, event.block) for _, event in sides}) == 1
         overwrites = not same_core and _overwrites(race, clock)
@@ -113,34 +113,36 @@ class Races:
             for access, event in (first, second)
         )
         if same_core:
-            fix = self._fix_in_core(first.event, second.event, race.buffer, shared[0])
+            remedy, fix = self._fix_in_core(first.event, second.event, race.buffer, shared[0])
         else:
-            fix = _fix_across_cores(first.event, second.event) + _PRIMING * (
-                overwrites and first.event.block == second.event.block
-            )
+            remedy, fix = _fix_across_cores(first.event, second.event)
+            remedy += _PRIMING * (overwrites and first.event.block == second.event.block)
         where, core = place(race.buffer, *shared, self._tiles), f"on {first.event.core}, " * same_core
-        values = ""
-        if not same_core and not race.buffer.on_chip and race.earlier.use is race.later.use:
-            values = values_written(None if self._shared.skipped else race.equal)
-        message = f"{hazard} in {where}: {core}{deeds}, in no fixed order.{values}\n  Fix: {fix}"
-        return message, first.event, second.event
+        values_decide = not same_core and not race.buffer.on_chip and race.earlier.use is race.later.use
+        finding.needs_values = values_decide and self._shared.skipped is not None
+        values = values_written(None if finding.needs_values else race.equal) * values_decide
+        finding.message = f"{hazard} in {where}: {core}{deeds}, in no fixed order.{values}\n  Fix: {remedy}"
+        finding.with_fixes(fix).lines = [first.event.line, second.event.line]
+        if isinstance(fix, fixes.Flag):
+            self._by_pipes[fix.source, fix.target].append((finding, fix))
 
-    def _fix_in_core(self, first: Event, second: Event, buffer: Buffer, byte: int) -> str:
-        source, target = _PIPE_TYPES[first.pipe], _PIPE_TYPES[second.pipe]
-        if source == target:
-            why = "a small matmul can be overtaken" if source == "M" else "copies of one pipe may end in any order"
-            return f"pl.system.bar_{source.lower()}() before {short(second.line)}: {why}, even under one mutex."
+    def _fix_in_core(self, first: Event, second: Event, buffer: Buffer, byte: int) -> _Remedy:
+        fix: fixes.Fix | str
+        if first.pipe == second.pipe:
+            is_matmul = first.pipe == Pipe.CUBE
+            why = "a small matmul can be overtaken" if is_matmul else "copies of one pipe may end in any order"
+            fix = fixes.PipeBarrier(first.pipe, short(second.line))
+            return f"{fix}: {why}, even under one mutex.", fix
         plain = [event for event in (first, second) if event.line not in self.unit_flag_lines]
         if buffer.space is Space.L0C and len(plain) == 1:
-            phase = "AccPhase" if plain[0].pipe == "CUBE" else "STPhase"
-            return f"phase=pl.{phase}.Final at {short(plain[0].line)}: the unit flag works only if both sides use it."
+            fix = fixes.FlipUnitFlag(plain[0].pipe, short(plain[0].line))
+            return f"{fix}: the unit flag works only if both sides use it.", fix
         locks = [set(self._tiles[tile].mutex_ids) for tile in tiles_at(buffer.space, byte, self._tiles)]
         if len(locks) > 1 and all(locks) and not set.intersection(*locks):
-            return "give these tiles a mutex id in common, or move them apart: mutexes go by id, not by address."
-        return (
-            f"pl.system.sync_src(set_pipe=pl.PipeType.{source}, wait_pipe=pl.PipeType.{target}, {_OPEN_ID})"
-            f" after {short(first.line)} and the matching sync_dst before {short(second.line)}."
-        ) + _PRIMING * self._ran_before(second, first.issue)
+            fix = "give these tiles a mutex id in common, or move them apart"
+            return f"{fix}: mutexes go by id, not by address.", fix
+        fix = fixes.Flag(first.pipe, second.pipe, short(first.line), short(second.line))
+        return f"{fix}.{_PRIMING * self._ran_before(second, first.issue)}", fix
 
     def _ran_before(self, event: Event, cycle: int) -> bool:
         """Whether the core had already come past the event's line by then."""
@@ -157,20 +159,19 @@ def _overwrites(race: Race, clock: np.ndarray) -> bool:
     return earlier.use is Use.READ and later.first_row < earlier.row
 
 
-def _fix_across_cores(one: Event, other: Event) -> str:
+def _fix_across_cores(one: Event, other: Event) -> _Remedy:
+    fix: fixes.Fix
     if one.block != other.block:
-        apart = f"give blocks {min(one.block, other.block)} and {max(one.block, other.block)} bytes of their own"
+        blocks = min(one.block, other.block), max(one.block, other.block)
         if one.line != other.line:
-            return f"pl.system.sync_all between {short(one.line)} and {short(other.line)}, or {apart}."
-        return f"{apart}{', or accumulate with atomic=pl.AtomicType.AtomicAdd' * (one.op == 'store')}."
+            fix = fixes.BarrierOfCores(short(one.line), short(other.line))
+            return f"{fix}, or {fixes.OwnBytes(blocks)}.", fix
+        fix = fixes.OwnBytes(blocks, one.op if one.pipe in (Pipe.MTE3, Pipe.FIXP) else "")
+        return f"{fix}.", fix
     between_vectors = "veccore" in one.core and "veccore" in other.core
     if one.line == other.line:
-        if between_vectors:
-            return "both vector cores run this line: split the work by pl.get_subblock_idx()."
-        return "the cube and the vector cores all run this line: put it in a section."
-    mode = ", sync_mode=pl.CrossCoreSyncMode.INTER_SUBBLOCK" * between_vectors
-    return (
-        f"pl.system.set_cross_core(pipe=pl.PipeType.{_PIPE_TYPES[one.pipe]}, event_id=N{mode}) after"
-        f" {short(one.line)} and wait_cross_core(pipe=pl.PipeType.{_PIPE_TYPES[other.pipe]}, event_id=N{mode})"
-        f" before {short(other.line)}, with a free id N."
-    )
+        who = "both vector cores" if between_vectors else "the cube and the vector cores all"
+        fix = fixes.SplitBySubBlock() if between_vectors else fixes.KeepToOneSide()
+        return f"{who} run this line: {fix}.", fix
+    fix = fixes.CrossCoreFlag(one.pipe, other.pipe, short(one.line), short(other.line), between_vectors)
+    return f"{fix}.", fix

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from hwmodel.base.findings import short
-from hwmodel.check.wording import Tiles, place, values_written
+from hwmodel.check.wording import place, values_written
 from hwmodel.isa.memory import Buffer
 from hwmodel.isa.simt import ThreadBlock, Touch
 from hwmodel.machine.shared import Shared
@@ -17,10 +17,10 @@ class _Race(NamedTuple):
     equal: bool
 
 
-def check_threads(block: ThreadBlock, line: str, shared: Shared, tiles: Tiles) -> None:
+def check_threads(block: ThreadBlock, line: str, shared: Shared) -> None:
     for buffer in block.accesses.written:
         for race in _races(block.accesses.touches[buffer]):
-            _report(race, buffer, block.op, line, shared, tiles)
+            _report(race, buffer, block.op, line, shared)
 
 
 def _races(touches: Collection[Touch]) -> Iterator[_Race]:
@@ -47,7 +47,7 @@ def _races(touches: Collection[Touch]) -> Iterator[_Race]:
     return iter(found.values())
 
 
-def _report(race: _Race, buffer: Buffer, op: str, call_line: str, shared: Shared, tiles: Tiles) -> None:
+def _report(race: _Race, buffer: Buffer, op: str, call_line: str, shared: Shared) -> None:
     earlier, later, equal = race
     start, stop = max(earlier.address, later.address), min(each.address + each.size for each in (earlier, later))
     deeds = " and ".join(
@@ -55,12 +55,14 @@ def _report(race: _Race, buffer: Buffer, op: str, call_line: str, shared: Shared
         for each in (earlier, later)
     )
     values = values_written(None if shared.skipped else equal) * (earlier.writes and later.writes)
+    where = place(buffer, start, stop, shared.tiles)
     message = (
-        f"inside {op}, two threads share {place(buffer, start, stop, tiles)}: {deeds}, in no fixed order.{values}\n"
+        f"inside {op}, two threads share {where}: {deeds}, in no fixed order.{values}\n"
         "  Fix: give each thread elements of its own, or split the work into two SIMT launches."
     )
     first, *others = sorted({earlier.line or call_line, later.line or call_line})
     finding = shared.warn("race", message, first, "threads", others, severity="advice" if equal else "warning")
+    finding.needs_values |= bool(shared.skipped) and earlier.writes and later.writes
     if finding.severity == "advice" and not equal:
         finding.severity, finding.message = "warning", message
     shared.culprits.rows(finding, shared.log.count - 1)

@@ -6,20 +6,19 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from hwmodel.base import fixes
 from hwmodel.base.findings import Finding, short
-from hwmodel.check.origins import WRITE_FIRST, Origin, Origins
+from hwmodel.check.origins import Origin, Origins
 from hwmodel.check.shadow import UNWRITTEN, Shadow, first_run
 from hwmodel.check.tile_flow import as_marks, blamed_results, undefined_results
 from hwmodel.check.unwritten import first_unwritten, note_written, unwritten_elements
 from hwmodel.check.vector.culprit import Culprits
 from hwmodel.check.vector.flow import replay_marks
-from hwmodel.check.wording import Tiles
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
 from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.machine.shared import Shared
-from hwmodel.machine.silence import is_silenced
 
 _NO_VALUES = "Values were not computed, so the checker followed neither undefined data nor the indices of gathers."
 _SCRATCH = {
@@ -31,9 +30,9 @@ _SCRATCH = {
 class UndefinedData:
     """What a kernel wrongly stores to GM is reported at once, and counts as defined from then on."""
 
-    def __init__(self, shared: Shared, tiles: Tiles) -> None:
+    def __init__(self, shared: Shared) -> None:
         self._shared = shared
-        self._origins = Origins(tiles)
+        self._origins = Origins(shared.tiles)
         self._culprits: WeakKeyDictionary[Program, Culprits] = WeakKeyDictionary()
         self._reported: dict[int, Origin] = {}  # by the id of their finding
         if shared.skipped:
@@ -72,14 +71,14 @@ class UndefinedData:
         further_lines = [
             each for each in (origin.partial_store, origin.inner_line, origin.line) if each not in ("", line)
         ]
-        finding = self._shared.warn("uninitialized", message, line, "", further_lines)
+        finding = self._shared.warn("uninitialized", message, line, "", further_lines, fixes=[origin.fix])
         self._reported.setdefault(id(finding), origin)
         if not is_scalar:
             self._shared.culprits.rows(finding, self._shared.log.count)
 
     def finish(self, races: Callable[[Origin], bool]) -> None:
         """Leave one finding for each origin, and none for a read that is reported as a race or as out of bounds."""
-        findings = {key: each for key, each in self._shared.findings.items() if not is_silenced(each)}
+        findings = {key: each for key, each in self._shared.findings.items() if not self._shared.is_silenced(each)}
         overruns = {each.lines[0] for each in findings.values() if each.kind == "out-of-bounds"}
         firsts: dict[Origin, Finding] = {}
         for key, finding in findings.items():
@@ -105,7 +104,7 @@ class UndefinedData:
             note_written(region)
         for region in instruction.scratch:
             what = _SCRATCH.get(instruction.pipe, "leaves its scratch tile undefined")
-            _shadow(region.buffer).undefine(region, self._origins.number(Origin(line, what, WRITE_FIRST)))
+            _shadow(region.buffer).undefine(region, self._origins.number(Origin(line, what, fixes.WriteFirst())))
 
     def _follow_undefined(self, instruction: Instruction, line: str) -> None:
         marks = [_marks(region) for region in instruction.reads]

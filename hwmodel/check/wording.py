@@ -1,4 +1,4 @@
-"""What messages call bytes and tiles."""
+"""What messages call bytes, tiles and numbers."""
 
 from hwmodel.base.findings import short
 from hwmodel.isa.memory import Buffer, Space
@@ -34,6 +34,11 @@ def place(buffer: Buffer, start: int, stop: int, tiles: Tiles) -> str:
     first, *others = dict.fromkeys(tile_with_address(tile, tiles) for tile in around)
     overlaps = f", which overlaps {' and '.join(others)}" if others else ""
     return f"bytes {start - around[0].address} to {min(stop - around[0].address, around[0].size)} of {first}{overlaps}"
+
+
+def ordinal(number: int) -> str:
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
 
 
 def values_written(equal: bool | None) -> str:

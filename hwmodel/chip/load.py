@@ -48,7 +48,7 @@ def parse_override(text: str) -> tuple[str, object]:
 
 def chip_digest(chip: Chip) -> str:
     """A fingerprint of every figure. The name, the bases and the way that the chip was written leave it alone."""
-    figures = json.dumps(chip.model_dump(mode="json", exclude={"name"}), sort_keys=True)
+    figures = json.dumps(chip.model_dump(mode="json", exclude={"name"}, exclude_defaults=True), sort_keys=True)
     return hashlib.sha256(figures.encode()).hexdigest()[:16]
 
 

@@ -1,4 +1,8 @@
-"""The chip description as the model reads it: plain numbers, in the units that the presets state."""
+"""The chip description as the model reads it: plain numbers, in the units that the presets state.
+
+A default is the value that the model took for granted before chips had that figure. Digests leave such values out, so
+that baselines from before stay comparable: never change a default, change the preset.
+"""
 
 from typing import Self
 
@@ -12,7 +16,7 @@ from hwmodel.chip.vector_unit import VectorUnit
 class Buffer(Section):
     size: PositiveInt = Field(le=16 * 2**20)  # B; bounded because every core allocates it
     alignment: PositiveInt  # B
-    reserved: NonNegativeInt = 0  # B at the end that the compiler keeps for itself
+    reserved: NonNegativeInt  # B at the end that the compiler keeps for itself
 
     @model_validator(mode="after")
     def _leaves_room(self) -> Self:
@@ -26,6 +30,7 @@ class Scalar(Section):
     sync_issue: NonNegativeInt  # cycles to hand a pipe one flag, lock, unlock or barrier
     loop_pass: NonNegativeInt  # cycles
     access: PositiveInt  # cycles to read or write one element
+    cache_line: PositiveInt = Field(64, multiple_of=8)  # B of GM that its cache fetches and writes back as one
 
 
 class Pipes(Section):
@@ -34,9 +39,36 @@ class Pipes(Section):
     cross_core_latency: NonNegativeInt  # further cycles if the wait is on another core
 
 
+class BarrierIds(Section):
+    """The cross-core ids that a barrier of all cores takes."""
+
+    cubes: NonNegativeInt = 11
+    to_cube: NonNegativeInt = 12
+    to_vectors: NonNegativeInt = 13
+    vectors: NonNegativeInt = 14
+
+
+class Sync(Section):
+    flag_ids: PositiveInt = Field(8, le=1024)  # of each pair of pipes
+    reserved_flag_ids: NonNegativeInt = 2  # the last of those, which no fix suggests
+    mutex_ids: PositiveInt = Field(32, le=1024)  # of each core
+    cross_core_ids: PositiveInt = Field(16, le=1024)
+    counter_limit: PositiveInt = 15  # sets of a cross-core flag that may be ahead of its waits
+    barrier_ids: BarrierIds = BarrierIds()
+
+    @model_validator(mode="after")
+    def _ids_exist(self) -> Self:
+        if self.reserved_flag_ids >= self.flag_ids:
+            raise ValueError(f"flag_ids ({self.flag_ids}) should exceed reserved_flag_ids ({self.reserved_flag_ids})")
+        if (highest := max(id for _, id in self.barrier_ids)) >= self.cross_core_ids:
+            raise ValueError(f"cross_core_ids ({self.cross_core_ids}) should exceed all barrier_ids (up to {highest})")
+        return self
+
+
 class Simt(Section):
     launch: PositiveInt  # cycles
     warp_access: PositiveInt  # cycles for one element access by all threads of a warp
+    cache: NonNegativeInt = 32 * 1024  # B of UB, above the tiles, that threads need as their cache
 
 
 class Memory(Section):
@@ -46,6 +78,7 @@ class Memory(Section):
     row_interval: NonNegativeFloat  # cycles; one core gets its runs of bytes from GM no faster
     write_cost: PositiveFloat  # the time of a written byte, in that of a read one
     write_buffer: NonNegativeInt  # B of backlog past which a store waits for its write to GM
+    alignment: PositiveInt = Field(512, multiple_of=32)  # B, of the start of an allocation
 
 
 class L2(Section):
@@ -73,6 +106,8 @@ class Path(Section):
 class Cube(Section):
     macs: dict[str, PositiveInt]  # MAC/cycle, by operand type
     latency: NonNegativeInt  # cycles; hidden when instructions follow each other
+    safe_fractals: NonNegativeInt = 10  # a matmul of fewer whole result fractals can be overtaken by the next
+    unit_flag_block: PositiveInt = 512  # B of L0C that have one unit flag
 
 
 class Chip(Section):
@@ -84,6 +119,7 @@ class Chip(Section):
     buffers: dict[str, Buffer]
     scalar: Scalar
     pipes: Pipes
+    sync: Sync = Sync()
     gm: Memory
     l2: L2
     l1: L1

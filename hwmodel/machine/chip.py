@@ -7,6 +7,7 @@ import numpy as np
 import simpy
 
 from hwmodel.base.findings import KernelError
+from hwmodel.base.language import Language
 from hwmodel.chip import chip_digest
 from hwmodel.isa.memory import Space
 from hwmodel.machine.assumptions import assumption_notes
@@ -18,7 +19,6 @@ from hwmodel.machine.observer import Observer
 from hwmodel.machine.polling import Polls
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.shared import Shared
-from hwmodel.machine.silence import is_silenced
 from hwmodel.machine.skipped import SkippedWrites
 from hwmodel.machine.tape import Feed, KernelKind, Place
 from hwmodel.timing.l2 import L2Cache
@@ -40,12 +40,13 @@ class Machine:
         block_dim: int,
         l2: L2Cache,
         skipped: SkippedWrites | None,
+        language: Language,
         progress: Progress,
     ) -> None:
         self.kind = kind
         self.block_dim = block_dim
-        self.shared = Shared(settings, l2, skipped, self._tick)
-        self.cross_core = CrossCoreFlags(kind, block_dim)
+        self.shared = Shared(settings, l2, skipped, language, self._tick)
+        self.cross_core = CrossCoreFlags(kind, block_dim, settings.chip.sync.cross_core_ids)
         self._progress = progress
         self._running: dict[Core, Dispatcher] = {}
         self._finished: list[BlockRun] = []
@@ -139,7 +140,7 @@ class Machine:
             names=list(shared.log.names),
             blocks=sorted(blocks, key=lambda run: (run.block, run.core)),
             tiles=[tile._replace(name=label.name) for tile, label in shared.tiles.items()],
-            findings=[finding for finding in shared.findings.values() if not is_silenced(finding)],
+            findings=[finding for finding in shared.findings.values() if not shared.is_silenced(finding)],
             advice=shared.advice,
             cut_events=cut,
             notes=list(shared.notes),

@@ -9,14 +9,12 @@ from hwmodel.machine.core import Core
 from hwmodel.machine.tape import KernelKind
 from hwmodel.machine.tasks import Channel
 
-IDS = 16
-
 
 class Reach(Enum):
     ALL_BLOCKS = auto()  # every launched core of the sender's kind
     VECTOR_PAIR = auto()  # the two vector cores of one AI core
     OTHER_SIDE = auto()  # the cube and both its vector cores
-    ONE_PARTNER = auto()  # the cube and one vector core; on the cube, ids from 16 on mean the second
+    ONE_PARTNER = auto()  # the cube and one vector core; on the cube, a second range of ids means the second
 
 
 class Member(NamedTuple):
@@ -35,7 +33,8 @@ class Route(NamedTuple):
 
 
 class CrossCoreFlags:
-    def __init__(self, kind: KernelKind, block_dim: int) -> None:
+    def __init__(self, kind: KernelKind, block_dim: int, ids: int) -> None:
+        self.ids = ids
         self._kind = kind
         self._block_dim = block_dim
         self.channels: dict[Route, Channel] = {}
@@ -56,7 +55,7 @@ class CrossCoreFlags:
         me = self.member(core)
         if pipe not in core.pipes:
             raise Fault(f"a cross-core flag cannot use {pipe} on {me}, which has no such pipe")
-        limit = 2 * IDS if reach is Reach.ONE_PARTNER and me.is_cube else IDS
+        limit = 2 * self.ids if reach is Reach.ONE_PARTNER and me.is_cube else self.ids
         if not 0 <= id < limit:
             raise Fault(f"cross-core flag id {id} is out of range: the ids are 0 to {limit - 1}")
         if reach is Reach.ALL_BLOCKS:
@@ -68,6 +67,6 @@ class CrossCoreFlags:
                 raise Fault("a flag between the two vector cores cannot be used on the cube")
             other = me._replace(sub_core=me.sub_core ^ 1) if self._kind == "mixed" else me._replace(block=me.block ^ 1)
             return me, f"vector-pair flag {id}", [me, other]
-        partners = (id // IDS,) if reach is Reach.ONE_PARTNER else (0, 1)
+        partners = (id // self.ids,) if reach is Reach.ONE_PARTNER else (0, 1)
         others = [Member(me.block, False, sub) for sub in partners] if me.is_cube else [Member(me.block, True, 0)]
-        return me, f"cross-core flag {id % IDS}", others
+        return me, f"cross-core flag {id % self.ids}", others

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from hwmodel.base import fixes
 from hwmodel.base.findings import Finding, short, times
+from hwmodel.isa.instruction import Pipe
 from hwmodel.machine.cross_core import CrossCoreFlags, Member, Route
 from hwmodel.machine.dispatch import Dispatcher
 from hwmodel.machine.pipe import PipeUnit
@@ -12,17 +14,13 @@ from hwmodel.machine.tasks import Channel, Signal, Task
 
 _MOST_ENTRIES = 12
 _ADD_SET = "every wait needs a set of its own: add the set, or skip the wait whenever the set is skipped"
-_BOTH_VECTORS = (
-    "set it on both vector cores, or on both sides use sync_mode=pl.CrossCoreSyncMode.UNICAST_BLOCK,"
-    " where the cube awaits vector core 0 by event_id and vector core 1 by event_id + 16"
-)
-_SECOND_VECTOR = "with UNICAST_BLOCK, the cube reaches vector core 1 by event_id + 16: set it for each of the two"
 
 
 class _Why(NamedTuple):
     clause: str
     lines: list[str] = []  # that it refers to
     fix: str = ""  # if this is a cause of the deadlock, rather than an effect
+    worded: tuple[fixes.Fix, ...] = ()  # in the clause and the fix
 
 
 class Deadlock:
@@ -53,8 +51,9 @@ class Deadlock:
             entries.append(f"  The cycle: {' waits for '.join(names)}.")
         fix = stuck[0][1].fix or _priming([unit.queue[0] for unit in cycle or self._units if unit.queue])
         lines = [line for (_, line), _ in stuck] + [line for _, why in stuck for line in why.lines]
+        worded = dict.fromkeys(each for _, why in stuck for each in why.worded)
         message = "\n".join(["no pipe can go on.", *entries, f"  Fix: {fix}."])
-        return Finding("deadlock", "error", message, list(dict.fromkeys(lines)))
+        return Finding("deadlock", "error", message, list(dict.fromkeys(lines))).with_fixes(*worded)
 
     def _stuck(self, dispatcher: Dispatcher) -> Iterator[tuple[str, str, _Why]]:
         for unit in dispatcher.core.pipes.values():
@@ -73,35 +72,41 @@ class Deadlock:
             clause = f"{unit.pipe}{where} is stuck before the {task.op} at {short(task.line)} that would release it"
             return _Why(clause, [task.line])
         if signal.channel is None:
-            return _Why(*dispatcher.unit_flags.why_never(signal))
+            return _never_flipped(signal, dispatcher.unit_flags.last_use(signal))
         channel, route = signal.channel, self._routes.get(signal.channel)
-        state, fix = self._sender(route, channel) if route else _further_sets(dispatcher, "the program")
-        clause = f"it is set {times(channel.sets)} and awaited {times(channel.waits)}, and {state}"
+        sender = self._sender(route, channel) if route else _further_sets(dispatcher, "the program")
+        clause = f"it is set {times(channel.sets)} and awaited {times(channel.waits)}, and {sender.clause}"
         for other in self._like(dispatcher, channel, route):
             if other.sets > other.waits and not (other.waits and dispatcher.core.is_issuing):
                 clause += f". But {other.name} is set at {short(other.set_line)}, and nothing waits for that"
                 return _Why(clause, [other.set_line], "if that set was meant, give it and the wait the same arguments")
-        return _Why(clause, [channel.set_line] * bool(channel.sets), fix)
+        return sender._replace(clause=clause, lines=[channel.set_line] * bool(channel.sets))
 
-    def _sender(self, route: Route, channel: Channel) -> tuple[str, str]:
-        """What has become of the core that should set the flag, and the fix."""
+    def _sender(self, route: Route, channel: Channel) -> _Why:
+        """What has become of the core that should set the flag."""
         sender, receiver, name = route
+        fix: fixes.Fix
         if not self._cross_core.is_launched(sender):
-            fix = "wait only for cores that run: give sync_all the kernel's core_type, or give the kernel both sections"
-            return f"{sender} is not part of this launch", fix
+            fix = fixes.MeetOnlyLaunchedCores()
+            return _Why(f"{sender} is not part of this launch", [], f"wait only for cores that run: {fix}", (fix,))
         if sender.block >= self._started_blocks:
-            return f"{sender} cannot start before a running block ends", "launch no more blocks than there are cores"
+            state = f"{sender} cannot start before a running block ends"
+            return _Why(state, fix="launch no more blocks than there are cores")
         if sender in self._members:
-            state, fix = _further_sets(self._members[sender], str(sender))
+            why = _further_sets(self._members[sender], str(sender))
         else:
-            state, fix = f"{sender} has already left the kernel", _ADD_SET
-        if fix and sender.is_cube != receiver.is_cube:
+            why = _Why(f"{sender} has already left the kernel", fix=_ADD_SET)
+        if why.fix and sender.is_cube != receiver.is_cube:
             sibling = Member(sender.block, False, 1 - (sender if receiver.is_cube else receiver).sub_core)
             twin = Route(sibling, receiver, name) if receiver.is_cube else Route(sender, sibling, name)
             if (other := self._cross_core.channels.get(twin)) and other.sets > channel.sets:
-                state += f", while it is set {times(other.sets)} {'by' if receiver.is_cube else 'for'} {sibling}"
-                fix = _BOTH_VECTORS if receiver.is_cube else _SECOND_VECTOR
-        return state, fix
+                state = f"{why.clause}, while it is set {times(other.sets)}"
+                if receiver.is_cube:
+                    fix = fixes.AwaitEachVectorCore(self._cross_core.ids)
+                    return _Why(f"{state} by {sibling}", [], f"set it on both vector cores, or {fix}", (fix,))
+                fix = fixes.SignalEachVectorCore(self._cross_core.ids)
+                return _Why(f"{state} for {sibling}", [], f"{fix}: set it for each of the two", (fix,))
+        return why
 
     def _like(self, dispatcher: Dispatcher, channel: Channel, route: Route | None) -> list[Channel]:
         """The flags that differ from `channel` in one respect."""
@@ -130,7 +135,7 @@ class Deadlock:
         dispatcher = self._units[unit]
         if not unit.queue:
             stalled = dispatcher.core.stalled_on
-            return dispatcher.core.pipes[stalled[0]] if stalled and unit.pipe == "SCALAR" else None
+            return dispatcher.core.pipes[stalled[0]] if stalled and unit.pipe is Pipe.SCALAR else None
         signal, _ = _awaited(unit.queue[0])
         if signal in self._raisers:
             return self._raisers[signal][0]
@@ -143,10 +148,17 @@ def _awaited(task: Task) -> tuple[Signal, str]:
     return next(wait for wait in task.waits if wait[0].time is None)
 
 
-def _further_sets(dispatcher: Dispatcher, who: str) -> tuple[str, str]:
+def _further_sets(dispatcher: Dispatcher, who: str) -> _Why:
     if dispatcher.core.is_issuing:
-        return f"{who} is stuck before any further set", ""
-    return f"{who} has no further set", _ADD_SET
+        return _Why(f"{who} is stuck before any further set")
+    return _Why(f"{who} has no further set", fix=_ADD_SET)
+
+
+def _never_flipped(signal: Signal, last_use: str) -> _Why:
+    pipe = str(signal.pipe)
+    lack, fix = fixes.MissingFlip(pipe, short(last_use)), fixes.FlipUnitFlag(pipe)
+    clause = f"the flag stays {int(signal.pipe is Pipe.FIXP)}, since {lack}"
+    return _Why(clause, [last_use] * bool(last_use), str(fix), (lack, fix))
 
 
 def _priming(waiting: list[Task]) -> str:

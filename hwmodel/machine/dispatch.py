@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from hwmodel.base.findings import Fault, Finding, KernelError, Kind, Severity, located
+from hwmodel.base.fixes import Fix
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import POISON, Extent, Region, Space
 from hwmodel.isa.vector.special import SpecialRegisters
@@ -14,7 +15,7 @@ from hwmodel.machine.cross_core import CrossCoreFlags, Reach
 from hwmodel.machine.observer import Observer
 from hwmodel.machine.polling import Polls
 from hwmodel.machine.tape import Feed
-from hwmodel.machine.tasks import Channel, Signal, Task, Wait
+from hwmodel.machine.tasks import BARRIER, INSPECTION, LOCK, UNLOCK, Channel, Signal, Task, Wait
 from hwmodel.machine.tiles import TileLabel, buffer_map
 from hwmodel.machine.unit_flags import UnitFlags
 from hwmodel.trace.record import TileUse
@@ -26,7 +27,7 @@ class Dispatcher:
     def __init__(self, core: Core, cross_core: CrossCoreFlags, polls: Polls, observer: Observer) -> None:
         self.core = core
         self.flags: dict[tuple[Pipe, Pipe, int], Channel] = {}
-        self.unit_flags = UnitFlags()
+        self.unit_flags = UnitFlags(core.shared.chip.cube.unit_flag_block)
         self._shared = core.shared
         self._cross_core = cross_core
         self._polls = polls
@@ -71,6 +72,9 @@ class Dispatcher:
     def copy_again(self, line: str, copy: Instruction, mutex_ids: tuple[int, ...]) -> None:
         self.work(line, copy.relocated(next(self._addresses)), mutex_ids)
 
+    def inspect(self, line: str, read: Instruction) -> None:
+        self.core.issue(Pipe.SCALAR, Task(read.op, line, read, role=INSPECTION), self._issue_cycles)
+
     def configure(self, line: str) -> None:
         self.core.spend(self._issue_cycles, line)
 
@@ -113,7 +117,7 @@ class Dispatcher:
     def lock(self, line: str, pipe: Pipe, id: int, stalls: bool) -> None:
         if pipe in self.core.pipes:
             turn = self._turn(pipe, id, line)
-            self._sync(pipe, Task("lock", line, waits=turn if stalls else (), detail=f"mutex {id}"))
+            self._sync(pipe, Task("lock", line, waits=turn if stalls else (), detail=f"mutex {id}", role=LOCK))
             self._holders[id] = (pipe, line)
 
     def unlock(self, line: str, pipe: Pipe, id: int, stalls: bool) -> None:
@@ -124,18 +128,18 @@ class Dispatcher:
         del self._holders[id]
         turn = self._turn(pipe, id, line) if stalls else ()
         release = self._releases[id] = Signal(pipe)
-        self._sync(pipe, Task("unlock", line, waits=turn, raises=(release,), detail=f"mutex {id}"))
+        self._sync(pipe, Task("unlock", line, waits=turn, raises=(release,), detail=f"mutex {id}", role=UNLOCK))
 
     def barrier(self, line: str, pipe: Pipe) -> None:
         if pipe in self.core.pipes:
-            self._sync(pipe, Task("barrier", line, drains=True, detail="barrier"))
+            self._sync(pipe, Task("barrier", line, drains=True, detail="barrier", role=BARRIER))
 
     def barrier_all(self, line: str) -> None:
         drained = {pipe: Signal(pipe) for pipe in self.core.pipes if pipe is not Pipe.SCALAR}
         for pipe, signal in drained.items():
-            self.core.issue(pipe, Task("barrier", line, raises=(signal,), detail="barrier"), 0)
+            self.core.issue(pipe, Task("barrier", line, raises=(signal,), detail="barrier", role=BARRIER), 0)
         waits = [(signal, "barrier") for signal in drained.values()]
-        self._sync(Pipe.SCALAR, Task("barrier", line, waits=waits, drains=True, detail="barrier"))
+        self._sync(Pipe.SCALAR, Task("barrier", line, waits=waits, drains=True, detail="barrier", role=BARRIER))
 
     def declare(self, line: str, space: Space, start: int, size: int, what: str, label: TileLabel) -> None:
         shared, limits, end = self._shared, self._shared.chip.buffers[space.key], start + size
@@ -150,8 +154,10 @@ class Dispatcher:
             self.warn(line, "capacity", f"{where}, but the compiler keeps those from {kept} on for itself")
         shared.tiles.setdefault(TileUse(space.value, start, size, line), label)
 
-    def warn(self, line: str, kind: Kind, message: str, rule: str = "", severity: Severity = "warning") -> None:
-        finding = self._shared.warn(kind, message, line, rule, severity=severity)
+    def warn(
+        self, line: str, kind: Kind, message: str, rule: str = "", severity: Severity = "warning", *fixes: Fix
+    ) -> None:
+        finding = self._shared.warn(kind, message, line, rule, severity=severity, fixes=fixes)
         self._shared.culprits.next_issued(finding, self.core.name, self.core.time)
 
     def note(self, line: str, text: str) -> None:

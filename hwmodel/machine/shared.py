@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from hwmodel.base.findings import Finding, Kind, Severity
+from hwmodel.base.fixes import Fix
+from hwmodel.base.language import Language
 from hwmodel.isa.instruction import Instruction
 from hwmodel.machine.clock import Clock
 from hwmodel.machine.settings import MachineSettings
@@ -17,7 +19,12 @@ from hwmodel.trace.record import SyncAdvice
 
 class Shared:
     def __init__(
-        self, settings: MachineSettings, l2: L2Cache, skipped: SkippedWrites | None, tick: Callable[[], None]
+        self,
+        settings: MachineSettings,
+        l2: L2Cache,
+        skipped: SkippedWrites | None,
+        language: Language,
+        tick: Callable[[], None],
     ) -> None:
         self.chip = chip = settings.chip
         self.clock = Clock()
@@ -25,6 +32,7 @@ class Shared:
         self.log = EventLog(settings.max_events)
         self.max_steps = self.steps_left = settings.max_steps
         self.skipped = skipped
+        self.is_silenced = language.silences
         self.tick = tick  # called now and then, to show progress
         self.findings: dict[tuple[Kind, str, str], Finding] = {}
         self.tiles: Tiles = {}
@@ -40,11 +48,13 @@ class Shared:
         rule: str = "",
         further_lines: Sequence[str] = (),
         severity: Severity = "warning",
+        fixes: Sequence[Fix | str] = (),
     ) -> Finding:
         """Breaches of one `rule` on the same lines make one finding, which has the first one's message."""
         key = (kind, line, " ".join([rule, *further_lines]))
         if key not in self.findings:
-            self.findings[key] = Finding(kind, severity, message, [line, *further_lines], count=0)
+            self.findings[key] = Finding(kind, severity, message, [line, *further_lines], count=0).with_fixes(*fixes)
+            self.findings[key].rule = rule
         self.findings[key].count += 1
         return self.findings[key]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
 from hwmodel.isa.instruction import Instruction, Pipe
@@ -25,11 +26,23 @@ class Signal:
 Wait = tuple[Signal, str]  # with what the kernel calls it, such as "mutex 3"
 
 
+class Role(Enum):
+    """What the checker must know of a task, beyond its instruction and its signals."""
+
+    BARRIER = auto()
+    LOCK = auto()
+    UNLOCK = auto()
+    INSPECTION = auto()  # a read for debugging, which must not add findings to the kernel
+
+
+BARRIER, LOCK, UNLOCK, INSPECTION = Role
+
+
 @dataclass(slots=True, eq=False)
 class Task:
     """It starts after all its `waits`. It raises its signals once it and all earlier work of its pipe are done."""
 
-    op: str
+    op: str  # for the record and for messages only
     line: str
     instruction: Instruction | None = None
     waits: Sequence[Wait] = ()
@@ -37,6 +50,7 @@ class Task:
     drains: bool = False  # whether later work must also wait for the pipe's earlier work
     flushes: range | None = None  # the GM addresses whose lines leave the scalar unit's cache
     detail: str = ""
+    role: Role | None = None
     issue: int = 0
     issuer: int = -1  # the scalar unit's row
 

@@ -3,12 +3,9 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
-from hwmodel.base.findings import short
 from hwmodel.base.layout import ceil_div
 from hwmodel.isa.instruction import Instruction, Pipe, UnitFlag
 from hwmodel.machine.tasks import Signal, Wait
-
-BLOCK_BYTES = 512
 
 
 @dataclass
@@ -24,7 +21,8 @@ class _Stretch:
 
 
 class UnitFlags:
-    def __init__(self) -> None:
+    def __init__(self, block_bytes: int) -> None:
+        self._block_bytes = block_bytes
         self._starts = [0]
         self._stretches = [_Stretch()]
 
@@ -35,7 +33,7 @@ class UnitFlags:
         if not region.pattern.size:
             return [], []
         start, stop = region.address + int(region.spans[0, 0]), region.address + region.pattern.reach
-        first, last = self._split(start // BLOCK_BYTES), self._split(ceil_div(stop, BLOCK_BYTES))
+        first, last = self._split(start // self._block_bytes), self._split(ceil_div(stop, self._block_bytes))
         name = f"unit flag of L0C {start:#x}-{stop:#x}"
         waits, raises = [], []
         for stretch in self._stretches[first:last]:
@@ -50,14 +48,11 @@ class UnitFlags:
                 raises.append(stretch.signal(pipe, done + 1))
         return waits, raises
 
-    def why_never(self, signal: Signal) -> tuple[str, list[str], str]:
-        """Why nothing raises `signal`, the line that should, and the fix."""
+    def last_use(self, signal: Signal) -> str:
+        """The line at which the pipe that should raise `signal` last used those blocks, if it has."""
+        assert signal.pipe
         stretch = next((each for each in self._stretches if signal in each.signals.values()), _Stretch())
-        value, op, phase = (0, "matmul", "AccPhase") if signal.pipe is Pipe.CUBE else (1, "store", "STPhase")
-        lines = [line for pipe, line in stretch.lines.items() if pipe is signal.pipe]
-        fix = f"phase=pl.{phase}.Final on the last {op} of each result"
-        last = f" (the last with a phase is at {short(lines[0])})" if lines else ""
-        return f"the flag stays {value}, since no further {op} on these blocks is Final{last}", lines, fix
+        return stretch.lines.get(signal.pipe, "")
 
     def _split(self, block: int) -> int:
         """Make a stretch start at `block`, and return its index."""

@@ -1,5 +1,6 @@
 """What every front end stands on. Beside `isa` and `base`, a front end uses the names in `__all__` and no others."""
 
+from hwmodel.base.language import Language
 from hwmodel.host.tensors import HostTensor, host_tensor
 from hwmodel.machine.cross_core import Reach
 from hwmodel.machine.tape import KernelKind
@@ -15,6 +16,7 @@ __all__ = [
     "Grid",
     "HostTensor",
     "KernelKind",
+    "Language",
     "Launch",
     "Reach",
     "Stream",

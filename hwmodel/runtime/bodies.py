@@ -6,9 +6,11 @@ from typing import Any
 
 from greenlet import getcurrent, greenlet
 
+from hwmodel.chip import Chip
 from hwmodel.machine.tape import Place, Tape
 from hwmodel.runtime.storage import Storage
 from hwmodel.runtime.stream import Grid, Stream
+from hwmodel.runtime.vector_functions import VectorFunctions
 
 Body = Callable[[Stream], None]
 _SUB_CORES = {"vector": 1, "cube": 1, "mixed": 3}
@@ -17,7 +19,9 @@ _SUB_CORES = {"vector": 1, "cube": 1, "mixed": 3}
 class Bodies:
     """Each runs on a greenlet of its own, so a front end is written as ordinary code."""
 
-    def __init__(self, grid: Grid, body: Body) -> None:
+    def __init__(self, chip: Chip, grid: Grid, body: Body) -> None:
+        self._chip = chip
+        self._vector_functions = VectorFunctions()
         self._grid = grid
         self._body = body
         self._threads: dict[Place, greenlet] = {}
@@ -47,7 +51,7 @@ class Bodies:
             thread.throw()
 
     def _run(self, place: Place) -> Tape:
-        stream = Stream(self._grid, place, self._storage(place), _hand_over)
+        stream = Stream(self._chip, self._grid, place, self._storage(place), self._vector_functions, _hand_over)
         try:
             self._body(stream)
         except Exception as error:
@@ -56,7 +60,7 @@ class Bodies:
 
     def _storage(self, place: Place) -> Storage:
         if place.block not in self._starting:
-            self._starting[place.block] = [Storage(self._grid.chip, place)] * _SUB_CORES[self._grid.kind]
+            self._starting[place.block] = [Storage(self._chip, place)] * _SUB_CORES[self._grid.kind]
         shares = self._starting[place.block]
         return shares.pop() if len(shares) > 1 else self._starting.pop(place.block)[0]
 

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from hwmodel.base.findings import Finding, KernelError
+from hwmodel.base.language import Language
 from hwmodel.check.checker import Checker
 from hwmodel.chip import chip_digest
 from hwmodel.host.listeners import announce
@@ -27,6 +28,7 @@ from hwmodel.trace.record import Record
 
 _MAY_OVERLAP = "On the chip this launch could overlap one on another stream. The checker did not compare the two."
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_NO_LANGUAGE = Language()
 
 
 def launch(
@@ -37,6 +39,7 @@ def launch(
     body: Body,
     findings: Sequence[Finding] = (),
     *,
+    language: Language = _NO_LANGUAGE,
     stream: object = None,
     check: bool = False,
 ) -> Launch:
@@ -44,25 +47,37 @@ def launch(
 
     `findings` are those that are known before the cores start. With `check`, the checker is always on.
     """
-    return submit(kind, blocks, lambda blocks: _Task(name, kind, blocks, tensors, findings, check).run(body), stream)
+
+    def run(blocks: int) -> Launch:
+        return _Task(name, kind, blocks, tensors, findings, language, check).run(body)
+
+    return submit(kind, blocks, run, stream)
 
 
 class _Task:
     def __init__(
-        self, name: str, kind: KernelKind, blocks: int, tensors: Tensors, findings: Sequence[Finding], check: bool
+        self,
+        name: str,
+        kind: KernelKind,
+        blocks: int,
+        tensors: Tensors,
+        findings: Sequence[Finding],
+        language: Language,
+        check: bool,
     ) -> None:
         self._name = name
         self._tensors = tensors
         self._findings = findings
+        self._language = language
         self._settings = settings = session.current()
         self._checks = check or settings.check
-        self._grid = Grid(settings.chip, kind, blocks, settings.timing_only, settings.max_steps)
+        self._grid = Grid(kind, blocks, settings.timing_only, settings.max_steps)
         skipped = SkippedWrites(settings.uncomputed, tensors.buffers) if settings.timing_only else None
         self._memory = Memory(tensors.buffers, settings.warm_l2 or L2Cache(settings.chip.l2), skipped)
         self._error: KernelError | None = None
 
     def run(self, body: Body) -> Launch:
-        bodies = Bodies(self._grid, body)
+        bodies = Bodies(self._settings.chip, self._grid, body)
         try:
             with _rare_collections():
                 record = run_or_reuse(self._key(), bodies, self._memory, self._simulate)
@@ -78,15 +93,17 @@ class _Task:
 
     def _key(self) -> Hashable:
         settings, grid = self._settings, self._grid
-        options = settings.timing_only, self._checks, settings.max_steps, settings.max_events
+        options = settings.timing_only, self._checks, settings.max_steps, settings.max_events, self._language
         chip = settings.chip.name, chip_digest(settings.chip)
         return self._name, grid.kind, grid.blocks, self._tensors.layout, chip, options, repr(self._findings)
 
     def _simulate(self, feed: Feed) -> Record:
         grid, progress = self._grid, LaunchProgress(self._name, self._grid.blocks)
-        machine = Machine(self._settings, grid.kind, grid.blocks, self._memory.l2, self._memory.skipped, progress)
+        _, l2, skipped = self._memory
+        machine = Machine(self._settings, grid.kind, grid.blocks, l2, skipped, self._language, progress)
         for number, each in enumerate(self._findings):
-            machine.shared.warn(each.kind, each.message, each.lines[0], str(number), each.lines[1:], each.severity)
+            line, *others = each.lines
+            machine.shared.warn(each.kind, each.message, line, str(number), others, each.severity, each.fixes)
         with ExitStack() as stack:
             stack.callback(progress.close)
             if grid.kind != "vector":  # tiles are small: waking further threads costs more than the product does
@@ -99,6 +116,8 @@ class _Task:
         record.l2_inherited = machine.shared.costs.memory.inherited
         record.shapes = self._tensors.shapes
         record.findings += self._error.findings if self._error else []
+        for finding in record.findings:
+            self._language.reword(finding)
         return record
 
     def _leave_memory(self) -> None:

@@ -1,16 +1,18 @@
 """One core's instructions, as a front end issues them. They go onto a tape, which the machine plays."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from hwmodel.base.findings import Fault, Kind, Severity
+from hwmodel.base.fixes import Fix
 from hwmodel.chip import Chip
 from hwmodel.chip.schema import Buffer as BufferFigures
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, Space, check_aligned
+from hwmodel.isa.scalar import read_element
 from hwmodel.isa.vector.program import VectorCall
 from hwmodel.isa.vector.recorder import Recorder
 from hwmodel.isa.vector.special import SpecialRegisters
@@ -19,12 +21,11 @@ from hwmodel.machine.tape import Command, KernelKind, Place, Tape
 from hwmodel.machine.tiles import TileLabel
 from hwmodel.runtime.storage import Storage
 from hwmodel.runtime.vector_functions import Body, VectorFunctions
+from hwmodel.trace.record import UNTIMED_CONFLICTS
 
-FLAG_IDS = range(8)
 MUTEX_IDS = range(32)
 # Only a `while` can be truly endless, and a vector function is held in memory, so these get a tenth of the steps.
 SUSPECT_SHARE = 10
-_UNTIMED_CONFLICTS = "Values were not computed, so gathers and scatters are timed as free of bank conflicts."
 _TAPE_LENGTH = 256  # the commands by which a kernel runs ahead of the machine, unless it asks for something
 
 
@@ -32,24 +33,36 @@ _TAPE_LENGTH = 256  # the commands by which a kernel runs ahead of the machine, 
 class Grid:
     """What all the cores of one launch have in common."""
 
-    chip: Chip
     kind: KernelKind
     blocks: int
     timing_only: bool
     max_steps: int
-    vector_functions: VectorFunctions = field(default_factory=VectorFunctions)
 
 
 class Stream:
     """Every `line` is the user's `path:line`. Synchronisation that names a pipe which the core lacks does nothing."""
 
-    def __init__(self, grid: Grid, place: Place, storage: Storage, hand_over: Callable[[Tape], Any]) -> None:
+    def __init__(
+        self,
+        chip: Chip,
+        grid: Grid,
+        place: Place,
+        storage: Storage,
+        vector_functions: VectorFunctions,
+        hand_over: Callable[[Tape], Any],
+    ) -> None:
         self.grid = grid
         self.name = place.name
         self.block = place.block
         self.is_cube = place.is_cube
         self.special = SpecialRegisters()
         self.warnings = 0  # how many it has given
+        self.mutex_ids = range(chip.sync.mutex_ids)
+        self.cross_core_ids = range(chip.sync.cross_core_ids)
+        self.thread_cache = chip.simt.cache  # the bytes of UB that threads need above the tiles
+        self._chip = chip
+        self._flag_ids = range(chip.sync.flag_ids)
+        self._vector_functions = vector_functions
         self._sub_core = place.sub_core
         self._storage = storage
         self._hand_over = hand_over
@@ -81,7 +94,7 @@ class Stream:
         return self._storage.buffer(space, self._sub_core if sub_core is None else sub_core, self._fresh)
 
     def figures(self, space: Space) -> BufferFigures:
-        return self.grid.chip.buffers[space.key]
+        return self._chip.buffers[space.key]
 
     def declare(
         self, space: Space, start: int, size: int, what: str, line: str, name: str = "", mutex_ids: tuple[int, ...] = ()
@@ -104,11 +117,11 @@ class Stream:
         """A call of a vector function, for `work`. `key` holds what `body` depends on, bar special registers."""
         special = self.special
         key = key, special.mask, special.control.value, special.control.written
-        program = self.grid.vector_functions.program(key, body, self._recorder)
+        program = self._vector_functions.program(key, body, self._recorder)
         if self.grid.timing_only:
             special.ar_skipped |= program.writes_ar
             if program.indexed:
-                self.note(_UNTIMED_CONFLICTS)
+                self.note(UNTIMED_CONFLICTS)
         return VectorCall(name, program, self.buffer(Space.UB), special)
 
     def copy_again(self, copy: Instruction, address: int, line: str, mutex_ids: tuple[int, ...] = ()) -> None:
@@ -139,10 +152,10 @@ class Stream:
     # Synchronisation
 
     def set_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
-        self._add("set_flag", line, source, target, _flag_id(id))
+        self._add("set_flag", line, source, target, self._flag_id(id))
 
     def wait_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
-        self._add("wait_flag", line, source, target, _flag_id(id))
+        self._add("wait_flag", line, source, target, self._flag_id(id))
 
     def signal(self, pipe: Pipe, name: str, line: str) -> None:
         """Set a flag that a library keeps for itself: it takes none of the kernel's ids, and need not be awaited."""
@@ -152,12 +165,18 @@ class Stream:
         """It does nothing unless that flag is set."""
         self._add("await_signal", line, source, target, name)
 
+    def mutex_id(self, id: int) -> int:
+        """`id`, if the core has it."""
+        if id not in self.mutex_ids:
+            raise Fault(f"mutex id {id} is out of range: a core has ids 0 to {self.mutex_ids[-1]}")
+        return id
+
     def lock(self, pipe: Pipe, id: int, line: str, stalls: bool = True) -> None:
         """A lock that never `stalls` leaves the waiting to its unlock."""
-        self._add("lock", line, pipe, mutex_id(id), stalls)
+        self._add("lock", line, pipe, self.mutex_id(id), stalls)
 
     def unlock(self, pipe: Pipe, id: int, line: str, stalls: bool = False) -> None:
-        self._add("unlock", line, pipe, mutex_id(id), stalls)
+        self._add("unlock", line, pipe, self.mutex_id(id), stalls)
 
     def barrier(self, pipe: Pipe, line: str) -> None:
         self._add("barrier", line, pipe)
@@ -180,15 +199,14 @@ class Stream:
         if not (cubes if self.is_cube else vectors):
             return
         self.barrier_all(line)
-        set, wait = self.set_cross_core, self.wait_cross_core
-        # The ids are those that the vendor's library takes for this.
+        set, wait, ids = self.set_cross_core, self.wait_cross_core, self._chip.sync.barrier_ids
         if not (cubes and vectors):
-            steps = [(step, 11 if self.is_cube else 14, Reach.ALL_BLOCKS) for step in (set, wait)]
+            steps = [(step, ids.cubes if self.is_cube else ids.vectors, Reach.ALL_BLOCKS) for step in (set, wait)]
         elif self.is_cube:
-            steps = [(wait, 12, Reach.OTHER_SIDE), (set, 11, Reach.ALL_BLOCKS)]
-            steps += [(wait, 11, Reach.ALL_BLOCKS), (set, 13, Reach.OTHER_SIDE)]
+            steps = [(wait, ids.to_cube, Reach.OTHER_SIDE), (set, ids.cubes, Reach.ALL_BLOCKS)]
+            steps += [(wait, ids.cubes, Reach.ALL_BLOCKS), (set, ids.to_vectors, Reach.OTHER_SIDE)]
         else:
-            steps = [(set, 12, Reach.OTHER_SIDE), (wait, 13, Reach.OTHER_SIDE)]
+            steps = [(set, ids.to_cube, Reach.OTHER_SIDE), (wait, ids.to_vectors, Reach.OTHER_SIDE)]
         for step, id, reach in steps:
             step(Pipe.SCALAR, id, reach, line)
 
@@ -197,6 +215,11 @@ class Stream:
     def read(self, region: Region, line: str) -> tuple[np.ndarray, object]:
         """The codes that a scalar read has just fetched, and a doubt for `use_undefined` if they are undefined."""
         return self._ask("read", line, region)
+
+    def inspect(self, op: str, region: Region, line: str) -> np.ndarray:
+        """Fetch codes for a debugging print. That takes a scalar read's time, but the checker leaves it out."""
+        self._add("inspect", line, read_element(op, region))
+        return self.read(region, line)[0]
 
     def read_ar(self, op: str, line: str) -> int:
         """AR, once the vector functions issued so far have ended."""
@@ -217,10 +240,12 @@ class Stream:
 
     # Findings
 
-    def warn(self, kind: Kind, message: str, line: str, rule: str = "", severity: Severity = "warning") -> None:
-        """Breaches of one `rule` on one line make one finding."""
+    def warn(
+        self, kind: Kind, message: str, line: str, rule: str = "", severity: Severity = "warning", *fixes: Fix
+    ) -> None:
+        """Breaches of one `rule` on one line make one finding. `fixes` are those that the message words."""
         self.warnings += 1
-        self._add("warn", line, kind, message, rule, severity)
+        self._add("warn", line, kind, message, rule, severity, *fixes)
 
     def note(self, text: str) -> None:
         """A caveat on the launch's figures."""
@@ -237,7 +262,15 @@ class Stream:
 
     def _recorder(self) -> Recorder:
         longest = self.grid.max_steps // SUSPECT_SHARE
-        return Recorder(self.buffer(Space.UB), self.special.control.saturation, longest, self.warn)
+        return Recorder(self.buffer(Space.UB), self.special.control.saturation, longest, self._warn_inside)
+
+    def _warn_inside(self, kind: Kind, message: str, line: str, *fixes: Fix) -> None:
+        self.warn(kind, message, line, "", "warning", *fixes)
+
+    def _flag_id(self, id: int) -> int:
+        if id not in self._flag_ids:
+            raise Fault(f"flag id {id} is out of range: each pair of pipes has ids 0 to {self._flag_ids[-1]}")
+        return id
 
     def _add(self, name: str, *arguments: Any) -> None:
         commands = self._commands
@@ -258,10 +291,4 @@ class Stream:
 def mutex_id(id: int) -> int:
     if id not in MUTEX_IDS:
         raise Fault(f"mutex id {id} is out of range: a core has ids 0 to {MUTEX_IDS[-1]}")
-    return id
-
-
-def _flag_id(id: int) -> int:
-    if id not in FLAG_IDS:
-        raise Fault(f"flag id {id} is out of range: each pair of pipes has ids 0 to {FLAG_IDS[-1]}")
     return id

@@ -32,7 +32,7 @@ LAYERS = {
         ["compiling"],
         ["operations"],
         ["pipeline", "vf", "system", "platform", "asc"],
-        ["portability", "functions"],
+        ["portability", "functions", "language"],
         ["kernel"],
         ["definitions"],
         ["pl"],

@@ -5,11 +5,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hwmodel.base.findings import Kind, short
+from hwmodel.base.findings import Kind, Severity, short
+from hwmodel.base.fixes import Fix, MemoryBarrier
 from hwmodel.check.vector.bounds import Bounds, Overrun, indexed_overruns, varies
 from hwmodel.check.vector.flow import Effects
 from hwmodel.check.vector.races import Hazard, Suspect, lanes_meet, reuses_bytes, suspects
-from hwmodel.check.wording import Tiles, place, tile_with_address
+from hwmodel.check.wording import place, tile_with_address
 from hwmodel.isa.instruction import VectorWork
 from hwmodel.isa.memory import Extent, Space
 from hwmodel.isa.microcode import END_LOOP, LOOP, PASS
@@ -17,11 +18,7 @@ from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Node
 from hwmodel.isa.vector.steps import Indexed, Store
 from hwmodel.machine.shared import Shared
-
-_UNKNOWN_LANES = (
-    "Without values, the checker could not judge what a vector function does under a mask or an index that depends on"
-    " data. Against other pipes, such a store counted as writing all its lanes."
-)
+from hwmodel.trace.record import UNKNOWN_LANES
 
 
 class _Warning(NamedTuple):
@@ -32,6 +29,8 @@ class _Warning(NamedTuple):
     line: str
     rule: str
     further_lines: list[str]
+    severity: Severity = "warning"
+    fixes: tuple[Fix, ...] = ()
 
 
 class Verdict(NamedTuple):
@@ -56,9 +55,9 @@ class _Facts:
 
 
 class VectorCalls:
-    def __init__(self, shared: Shared, tiles: Tiles) -> None:
+    def __init__(self, shared: Shared) -> None:
         self._shared = shared
-        self._tiles = tiles
+        self._tiles = shared.tiles
         self._facts: WeakKeyDictionary[Program, _Facts] = WeakKeyDictionary()
 
     def judge(self, call: VectorCall) -> Verdict:
@@ -69,7 +68,7 @@ class VectorCalls:
         if facts is None:
             facts = self._facts[program] = _Facts(program)
             if self._shared.skipped and (program.indexed or facts.has_varying_stores):
-                self._shared.notes[_UNKNOWN_LANES] = None
+                self._shared.notes[UNKNOWN_LANES] = None
         warnings, read_spans = facts.overruns or self._overruns(call, facts)
         gathered, scattered = call.indexed_bytes(writes=False), call.indexed_bytes(writes=True)
         if indexed:
@@ -106,13 +105,12 @@ class VectorCalls:
 
     def _holds_for_every_call(self, depends_on_data: bool) -> bool:
         if depends_on_data and self._shared.skipped:
-            self._shared.notes[_UNKNOWN_LANES] = None
+            self._shared.notes[UNKNOWN_LANES] = None
         return not depends_on_data or self._shared.skipped is not None
 
     def _overrun(self, overrun: Overrun, call: VectorCall) -> _Warning:
         node, start, stop = overrun
-        bounds = (Space.UB, node.tile.start, len(node.tile))
-        tile = next(tile_with_address(tile, self._tiles) for tile in self._tiles if tile[:3] == bounds)
+        tile = self._name_of(node.tile, call)
         reach = f"{node.tile.start - start} B before" if start < node.tile.start else f"{stop - node.tile.stop} B past"
         if isinstance(node.step, Indexed):
             deed, fix = "has an active lane that reaches", "keep the indices inside the tile, or mask those lanes off"
@@ -126,17 +124,22 @@ class VectorCalls:
         )
         return _Warning("out-of-bounds", message, node.line, "past a tile", [])
 
+    def _name_of(self, room: range, call: VectorCall) -> str:
+        """A kernel with raw pointers may have declared no tile there."""
+        for tile in self._tiles:
+            if tile[:3] == (Space.UB, room.start, len(room)):
+                return tile_with_address(tile, self._tiles)
+        return "UB" if len(room) == call.ub.size else f"its operand (UB {room.start:#x})"
+
     def _race(self, hazard: Hazard, call: VectorCall) -> _Warning:
         first, second = (
             f"the {_noun(node)} at {short(node.line)}{_passes(call.program, node)}"
             for node in (hazard.earlier, hazard.later)
         )
         where = place(call.ub, hazard.start, hazard.stop, self._tiles)
-        message = (
-            f"inside {call.op}, {second} may overtake {first} in {where}.\n"
-            f"  Fix: vf.mem_bar(mode=pl.MemBarMode.{hazard.barrier.upper()}) before {short(hazard.later.line)}."
-        )
-        return _Warning("race", message, hazard.earlier.line, hazard.barrier, [hazard.later.line])
+        fix = MemoryBarrier(hazard.barrier, short(hazard.later.line))
+        message = f"inside {call.op}, {second} may overtake {first} in {where}.\n  Fix: {fix}."
+        return _Warning("race", message, hazard.earlier.line, hazard.barrier, [hazard.later.line], fixes=(fix,))
 
 
 def _noun(node: Node) -> str:

@@ -3,6 +3,8 @@
 # Documents, in mirror-cann/asc-devkit at 82b89a15f, under docs/zh:
 #   architecture   guide/编程指南/高级编程/硬件实现/架构规格/NPU架构版本3510.md
 #   cube rates     api/附录/Cube指令理论性能汇总.md
+#   API pages      api/SIMD-API/基础API, by the name of the function
+#   SIMT           api/SIMT-API/SIMD与SIMT混合编程简介
 # and in hicann/pypto at 883e7df:
 #   *.ini          framework/src/platform/parser/simulation_platform/platform_config
 # Measurements, in the README files under examples/01_simd_cpp_api of the same asc-devkit:
@@ -43,15 +45,31 @@ scalar:
   sync_issue: 1
   loop_pass: 2
   access: {value: 5, basis: "fitted: add_scalar_1core"}
+  cache_line: {value: 64, unit: B, basis: "documented: asc-devkit, DataCacheCleanAndInvalid"}
 
 pipes:
   queue_depth: {value: 32, unit: instructions, basis: "assumed: as on architecture 2201"}
   sync_latency: {value: 10, unit: cycles, basis: assumed}
   cross_core_latency: {value: 100, unit: cycles, basis: assumed}
 
+sync:
+  flag_ids: {value: 8, unit: ids, basis: "documented: asc-devkit, SetFlag"}
+  reserved_flag_ids: {value: 2, unit: ids, basis: "assumed: 6 and 7 are left to libraries by convention"}
+  mutex_ids: {value: 32, unit: ids, basis: "documented: pypto, mutex_lock"}
+  cross_core_ids: {value: 16, unit: ids, basis: &cross_core "documented: asc-devkit, CrossCoreSetFlag"}
+  counter_limit: {value: 15, unit: sets, basis: *cross_core}
+  barrier_ids:  # the cross-core ids that a barrier of all cores takes
+    unit: as an id
+    basis: "documented: asc-devkit, SyncAll in impl/basic_api/dav_3510"
+    cubes: 11
+    to_cube: 12
+    to_vectors: 13
+    vectors: 14
+
 simt:
   launch: {value: 100, unit: cycles, basis: assumed}
   warp_access: {value: 4, unit: cycles, basis: assumed}
+  cache: {value: 32KiB, unit: B, basis: "documented: asc-devkit, SIMT"}
 
 gm:
   bandwidth: {value: 1652, unit: GB/s, basis: *fit}
@@ -60,6 +78,7 @@ gm:
   row_interval: {value: 5.251, unit: cycles, basis: *fit}
   write_cost: {value: 1.315, unit: reads, basis: *fit}
   write_buffer: {value: 2MiB, unit: B, basis: "fitted: the MTE3 times of horner12_*"}
+  alignment: {value: 512, unit: B, basis: "assumed: of the start of each allocation"}
 
 l2:
   size: {value: 128MiB, unit: B, basis: "documented: pypto 950PR_958x.ini"}
@@ -132,3 +151,5 @@ cube:
     f4e2m1x2: 16384
     f4e1m2x2: 16384
   latency: {value: 100, unit: cycles, basis: *two_matmuls}
+  safe_fractals: {value: 10, unit: fractals, basis: "documented: asc-devkit, Mmad"}
+  unit_flag_block: {value: 512, unit: B, basis: "documented: asc-devkit, UnitFlag"}

@@ -16,6 +16,7 @@ from hwmodel.frontends.pypto.compiling.linker import Linker
 from hwmodel.frontends.pypto.compiling.rewrite import RUNTIME
 from hwmodel.frontends.pypto.compiling.sections import Sides
 from hwmodel.frontends.pypto.compiling.source import Source
+from hwmodel.frontends.pypto.language import PYPTO
 from hwmodel.frontends.pypto.portability import Reviewer
 from hwmodel.frontends.pypto.running.context import CURRENT, Context, LaunchState, kernel_line
 from hwmodel.frontends.pypto.types.annotations import TensorType
@@ -94,7 +95,9 @@ class Kernel:
             CURRENT.set(Context(core, states.setdefault(core.grid, LaunchState(linker, self._auto_mutex, bool(found)))))
             _run_body(bodies[core.is_cube], given)
 
-        return launch(self._name, kind, block_dim, tensors, body, findings, stream=stream, check=self._sanitizer)
+        return launch(
+            self._name, kind, block_dim, tensors, body, findings, language=PYPTO, stream=stream, check=self._sanitizer
+        )
 
     def _constant_shapes(self, given: inspect.BoundArguments) -> dict[str, tuple[int | None, ...]]:
         return {

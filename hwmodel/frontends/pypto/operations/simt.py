@@ -30,7 +30,6 @@ from hwmodel.runtime import Stream
 
 SIMT = Namespace("pl.simt")
 _MAX_THREADS = 2048
-_LEAST_CACHE = 32 * 1024  # bytes of UB, by Ascend C's manual of mixed SIMD and SIMT programming
 _SCALAR_NAMES = ("simt", "min", "max", "const", "constexpr", "astype")
 
 
@@ -130,9 +129,9 @@ class SimtFunction:
 def _check_cache(core: Stream) -> None:
     """The threads' data cache is the part of UB above the tiles."""
     limits = core.figures(Space.UB)
-    room, end = limits.size - limits.reserved - _LEAST_CACHE, core.declared_end(Space.UB)
+    room, end = limits.size - limits.reserved - core.thread_cache, core.declared_end(Space.UB)
     if end > room:
-        need = f"threads need {_LEAST_CACHE} B of UB as their cache, so tiles must end by byte {room}"
+        need = f"threads need {core.thread_cache} B of UB as their cache, so tiles must end by byte {room}"
         warn("capacity", f"{need}, but they reach to {end}.\n  Fix: free {end - room} B.")
 
 
@@ -173,8 +172,8 @@ def _run_thread(body: Callable[[], object], block: _Block, index: Dim3) -> None:
     try:
         result = variables.run(body)
     except Fault as fault:
-        of_thread = Fault(f"thread {tuple(index)}: {fault}", fault.kind).with_traceback(fault.__traceback__)
-        raise explained(of_thread) or of_thread from None
+        of_thread = Fault(f"thread {tuple(index)}: {fault}", fault.kind).with_fixes(*fault.fixes)
+        raise explained(of_thread.with_traceback(fault.__traceback__)) or of_thread from None
     if result is not None:
         raise Fault("a launched SIMT function returns a value, but results can only be stored")
 

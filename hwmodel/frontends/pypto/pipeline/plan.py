@@ -9,8 +9,7 @@ from typing import NamedTuple
 from hwmodel.frontends.pypto.pipeline.survey import Stage, refusal
 from hwmodel.frontends.pypto.pipeline.values import Declaration
 from hwmodel.isa.instruction import Pipe
-
-_EVENT_IDS = range(16)
+from hwmodel.runtime import chip_in_force
 
 
 class End(NamedTuple):
@@ -102,7 +101,8 @@ def _reuse_flags(
 
 def _with_ids(flags: list[Flag], declarations: list[Declaration], line: str) -> list[Flag]:
     """Flags that the user gave no ids get unused ones: one for each slot, or if those run short, one in all."""
-    free = [id for id in _EVENT_IDS if all(id not in group.fwd_ids + group.bwd_ids for group in declarations)]
+    ids = range(chip_in_force().sync.cross_core_ids)
+    free = [id for id in ids if all(id not in group.fwd_ids + group.bwd_ids for group in declarations)]
     wanted = [len(flag.ids) for flag in flags if flag.ids[0] < 0]
     if len(wanted) > len(free):
         raise refusal(f"shared addresses need {len(wanted)} more cross-core ids, but only {len(free)} are free", line)

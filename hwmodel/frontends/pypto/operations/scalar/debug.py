@@ -15,10 +15,10 @@ from hwmodel.frontends.pypto.operations.scalar.printing import formatted
 from hwmodel.frontends.pypto.operations.tile.tile_library import note_printing
 from hwmodel.frontends.pypto.running.context import current, expect, integers, kernel_line, not_portable, stream, warn
 from hwmodel.frontends.pypto.running.registry import PL
-from hwmodel.frontends.pypto.types.elements import read_values
+from hwmodel.frontends.pypto.types.elements import ElementReads
 from hwmodel.frontends.pypto.types.tensors import Tensor
 from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, pair, tile_in
-from hwmodel.isa.memory import Space
+from hwmodel.isa.memory import Region, Space
 
 Window = Sequence[int] | None
 
@@ -120,15 +120,21 @@ def _store_to_workspace(data: object, workspace: object) -> None:
     PL.members["store"](make_tensor(tensor, tile.shape), tile, [0, 0])
 
 
+def _inspect(region: Region) -> np.ndarray:
+    context = current()
+    context.parts.of(ElementReads)[region.buffer.space is Space.GM] += 1
+    return region.dtype.decode(context.stream.inspect("dump_data", region, kernel_line()))
+
+
 def _tile_values(tile: Tile, offsets: Window, shapes: Window) -> np.ndarray:
     if offsets is None:
-        return read_values("dump_data", tile.region())
+        return _inspect(tile.region())
     origin, shape = pair("offsets", offsets, 0), pair("shapes", shapes, 1)
     # The chip prints the part of the window that is valid.
     rows, cols = (
         max(min(size, valid - at), 0) for size, valid, at in zip(shape, tile.valid_shape, origin, strict=True)
     )
-    return read_values("dump_data", tile.region((rows, cols), origin)) if rows and cols else np.empty((rows, cols))
+    return _inspect(tile.region((rows, cols), origin)) if rows and cols else np.empty((rows, cols))
 
 
 def _tensor_values(tensor: Tensor, offsets: Window, shapes: Window) -> np.ndarray:
@@ -137,5 +143,5 @@ def _tensor_values(tensor: Tensor, offsets: Window, shapes: Window) -> np.ndarra
     shape = tensor.shape if shapes is None else integers("shapes", shapes, rank, 1)
     rows, cols = (1, 1, *shape)[-2:]
     corners = [[*np.add(start[:-2], outer).tolist(), *start[-2:]] for outer in np.ndindex(shape[:-2])]
-    matrices = [read_values("dump_data", tensor.region(corner, None, (rows, cols), False)) for corner in corners]
+    matrices = [_inspect(tensor.region(corner, None, (rows, cols), False)) for corner in corners]
     return np.reshape(matrices, shape)
