@@ -15,7 +15,7 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
-from conformance.pool import Case
+from conformance.running import Case
 
 MANUAL = Path("docs/zh/pypto_pro")
 TESTS = Path("python/tests/st/pypto_pro/frontend")

@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 import hwmodel
 from conformance.cases import MANUAL, TESTS, manual_programs, not_applicable, with_test_cases
-from conformance.pool import Case, Result, run_cases
+from conformance.running import Case, Result, run_cases
 
 _TITLES = {"manual": "Programs of the manual", "tests": "Test cases", "kernels": "Kernels of one test, each by itself"}
 _SLOWEST = 10

@@ -11,8 +11,8 @@ from statistics import fmean
 from hwmodel.chip import Chip, ConfigError, chip_digest
 from hwmodel.commands.calibration.fit import Measurement, may_matter
 from hwmodel.commands.program import Outcome, execute
-from hwmodel.commands.sweep.parcel import local_file
-from hwmodel.commands.sweep.worker import seed_generators
+from hwmodel.commands.sweep.point.worker import seed_generators
+from hwmodel.commands.sweep.program.parcel import local_file
 from hwmodel.report.launch import OutputError
 from hwmodel.report.profiles.measured import CORE, DURATION, Figure
 from hwmodel.report.profiles.pairing import Pair, described, pair_tasks

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from hwmodel.commands.sweep.frame import SweepResults
+    from hwmodel.commands.sweep.results.frame import SweepResults
 
 
 def run_sweep(
@@ -29,7 +29,7 @@ def run_sweep(
     run at once, by default one per processor. `scheduler` is the address of a Dask scheduler to run them on.
     """
     from hwmodel.commands.sweep.driver import carry_out
-    from hwmodel.commands.sweep.frame import SweepResults
+    from hwmodel.commands.sweep.results.frame import SweepResults
     from hwmodel.commands.sweep.spec import read_sweep
 
     sweep = read_sweep(path_or_dict)

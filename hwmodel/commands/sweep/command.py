@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Return 0 if some point is ok, and otherwise 1. Bad input raises a ConfigError or an OutputError."""
-    from hwmodel.commands.sweep.display import as_text
     from hwmodel.commands.sweep.driver import carry_out
+    from hwmodel.commands.sweep.results.display import as_text
     from hwmodel.commands.sweep.spec import read_sweep
 
     sweep = read_sweep(options.sweep)

@@ -15,14 +15,14 @@ from tqdm import tqdm
 from hwmodel.base.yamlfile import ConfigError
 from hwmodel.chip import chip_digest
 from hwmodel.commands.sweep.journal import Journal
-from hwmodel.commands.sweep.outcome import Outcome
 from hwmodel.commands.sweep.output import check_output, has_results, run_folders, write_output
-from hwmodel.commands.sweep.pool import IN_WORKER, Workers, dask_workers, local_workers
-from hwmodel.commands.sweep.sources import digest, model_digest
+from hwmodel.commands.sweep.point.dispatch import IN_WORKER, Workers, dask_workers, local_workers
+from hwmodel.commands.sweep.point.outcome import Outcome
+from hwmodel.commands.sweep.point.worker import Task
+from hwmodel.commands.sweep.program.sources import digest, model_digest
+from hwmodel.commands.sweep.results.table import Table
 from hwmodel.commands.sweep.spec import Sweep
-from hwmodel.commands.sweep.table import Table
 from hwmodel.commands.sweep.verdicts import Keys, Verdict, samples, verdicts
-from hwmodel.commands.sweep.worker import Task
 from hwmodel.report.text.words import counted
 from hwmodel.trace.record import Record
 

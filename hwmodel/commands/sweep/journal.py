@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hwmodel.commands.sweep.outcome import Outcome
+from hwmodel.commands.sweep.point.outcome import Outcome
 from hwmodel.report.files.folder import MANIFEST, check_replaceable, replacing
 from hwmodel.trace.record import Record
 from hwmodel.trace.saved import OutputError, read_record, reading, write_record

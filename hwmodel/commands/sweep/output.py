@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from hwmodel.commands.sweep.outcome import NOT_CHECKED, Outcome
+from hwmodel.commands.sweep.point.outcome import NOT_CHECKED, Outcome
+from hwmodel.commands.sweep.results.table import Table, rank, write_csv
 from hwmodel.commands.sweep.spec import Point, Sweep
-from hwmodel.commands.sweep.table import Table, rank, write_csv
 from hwmodel.report.files.folder import check_destination, replacing
 from hwmodel.report.files.runs import Course, check_run_folder, write_run_files
 from hwmodel.trace.record import Record
@@ -88,7 +88,7 @@ def _course(sweep: Sweep, outcome: Outcome) -> Course:
 
 
 def _write_plots(table: Table, folder: Path) -> None:
-    from hwmodel.commands.sweep.plots import Bars, HeatMap
+    from hwmodel.commands.sweep.results.plots import Bars, HeatMap
     from hwmodel.report.plots.style import drawing_png
 
     plots: dict[str, Bars | HeatMap] = {_BARS: Bars(table)}

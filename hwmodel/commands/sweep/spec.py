@@ -14,10 +14,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from hwmodel.base.yamlfile import ConfigError, Node, read_yaml, suggest, validate
 from hwmodel.chip import DEFAULT_CHIP, Chip, chip_figures, load_chip, preset_names
-from hwmodel.commands.sweep.figures import Count
-from hwmodel.commands.sweep.parcel import Parcel
-from hwmodel.commands.sweep.programs import Names, Program, packed, read_program
-from hwmodel.commands.sweep.table import RESULT_COLUMNS
+from hwmodel.commands.sweep.point.figures import Count
+from hwmodel.commands.sweep.program.function import Names, Program, packed, read_program
+from hwmodel.commands.sweep.program.parcel import Parcel
+from hwmodel.commands.sweep.results.table import RESULT_COLUMNS
 
 MAX_POINTS = 10_000
 MAX_STRATEGIES = 100  # the run of each is saved

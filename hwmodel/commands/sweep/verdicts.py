@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from hwmodel.commands.sweep.outcome import Outcome
+from hwmodel.commands.sweep.point.outcome import Outcome
 
 
 class Keys(NamedTuple):

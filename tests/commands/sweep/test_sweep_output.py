@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 import hwmodel
 from hwmodel.commands.cli import main
 from hwmodel.commands.sweep import run_sweep
-from hwmodel.commands.sweep.figures import RATIO_COLUMNS
-from hwmodel.commands.sweep.frame import SweepResults
+from hwmodel.commands.sweep.point.figures import RATIO_COLUMNS
+from hwmodel.commands.sweep.results.frame import SweepResults
+from hwmodel.commands.sweep.results.table import Table
 from hwmodel.commands.sweep.spec import read_sweep
-from hwmodel.commands.sweep.table import Table
 from hwmodel.report.launch import OutputError
 
 CONFIGS = Path(__file__).parents[3] / "configs"

@@ -9,7 +9,7 @@ import pytest
 import hwmodel
 from hwmodel.base.findings import Finding
 from hwmodel.commands.sweep import run_sweep
-from hwmodel.commands.sweep.outcome import judge
+from hwmodel.commands.sweep.point.outcome import judge
 from hwmodel.report.launch import load_all
 from hwmodel.trace.record import TileUse
 

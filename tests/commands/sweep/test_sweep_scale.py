@@ -12,8 +12,9 @@ from distributed import LocalCluster
 
 import hwmodel
 from hwmodel.chip import ConfigError
-from hwmodel.commands.sweep import run_sweep, sources
+from hwmodel.commands.sweep import run_sweep
 from hwmodel.commands.sweep.driver import carry_out
+from hwmodel.commands.sweep.program import sources
 from hwmodel.commands.sweep.spec import read_sweep
 from hwmodel.report.launch import OutputError
 

@@ -9,8 +9,8 @@ import pytest
 from hwmodel import pl
 from hwmodel.check.vector import calls as vector_calls
 from hwmodel.commands.sweep import run_sweep
-from hwmodel.commands.sweep.outcome import judge
-from hwmodel.commands.sweep.remainder import may_launch_after
+from hwmodel.commands.sweep.point.outcome import judge
+from hwmodel.commands.sweep.point.remainder import may_launch_after
 from hwmodel.report.launch import load_all
 
 pytestmark = pytest.mark.usefixtures("no_pictures")

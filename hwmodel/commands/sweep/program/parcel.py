@@ -15,7 +15,7 @@ from typing import Any
 import cloudpickle
 
 from hwmodel.base.findings import file_name
-from hwmodel.commands.sweep.sources import Sources, digest, is_installed
+from hwmodel.commands.sweep.program.sources import Sources, digest, is_installed
 from hwmodel.frontends.pypto import asc, pl, vf
 
 _CACHED_FUNCTION = type(functools.cache(int))

@@ -14,7 +14,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 
-_PACKAGE = Path(__file__).parents[2]
+_PACKAGE = Path(__file__).parents[3]
 _NEVER_LOCAL = sys.stdlib_module_names | {"hwmodel", "pypto", "pypto_pro", "torch_npu"}
 
 

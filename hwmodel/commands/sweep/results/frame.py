@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from hwmodel.commands.sweep.display import as_html, as_text
-from hwmodel.commands.sweep.figures import PEAK_COLUMNS, RATIO_COLUMNS
-from hwmodel.commands.sweep.table import Table
+from hwmodel.commands.sweep.point.figures import PEAK_COLUMNS, RATIO_COLUMNS
+from hwmodel.commands.sweep.results.display import as_html, as_text
+from hwmodel.commands.sweep.results.table import Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from hwmodel.commands.sweep.plots import AxisNames
+    from hwmodel.commands.sweep.results.plots import AxisNames
 
 _TYPES = dict.fromkeys(["cycles", *PEAK_COLUMNS.values()], "Int64")
 _TYPES |= dict.fromkeys(["time_us", *RATIO_COLUMNS.values()], "float64")
@@ -45,7 +45,7 @@ class SweepResults(pd.DataFrame):
         By default a grid of two or more axes gives a heat map, and a sweep with strategies or fewer axes gives bars.
         `x` and `y` each name one axis of a heat map or several. A cell shows the best point over the other axes.
         """
-        from hwmodel.commands.sweep.plots import Bars, HeatMap
+        from hwmodel.commands.sweep.results.plots import Bars, HeatMap
         from hwmodel.report.plots.style import axes_for
 
         table = self._table

@@ -6,9 +6,9 @@ import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
-from hwmodel.commands.sweep.figures import PEAK_COLUMNS, RATIO_COLUMNS
-from hwmodel.commands.sweep.outcome import NOT_CHECKED
-from hwmodel.commands.sweep.table import STATUSES, Row, Table, label
+from hwmodel.commands.sweep.point.figures import PEAK_COLUMNS, RATIO_COLUMNS
+from hwmodel.commands.sweep.point.outcome import NOT_CHECKED
+from hwmodel.commands.sweep.results.table import STATUSES, Row, Table, label
 from hwmodel.report.text.words import counted
 
 _OK_ROWS = 40

@@ -11,9 +11,9 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFormatter
 
 from hwmodel.base.yamlfile import suggest
-from hwmodel.commands.sweep.display import short
-from hwmodel.commands.sweep.outcome import NOT_CHECKED
-from hwmodel.commands.sweep.table import Row, Table, label
+from hwmodel.commands.sweep.point.outcome import NOT_CHECKED
+from hwmodel.commands.sweep.results.display import short
+from hwmodel.commands.sweep.results.table import Row, Table, label
 from hwmodel.report.plots.style import PIPE_COLOURS, RUNNING_COLOUR, VERBATIM, WAIT_COLOUR, Size
 from hwmodel.report.text.words import counted
 

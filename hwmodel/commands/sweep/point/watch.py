@@ -9,8 +9,8 @@ import threading
 from collections.abc import Callable, Collection
 from typing import Any
 
-from hwmodel.commands.sweep.inputs import UNSEEN, Inputs, state
-from hwmodel.commands.sweep.sources import is_installed
+from hwmodel.commands.sweep.point.inputs import UNSEEN, Inputs, state
+from hwmodel.commands.sweep.program.sources import is_installed
 
 _SYSTEM = ("/dev/", "/proc/", "/sys/")
 _STANDARD = ("<frozen ", f"{sysconfig.get_path('stdlib')}/")

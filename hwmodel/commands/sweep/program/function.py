@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from hwmodel.base.yamlfile import Node, suggest
-from hwmodel.commands.sweep.constants import constant_names, imported_names, run_with_constants, top_level
-from hwmodel.commands.sweep.parcel import Parcel, local_file
-from hwmodel.commands.sweep.sources import Sources, digest, module_name, read_source
+from hwmodel.commands.sweep.program.constants import constant_names, imported_names, run_with_constants, top_level
+from hwmodel.commands.sweep.program.parcel import Parcel, local_file
+from hwmodel.commands.sweep.program.sources import Sources, digest, module_name, read_source
 
 _FORM = "a file and its function, such as kernel.py:run"
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from hwmodel.commands.sweep.figures import FIGURE_COLUMNS
-from hwmodel.commands.sweep.outcome import Outcome, Status
+from hwmodel.commands.sweep.point.figures import FIGURE_COLUMNS
+from hwmodel.commands.sweep.point.outcome import Outcome, Status
 
 STATUSES = get_args(Status)
 _BEFORE_NAMES = ("strategy", "chip")

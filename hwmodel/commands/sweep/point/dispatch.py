@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from hwmodel.base.yamlfile import ConfigError
-from hwmodel.commands.sweep.inputs import Inputs, states
-from hwmodel.commands.sweep.outcome import Outcome
-from hwmodel.commands.sweep.worker import Task, how_it_ended
+from hwmodel.commands.sweep.point.inputs import Inputs, states
+from hwmodel.commands.sweep.point.outcome import Outcome
+from hwmodel.commands.sweep.point.worker import Task, how_it_ended
 
 IN_WORKER = "HWMODEL_SWEEP_WORKER"
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -48,7 +48,7 @@ class _Worker:
                     sys.executable,
                     "-P",
                     "-c",
-                    f"from hwmodel.commands.sweep.worker import serve; serve({theirs.fileno()})",
+                    f"from hwmodel.commands.sweep.point.worker import serve; serve({theirs.fileno()})",
                 ],
                 env=_environment(),
                 stdin=subprocess.DEVNULL,

@@ -18,13 +18,13 @@ import numpy as np
 
 from hwmodel.api import simulate
 from hwmodel.chip import Chip, chip_digest
-from hwmodel.commands.sweep.figures import Count
-from hwmodel.commands.sweep.inputs import LIBRARIES, states
-from hwmodel.commands.sweep.outcome import Outcome, judge
-from hwmodel.commands.sweep.parcel import Parcel
-from hwmodel.commands.sweep.programs import Program
-from hwmodel.commands.sweep.sources import model_digest
-from hwmodel.commands.sweep.watch import watch_inputs
+from hwmodel.commands.sweep.point.figures import Count
+from hwmodel.commands.sweep.point.inputs import LIBRARIES, states
+from hwmodel.commands.sweep.point.outcome import Outcome, judge
+from hwmodel.commands.sweep.point.watch import watch_inputs
+from hwmodel.commands.sweep.program.function import Program
+from hwmodel.commands.sweep.program.parcel import Parcel
+from hwmodel.commands.sweep.program.sources import model_digest
 
 _SLOW_IMPORTS = {"torch": "torch", "torch_npu": "torch", "pytest": "pytest"}  # loaded once, before the forks
 _LAST_WORDS = 200  # bytes of a dead point's output to quote

@@ -10,7 +10,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Mapping
 
-from hwmodel.commands.sweep.sources import digest
+from hwmodel.commands.sweep.program.sources import digest
 
 Inputs = dict[str, str | None]  # the state by name; None for what is not there
 LIBRARIES = "libraries:"

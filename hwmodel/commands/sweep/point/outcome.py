@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from hwmodel.base.findings import Fault, Finding, KernelError, located
-from hwmodel.commands.sweep.figures import Count, figures_of
-from hwmodel.commands.sweep.inputs import Inputs
-from hwmodel.commands.sweep.remainder import may_launch_after
-from hwmodel.commands.sweep.sources import is_installed
+from hwmodel.commands.sweep.point.figures import Count, figures_of
+from hwmodel.commands.sweep.point.inputs import Inputs
+from hwmodel.commands.sweep.point.remainder import may_launch_after
+from hwmodel.commands.sweep.program.sources import is_installed
 from hwmodel.host.value_checks import fails_with_any_values
 from hwmodel.report.text.summary import failed
 from hwmodel.trace.record import Record

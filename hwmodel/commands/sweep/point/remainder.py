@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 
-from hwmodel.commands.sweep.sources import is_installed
+from hwmodel.commands.sweep.program.sources import is_installed
 from hwmodel.report.launch import Launch
 
 _LAUNCH_NOTHING = sys.stdlib_module_names | {"numpy", "torch", "ml_dtypes", "scipy", "pytest", "_pytest"}

@@ -1,0 +1,1 @@
+"""One point: where it runs, what it reads, and what became of it."""
