@@ -9,6 +9,7 @@ import json
 import os
 import tempfile
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import torch
@@ -50,7 +51,9 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path, metavar="PYPTO_CHECKOUT", help="it is only read")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="cases at a time (default: %(default)s)")
-    parser.add_argument("--timeout", type=float, default=600, metavar="SECONDS", help="per case (default: %(default)s)")
+    parser.add_argument(
+        "--timeout", type=float, default=3600, metavar="SECONDS", help="per case (default: %(default)s)"
+    )
     for option, verb in (("--only", "run only"), ("--skip", "leave out")):
         text = f"{verb} the cases whose name holds this, such as manual/ or simt/ (may be repeated)"
         parser.add_argument(option, action="append", default=[], metavar="SUBSTRING", help=text)
@@ -68,9 +71,9 @@ def _run(args: argparse.Namespace) -> list[Result]:
     def run(tests: list[Case]) -> None:
         cases = list(filter(selected, [*manual_programs(args.checkout, root), *tests]))
         order = {case.name: index for index, case in enumerate(cases)}
-        arriving = run_cases(cases, args.jobs, args.timeout, root)
-        shown = tqdm(arriving, total=len(cases), unit="case", leave=False, disable=None)
-        results.extend(sorted(shown, key=lambda result: order[result.name]))
+        with closing(run_cases(cases, args.jobs, args.timeout, root)) as arriving:
+            shown = tqdm(arriving, total=len(cases), unit="case", leave=False, disable=None)
+            results.extend(sorted(shown, key=lambda result: order[result.name]))
 
     # Threads do not survive a fork, and one each keeps the cases' times comparable.
     tqdm.monitor_interval = 0

@@ -1,16 +1,14 @@
-"""Runs each case in a fork of this process, so that imports are paid for once and a hang or crash costs one case."""
+"""Runs the cases, each in a process of its own, and says how each went."""
 
 import dataclasses
 import gc
-import multiprocessing
 import os
 import time
 import traceback
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -18,10 +16,12 @@ import pytest
 import torch
 
 import hwmodel
+from hwmodel.commands.pool import Crashed, TimedOut, run_forked
 from hwmodel.host.listeners import listening
 
 Outcome = Literal["passed", "failed", "skipped", "vacuous", "timeout", "crashed"]
 Suite = Literal["manual", "tests", "kernels"]
+_FINDING_KEYS = ("kind", "severity", "message", "lines", "count", "events")
 
 
 class Case(NamedTuple):
@@ -44,53 +44,21 @@ class Result:
     findings: list[dict[str, Any]] = field(default_factory=list)
 
 
-class _Running(NamedTuple):
-    case: Case
-    process: BaseProcess
-    started: float
-
-
-def run_cases(cases: Iterable[Case], jobs: int, timeout: float, root: Path) -> Iterator[Result]:
+def run_cases(cases: Sequence[Case], jobs: int, timeout: float, root: Path) -> Generator[Result, None, None]:
     """Results in the order in which they arrive. Cases run in `root`, and paths are given relative to it."""
-    fork, waiting = multiprocessing.get_context("fork"), deque(cases)
-    running: dict[Connection, _Running] = {}
     gc.freeze()  # or each child's collector would copy all of torch's pages
-    try:
-        while waiting or running:
-            while waiting and len(running) < jobs:
-                case, (receiver, sender) = waiting.popleft(), fork.Pipe(duplex=False)
-                process = fork.Process(target=_child, args=(case, root, sender))
-                process.start()
-                sender.close()
-                running[receiver] = _Running(case, process, time.monotonic())
-            first_start = min(job.started for job in running.values())
-            ready = wait(list(running), max(0, first_start + timeout - time.monotonic()))
-            for receiver, job in list(running.items()):
-                if receiver in ready or time.monotonic() >= job.started + timeout:
-                    yield _collect(receiver, running.pop(receiver), timeout)
-    finally:
-        for job in running.values():
-            job.process.kill()
-            job.process.join()
+    with closing(run_forked([partial(_run, case, root) for case in cases], jobs, timeout)) as endings:
+        for number, result, seconds in endings:
+            match result:
+                case TimedOut():
+                    result = Result(*cases[number][:3], "timeout", f"over {timeout:g} s")
+                case Crashed(exit_code):
+                    result = Result(*cases[number][:3], "crashed", f"the process ended with status {exit_code}")
+            yield dataclasses.replace(result, seconds=round(seconds, 3))
 
 
-def _collect(receiver: Connection, job: _Running, timeout: float) -> Result:
-    seconds = time.monotonic() - job.started
-    with receiver:
-        try:
-            result = receiver.recv() if receiver.poll() else Result(*job.case[:3], "timeout", f"over {timeout:g} s")
-        except EOFError:
-            job.process.join()
-            result = Result(*job.case[:3], "crashed", f"the process ended with status {job.process.exitcode}")
-    job.process.kill()
-    job.process.join()
-    return dataclasses.replace(result, seconds=round(seconds, 3))
-
-
-def _child(case: Case, root: Path, sender: Connection) -> None:
+def _run(case: Case, root: Path) -> Result:
     os.chdir(root)
-    for descriptor in (1, 2):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
     torch.manual_seed(0)
     watch, result = _Watch(root), Result(*case[:3], "passed")
     pytest.raises = watch.raises  # type: ignore[assignment]
@@ -106,7 +74,7 @@ def _child(case: Case, root: Path, sender: Connection) -> None:
         result.outcome, result.cause = "vacuous", reason
     result.launches, result.findings = watch.launches, list(watch.findings.values())
     result.cpu_seconds = round(time.process_time(), 3)
-    sender.send(result)
+    return result
 
 
 class _Watch:
@@ -123,7 +91,8 @@ class _Watch:
         self.launches += all(finding.severity != "error" for finding in launch.findings)
         for finding in launch.findings:
             lines = [line.removeprefix(self._prefix) for line in finding.lines]
-            entry = dataclasses.asdict(finding) | {"kernel": launch.kernel, "lines": lines, "count": 0}
+            entry = {key: getattr(finding, key) for key in _FINDING_KEYS}
+            entry |= {"kernel": launch.kernel, "lines": lines, "count": 0}
             self.findings.setdefault((finding.kind, *lines), entry)["count"] += finding.count
 
     def raises(self, *arguments: Any, **options: Any) -> Any:

@@ -293,8 +293,7 @@ CELLS = ["""
 import functools, hwmodel, numpy as np
 hwmodel.install()
 import pypto_pro.language as pl
-from hwmodel.launch import load_all
-from hwmodel.sweep import run_sweep
+from hwmodel import run_sweep
 from kernels import note
 """, """
 def work(part):

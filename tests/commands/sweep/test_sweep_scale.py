@@ -96,7 +96,7 @@ def test_a_killed_sweep_leaves_no_process_and_resumes(project, monkeypatch):
     path = project.write("s.yaml", "program: p.py:run\ngrid: {tile: [1024, 128, 256, 512]}")
     with monkeypatch.context() as patch:
         patch.setenv("HANG", "1")
-        code = "import sys, hwmodel.sweep as s; s.run_sweep(sys.argv[1], out=sys.argv[2], jobs=1)"
+        code = "import sys, hwmodel; hwmodel.run_sweep(sys.argv[1], out=sys.argv[2], jobs=1)"
         sweep = subprocess.Popen([sys.executable, "-c", code, path, project.out])
     try:
         wait_until(lambda: "256" in project.noted())

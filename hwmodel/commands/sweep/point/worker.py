@@ -1,23 +1,21 @@
 """The process that runs points. It forks for each, so no point sees what another did, and a crash costs only one."""
 
 import importlib
-import math
-import multiprocessing
-import os
 import random
 import signal
 import sys
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
-from typing import IO, Any
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any
 
 import numpy as np
 
 from hwmodel.api import simulate
 from hwmodel.chip import Chip, chip_digest
+from hwmodel.commands.pool import Crashed, TimedOut, run_forked
 from hwmodel.commands.sweep.point.figures import Count
 from hwmodel.commands.sweep.point.inputs import LIBRARIES, states
 from hwmodel.commands.sweep.point.outcome import Outcome, judge
@@ -27,7 +25,6 @@ from hwmodel.commands.sweep.program.parcel import Parcel
 from hwmodel.commands.sweep.program.sources import model_digest
 
 _SLOW_IMPORTS = {"torch": "torch", "torch_npu": "torch", "pytest": "pytest"}  # loaded once, before the forks
-_LAST_WORDS = 200  # bytes of a dead point's output to quote
 
 
 @dataclass
@@ -69,40 +66,14 @@ def _preload(imported: Iterable[str]) -> None:
 
 
 def _supervise(task: Task, sweep: Connection) -> Outcome:
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-    with receiver, tempfile.TemporaryFile() as output:
-        point = multiprocessing.get_context("fork").Process(target=_run_forked, args=(task, sender, sweep, output))
-        point.start()
-        sender.close()
-        try:
-            # The sweep sends nothing while a point runs, so its connection is ready only if it has gone.
-            ready = wait([receiver, sweep], task.timeout)
-            if sweep in ready:
-                raise EOFError
-            if not ready:
-                return Outcome("error", f"timed out after {task.timeout:g} s; the sweep's `timeout` sets this limit")
-            with suppress(EOFError, OSError):
-                return receiver.recv()
-            point.join(1)
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(point.pid or 0, signal.SIGKILL)  # with whatever the point started
-            point.kill()
-            point.join()
-        output.seek(max(0, os.fstat(output.fileno()).st_size - _LAST_WORDS))
-        last = output.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return Outcome(
-            "error", f"its process {how_it_ended(point.exitcode or 0)}" + f" after printing: {last}" * bool(last)
-        )
-
-
-def _run_forked(task: Task, sender: Connection, sweep: Connection, output: IO[bytes]) -> None:
-    os.setpgid(0, 0)
-    sweep.close()
-    signal.alarm(math.ceil(task.timeout) + 5)  # in case the worker is no longer there to end this process
-    for stream in (1, 2):
-        os.dup2(output.fileno(), stream)
-    sender.send(_run(task))
+    """The sweep sends nothing while a point runs, so its connection is ready only if it has gone."""
+    (ended,) = run_forked([partial(_run, task)], 1, task.timeout, sweep)
+    match ended.result:
+        case TimedOut():
+            return Outcome("error", f"timed out after {task.timeout:g} s; the sweep's `timeout` sets this limit")
+        case Crashed(exit_code, last):
+            return Outcome("error", f"its process {how_it_ended(exit_code)}" + f" after printing: {last}" * bool(last))
+    return ended.result
 
 
 def _run(task: Task) -> Outcome:
