@@ -51,9 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path, metavar="PYPTO_CHECKOUT", help="it is only read")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="cases at a time (default: %(default)s)")
-    parser.add_argument(
-        "--timeout", type=float, default=3600, metavar="SECONDS", help="per case (default: %(default)s)"
-    )
+    parser.add_argument("--timeout", type=float, default=3600, metavar="SECONDS", help="per case (default: 3600)")
     for option, verb in (("--only", "run only"), ("--skip", "leave out")):
         text = f"{verb} the cases whose name holds this, such as manual/ or simt/ (may be repeated)"
         parser.add_argument(option, action="append", default=[], metavar="SUBSTRING", help=text)

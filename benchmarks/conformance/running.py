@@ -21,7 +21,6 @@ from hwmodel.host.listeners import listening
 
 Outcome = Literal["passed", "failed", "skipped", "vacuous", "timeout", "crashed"]
 Suite = Literal["manual", "tests", "kernels"]
-_FINDING_KEYS = ("kind", "severity", "message", "lines", "count", "events")
 
 
 class Case(NamedTuple):
@@ -91,8 +90,7 @@ class _Watch:
         self.launches += all(finding.severity != "error" for finding in launch.findings)
         for finding in launch.findings:
             lines = [line.removeprefix(self._prefix) for line in finding.lines]
-            entry = {key: getattr(finding, key) for key in _FINDING_KEYS}
-            entry |= {"kernel": launch.kernel, "lines": lines, "count": 0}
+            entry = dataclasses.asdict(finding) | {"kernel": launch.kernel, "lines": lines, "count": 0}
             self.findings.setdefault((finding.kind, *lines), entry)["count"] += finding.count
 
     def raises(self, *arguments: Any, **options: Any) -> Any:

@@ -106,18 +106,42 @@ def test_every_launch_counts_unless_only_each_kernels_last_is_asked_for():
 
 
 @pytest.mark.parametrize("count", ["all", "last"])
-def test_the_weightiest_finding_of_any_launch_is_the_reason(count):
+def test_the_gravest_finding_of_any_launch_is_the_reason(count):
     def launch(*findings):
         found = [Finding(kind, severity, "this", ["k.py:3"]) for kind, severity in findings]
         return handmade.record([handmade.row("MTE2", "load", 0, 10)], findings=found)
 
     launches = [launch()]
-    for finding in [("race", "advice"), ("not-portable", "warning"), ("out-of-bounds", "warning")]:
+    for finding, others in [
+        (("race", "advice"), ""),
+        (("not-portable", "warning"), "; 1 more finding: advice at k.py:3"),
+        (("out-of-bounds", "warning"), "; 2 more findings: not-portable at k.py:3, advice at k.py:3"),
+    ]:
         launches.insert(-1, launch(finding))
-        outcome = judge(launches, None, False, count)
-        assert (outcome.status, outcome.reason) == ("ok", "{1}: k.py:3: {0}: this".format(*finding))
+        outcome = judge(launches * 2, None, False, count)
+        assert (outcome.status, outcome.reason) == ("ok", "{1}: k.py:3: {0}: this".format(*finding) + others)
     assert judge(launches, AssertionError("off"), False, count).reason == "off; warning: k.py:3: out-of-bounds: this"
     assert judge([launch(("misaligned", "error")), launch()], None, False, count).status == "error"
+
+
+def test_of_many_findings_the_reason_counts_all_and_lists_a_few():
+    found = [Finding("misaligned", "warning", "this", [f"k.py:{line}"]) for line in range(1, 30)]
+    reason = judge([handmade.record([handmade.row("MTE2", "load", 0, 10)], findings=found)], None, False).reason
+    assert reason.endswith("; 28 more findings: misaligned at k.py:2, misaligned at k.py:3, misaligned at k.py:4, ...")
+
+
+def test_a_write_past_a_tensor_comes_before_the_read_that_preceded_it(project):
+    program = """
+        import numpy as np
+        from kernels import doubling
+        def run():
+            for n in (384, 512):
+                doubling(256, n=512)(np.ones((1, n), np.float32), np.zeros((1, n), np.float32))
+    """
+    results = run_sweep({"program": f"{project.write('p.py', program)}:run"})
+    assert results.status[0] == "ok"
+    assert results.reason[0].startswith("warning: kernels.py:17: out-of-bounds: writing [1, 256] elements")
+    assert results.reason[0].endswith("; 1 more finding: out-of-bounds at kernels.py:15")
 
 
 CHUNKS = """\

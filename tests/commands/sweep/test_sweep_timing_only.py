@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 from hwmodel import pl
-from hwmodel.check.vector import calls as vector_calls
 from hwmodel.commands.sweep import run_sweep
 from hwmodel.commands.sweep.point.outcome import judge
 from hwmodel.commands.sweep.point.remainder import may_launch_after
 from hwmodel.report.launch import load_all
+from hwmodel.trace.record import UNKNOWN_LANES
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
 PROGRAM = """\
 import numpy as np
 import pypto_pro.language as pl
-from hwmodel import session
+from hwmodel.runtime import session
 from kernels import Row, doubling, note
 
 
@@ -112,8 +112,13 @@ def test_a_gather_is_ranked_with_its_bank_conflicts():
 
 
 def test_a_point_needs_values_if_the_checker_could_not_judge_its_masks():
-    unsure = handmade.record([handmade.row("VECTOR", "vf", 0, 9)], notes=[vector_calls._UNKNOWN_LANES])
+    unsure = handmade.record([handmade.row("VECTOR", "vf", 0, 9)], notes=[UNKNOWN_LANES])
     assert judge([unsure], None, timing_only=True).needs_values
+
+
+def test_a_race_does_not_hide_that_a_point_fails_without_values(project):
+    results = swept(project, "if tile == 256:\n    racing(x)\n    steered(y, x)", True)
+    assert results.status[2] == "hazard" and results.reason[2].endswith("since it fails without them")
 
 
 @pl.jit

@@ -1,29 +1,28 @@
 """What became of one point: its status, the reason, and its figures."""
 
 import os
-import re
 import textwrap
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from hwmodel.base.findings import Fault, Finding, KernelError, located
+from hwmodel.base.findings import STEP_LIMIT, WRITE, Fault, Finding, KernelError, located
 from hwmodel.commands.sweep.point.figures import Count, figures_of
 from hwmodel.commands.sweep.point.inputs import Inputs
 from hwmodel.commands.sweep.point.remainder import may_launch_after
 from hwmodel.commands.sweep.program.sources import is_installed
 from hwmodel.host.value_checks import fails_with_any_values
+from hwmodel.report.text.faults import place
 from hwmodel.report.text.summary import failed
-from hwmodel.trace.record import Record
+from hwmodel.report.text.words import counted
+from hwmodel.trace.record import UNKNOWN_LANES, UNTIMED_CONFLICTS, Record
 from hwmodel.trace.repeats import Repeats
 
 Status = Literal["ok", "hazard", "wrong", "infeasible", "error"]  # best first
 NOT_CHECKED = "values were not checked"
 _REASON_WIDTH = 400
-_OPTION = re.compile(r"--max-(steps|events)( or simulate\([^)]*\))?")  # of `hwmodel run`, which findings name
-# How a finding or a note says that it would take values to be sure.
-_IN_DOUBT = re.compile("which a timing-only launch|timed as free of bank conflicts|index that depends on data")
+_LISTED = 3  # of the findings after the gravest
 
 
 @dataclass
@@ -49,28 +48,34 @@ def judge(launched: Sequence[Record], error: BaseException | None, timing_only: 
     lacks_values = timing_only and bool(records)
     is_excused = lacks_values and isinstance(error, AssertionError) and not fails_with_any_values(error)
     status, reason = _verdict(findings, None if is_excused else error, bool(records))
-    remarks = [NOT_CHECKED] * (timing_only and status == "ok") + [reason, _warning(findings, status)]
-    outcome = Outcome(status, joined(*remarks), launch_cycles=[record.cycles for record in records], records=records)
+    remarks = [NOT_CHECKED] * (timing_only and status == "ok") + [reason, *_warnings(findings, status)]
+    outcome = Outcome(status, _joined(*remarks), launch_cycles=[record.cycles for record in records], records=records)
     if status in ("ok", "wrong", "hazard") and records and not any(map(failed, records)):
         outcome.figures = figures_of(records, count)
     if error is not None:
         outcome.stopped_at = " ".join(f"{frame.filename}:{frame.lineno}" for frame in _users_frames(error)) or "?"
     if error is not None and is_excused and may_launch_after(error):
         outcome.needs_values = f"launches may follow the check at {outcome.stopped_at.rpartition(os.sep)[2]}"
-    elif lacks_values and status == "error":
+    elif lacks_values and (status == "error" or any(map(_is_plain_error, findings))):
         outcome.needs_values = "it fails without them"
-    elif lacks_values and any(map(_IN_DOUBT.search, _texts(records))):
+    elif lacks_values and any(map(_is_in_doubt, records)):
         outcome.needs_values = "its time or its findings depend on them"
     return outcome
 
 
-def joined(*remarks: str) -> str:
+def _joined(*remarks: str) -> str:
     shortened = (textwrap.shorten(text[: 4 * _REASON_WIDTH], _REASON_WIDTH, placeholder=" ...") for text in remarks)
     return "; ".join(filter(None, shortened))
 
 
-def _texts(records: Sequence[Record]) -> set[str]:
-    return {text for record in records for text in (*record.notes, *(finding.message for finding in record.findings))}
+def _is_plain_error(finding: Finding) -> bool:
+    """One that has no status of its own. A race may hide it behind `hazard`."""
+    return finding.severity == "error" and finding.kind not in ("capacity", "deadlock", "race")
+
+
+def _is_in_doubt(record: Record) -> bool:
+    noted = UNTIMED_CONFLICTS in record.notes or UNKNOWN_LANES in record.notes
+    return noted or any(finding.needs_values for finding in record.findings)
 
 
 def _verdict(findings: list[Finding], error: BaseException | None, has_launched: bool) -> tuple[Status, str]:
@@ -90,16 +95,24 @@ def _verdict(findings: list[Finding], error: BaseException | None, has_launched:
     return ("ok", "") if has_launched else ("error", "the function launched no kernel")
 
 
-def _warning(findings: list[Finding], status: Status) -> str:
-    """The weightiest. Beside another reason, only one that may explain it."""
+def _warnings(findings: list[Finding], status: Status) -> list[str]:
+    """The gravest in full, and the others in brief. Beside another reason, only those that may explain it."""
+    if status == "wrong":
+        findings = [each for each in findings if each.severity != "advice" and each.kind != "not-portable"]
+    if status not in ("ok", "wrong") or not findings:
+        return []
+    different: dict[object, Finding] = {}
+    for each in sorted(findings, key=_lightness):
+        different.setdefault((each.kind, each.rule, *each.lines), each)
+    first, *others = different.values()
+    briefs = [f"{'advice' if each.severity == 'advice' else each.kind} at {place(each)}" for each in others[:_LISTED]]
+    rest = f"{counted(len(others), 'more finding')}: {', '.join(briefs + ['...'] * (len(others) > _LISTED))}"
+    return [f"{first.severity}: {_finding_text(first)}".removesuffix("." * bool(others)), rest * bool(others)]
 
-    def lightness(finding: Finding) -> int:
-        return 2 if finding.severity == "advice" else int(finding.kind == "not-portable")
 
-    first = min(findings, key=lightness, default=None)
-    if first is None or not (status == "ok" or (status == "wrong" and not lightness(first))):
-        return ""
-    return f"{first.severity}: {_finding_text(first)}"
+def _lightness(finding: Finding) -> tuple[bool, bool, bool]:
+    """A stray write is the gravest, since on the chip it destroys other data."""
+    return finding.severity == "advice", finding.kind == "not-portable", finding.rule != WRITE
 
 
 def _raised_findings(error: BaseException | None) -> list[Finding]:
@@ -111,7 +124,7 @@ def _raised_findings(error: BaseException | None) -> list[Finding]:
 def _finding_text(finding: Finding) -> str:
     """A deadlock needs its further lines; of the others they hold only a fix or a map."""
     message = finding.message if finding.kind == "deadlock" else finding.message.partition("\n")[0]
-    message = _OPTION.sub(r"the sweep's `max_\1`", message)
+    message = message.replace(STEP_LIMIT, "the sweep's `max_steps`")
     return _placed(f"{finding.kind}: {message}", finding.lines)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hwmodel.base.dtypes import DType
-from hwmodel.base.findings import Fault, SyntaxFault, TypeFault
+from hwmodel.base.findings import WRITE, Fault, SyntaxFault, TypeFault
 from hwmodel.base.layout import Format
 from hwmodel.frontends.pypto.running.context import integer, integers, not_portable, warn
 from hwmodel.frontends.pypto.types.elements import read_scalar, write_scalar
@@ -124,7 +124,7 @@ class Tensor:
             else:
                 continue
             access = f"{'writing' if writing else 'reading'} {list(region.shape)} elements at {list(start)}"
-            warn("out-of-bounds", f"{access} {fault}.\n  Fix: {fix}.")
+            warn("out-of-bounds", f"{access} {fault}.\n  Fix: {fix}.", WRITE * writing)
             return
 
     def place(self, first: int, pattern: Pattern, offsets: Sequence[int], writing: bool) -> Region:
@@ -145,7 +145,8 @@ class Tensor:
                 raise Fault(f"{access} {distance} {argument.description}, beyond any memory", "out-of-bounds")
             message = f"{access} {distance} {argument.description}; bytes outside its allocation {fate}"
             tail = ".\n  Fix: for a tail, pl.set_validshape on the tile before this copy."
-            warn("out-of-bounds", message + tail * (0 < past < pattern.reach and pattern.shape != (1, 1)))
+            message += tail * (0 < past < pattern.reach and pattern.shape != (1, 1))
+            warn("out-of-bounds", message, WRITE * writing)
         return self.region_type(self.buffer, address, self.dtype, pattern)
 
     def __getitem__(self, index: Any) -> int | float:
