@@ -32,6 +32,9 @@ ATOMIC_BITS = range(ATOMIC_TYPE.start, ATOMIC_OPERATION.stop)
 SWITCHES = tuple(bit for bit in Bit if bit not in (Bit.CUBE_ALONG_N, Bit.MASK_IS_COUNT))  # those that SetCtrlSpr takes
 _ATOMIC_TYPES = dict(enumerate((FP32, FP16, INT16, INT32, INT8, BF16), 1))
 _ATOMIC_OPERATIONS = dict(enumerate((np.add, np.maximum, np.minimum)))
+# The machine instructions that saturate.
+_ON_INTEGERS = frozenset({"vadd", "vadds", "vsub", "vmul", "vmuls"})
+_ON_FLOATS = _ON_INTEGERS | {"vdiv", "vaxpy", "vabs", "vrelu", "vexp", "vln", "vsqrt", "vmax", "vmaxs", "vmin", "vmins"}
 
 
 class Saturation(NamedTuple):
@@ -89,6 +92,10 @@ class Control:
 def _field(bits: int | range) -> tuple[int, int]:
     start, count = (bits.start, len(bits)) if isinstance(bits, range) else (bits, 1)
     return start, (1 << count) - 1 << start
+
+
+def can_saturate(instruction: str, dtype: DType) -> bool:
+    return instruction in (_ON_FLOATS if dtype.is_float else _ON_INTEGERS)
 
 
 def saturated(values: np.ndarray, dtype: DType, keeps_nan: bool = False) -> np.ndarray:

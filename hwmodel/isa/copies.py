@@ -36,30 +36,14 @@ def _pipe(op: str, source: Region, destination: Region) -> Pipe:
     return pipe
 
 
-def copy(op: str, destination: Region, source: Region) -> Instruction:
+def copy(op: str, destination: Region, source: Region, nd_to_nz: bool = False) -> Instruction:
     """Move elements as they are: only their sizes must agree."""
     if source.dtype.bits != destination.dtype.bits:
         raise Fault(f"{op} cannot copy {source.dtype} to {destination.dtype}: the element sizes must be equal")
-    pipe, work = _pipe(op, source, destination), CopyWork(source, destination)
+    if source.shape != destination.shape:
+        raise Fault(f"{op} cannot copy {list(source.shape)} elements to {list(destination.shape)}")
+    pipe, work = _pipe(op, source, destination), CopyWork(source, destination, nd_to_nz)
     return Instruction(op, pipe, work, Flow.MOVES, unchanged, (source,), (destination,), on_codes=True)
-
-
-def padded_copy(
-    op: str, destination: Region, source: Region, rim: Region, pad: np.ndarray | None, axis: int = 1
-) -> Instruction:
-    """A load writes whole blocks: `rim`, the rest of each line's last one, gets `pad` or the line's first element.
-
-    Lines run along `axis`.
-    """
-    instruction = copy(op, destination, source)
-    instruction.writes += (rim,)
-    instruction.scratch = (rim,) if pad is None else ()
-    instruction.compute = partial(_with_rim, pad, axis)
-    return instruction
-
-
-def _with_rim(pad: np.ndarray | None, axis: int, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return codes, (codes[:, :1] if axis else codes[:1]) if pad is None else pad
 
 
 def fill_l1(op: str, destination: Region, codes: np.ndarray) -> Instruction:

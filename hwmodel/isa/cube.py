@@ -6,8 +6,10 @@ import numpy as np
 
 from hwmodel.base.dtypes import BF16, FP4E1M2, FP4E2M1, FP8E4M3FN, FP8E5M2, FP8E8M0, FP16, FP32, HF8, INT8, INT32, DType
 from hwmodel.base.findings import Fault
-from hwmodel.isa.instruction import CubeWork, Flow, Instruction, Pipe, check_dtype
-from hwmodel.isa.memory import Region
+from hwmodel.base.layout import ceil_div
+from hwmodel.isa.instruction import CubeWork, Flow, Instruction, Pipe, UnitFlag, check_dtype
+from hwmodel.isa.matrices import Matrix, check_space
+from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.products import rounded_product
 
 _FP8, _FP4 = (FP8E4M3FN, FP8E5M2), (FP4E2M1, FP4E1M2)
@@ -18,6 +20,7 @@ PARTNERS: dict[DType, tuple[DType, ...]] = {
 }
 MX_PARTNERS: dict[DType, tuple[DType, ...]] = {dtype: family for family in (_FP8, _FP4) for dtype in family}
 MX_GROUP = 32  # elements along k that share a scale
+MX_STEP = 2 * MX_GROUP  # what k is a multiple of, since scales come in pairs
 MAX_EXTENT = 4095
 _DIGITS = {FP32: 24, FP16: 11, BF16: 8}  # significant bits
 _NARROW_DIGITS = 4  # the most that a type of a byte or less has
@@ -25,16 +28,29 @@ _NARROW_DIGITS = 4  # the most that a type of a byte or less has
 
 def mmad(
     op: str,
-    result: Region,
-    left: Region,
-    right: Region,
-    start: Region | None,
-    scales: tuple[Region, Region] | None = None,
+    result: Matrix,
+    left: Matrix,
+    right: Matrix,
+    m: int,
+    n: int,
+    k: int,
+    start: Matrix | None = None,
+    scales: tuple[Matrix, Matrix] | None = None,
+    unit_flag: UnitFlag | None = None,
 ) -> Instruction:
-    """result = start + left @ right, where `start` is a bias row, an accumulator or nothing.
+    """result = start + left @ right, where `start` is a row in the BiasTable, an accumulator or nothing.
 
-    `scales` are the MX scales of left and of right.
+    L0 holds no pitch: m, n and k alone say where every element lies. `scales` are the MX scales of left and of right.
     """
+    check_space(f"the result of {op}", result, Space.L0C)
+    check_space(f"the left operand of {op}", left, Space.L0A)
+    check_space(f"the right operand of {op}", right, Space.L0B)
+    if 0 in (m, n, k):
+        m = n = k = 0
+    factors = _scales(op, left, right, scales, m, n, k) if scales else ()
+    starts = (_start(op, start, m, n),) if start else ()
+    reads = (left.packed(op, (m, k)), right.packed(op, (k, n)), *factors, *starts)
+    writes = (result.region((m, n), span=(m, n)),)
     partners, accumulator = MX_PARTNERS if scales else PARTNERS, INT32 if left.dtype is INT8 else FP32
     if right.dtype not in partners.get(left.dtype, ()) or result.dtype is not accumulator:
         check_dtype(f"the left operand of {op}", left.dtype, partners)
@@ -42,16 +58,35 @@ def mmad(
         check_dtype(f"the result of {op} on {left.dtype}", result.dtype, [accumulator])
     if start and start.dtype is not accumulator:
         check_dtype(f"the bias or accumulator of {op}", start.dtype, [accumulator])
-    (m, k), n = left.shape, right.shape[1]
     if max(m, n, k) > MAX_EXTENT:
         raise Fault(f"{op} has m, n, k = {m}, {n}, {k}, but each must be at most {MAX_EXTENT}")
-    work, starts = CubeWork(m, n, k, left.dtype), (start,) if start else ()
-    if scales:
-        for scale in scales:
-            check_dtype(f"a scale of {op}", scale.dtype, [FP8E8M0])
-        return Instruction(op, Pipe.CUBE, work, Flow.MIXES, _scaled_product, (left, right, *scales, *starts), (result,))
-    compute = _integer_product if accumulator is INT32 else partial(_float_product, left.dtype)
-    return Instruction(op, Pipe.CUBE, work, Flow.CONTRACTS, compute, (left, right, *starts), (result,))
+    product = _integer_product if accumulator is INT32 else partial(_float_product, left.dtype)
+    flow, compute = (Flow.MIXES, _scaled_product) if scales else (Flow.CONTRACTS, product)
+    work = CubeWork(m, n, k, left.dtype, is_scaled=bool(scales))
+    return Instruction(op, Pipe.CUBE, work, flow, compute, reads, writes, unit_flag=unit_flag)
+
+
+def scale_address(address: int) -> int:
+    """Where the MX scales lie of an operand at `address`."""
+    return address >> 4
+
+
+def _scales(
+    op: str, left: Matrix, right: Matrix, scales: tuple[Matrix, Matrix], m: int, n: int, k: int
+) -> tuple[Region, Region]:
+    for scale, data, space in zip(scales, (left, right), (Space.L0A_MX, Space.L0B_MX), strict=True):
+        check_space(f"a scale of {op}", scale, space)
+        check_dtype(f"a scale of {op}", scale.dtype, [FP8E8M0])
+        if scale.address != scale_address(data.address):
+            place = f"{scale_address(data.address):#x}, its address >> 4"
+            raise Fault(f"{op} finds the scales of {data} at {place}, but is given {scale}")
+    groups = ceil_div(k, MX_GROUP)
+    return scales[0].packed(op, (m, groups)), scales[1].packed(op, (groups, n))
+
+
+def _start(op: str, start: Matrix, m: int, n: int) -> Region:
+    check_space(f"the bias or accumulator of {op}", start, Space.BIAS_TABLE, Space.L0C)
+    return start.packed(op, (m, n)) if start.buffer.space is Space.L0C else start.region((1, n))
 
 
 def _float_product(dtype: DType, left: np.ndarray, right: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:

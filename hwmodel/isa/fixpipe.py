@@ -3,57 +3,154 @@
 The parameter word and the arithmetic are those of the Ascend C manual's pages on Fixpipe's quantisation.
 """
 
+from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
 
 import numpy as np
 
 from hwmodel.base.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, INT8, INT32, DType, Rounding, convert
+from hwmodel.base.findings import Fault
+from hwmodel.base.layout import round_up
 from hwmodel.isa.control import AT_ENTRY, Saturation, saturating
-from hwmodel.isa.instruction import CopyWork, Flow, Instruction, Pipe, check_dtype, unchanged
-from hwmodel.isa.memory import Region
+from hwmodel.isa.instruction import CopyWork, Flow, Instruction, Pipe, UnitFlag, check_dtype, unchanged
+from hwmodel.isa.matrices import Shape, check_space
+from hwmodel.isa.memory import Buffer, Region, Space, check_aligned
+from hwmodel.isa.microcode import BLOCK_BYTES
 
-PLAIN_RESULTS = {FP32: (FP32, FP16, BF16), INT32: (INT32,)}
-SCALED_RESULTS = {FP32: (INT8, FP8E4M3FN, HF8, FP16, FP32), INT32: (INT8, FP16)}
-
+ACCUMULATORS = (FP32, INT32)
 SIGNED_RESULT = 1 << 46
 _SCALE_MASK = 0xFFFFE000  # an fp32 with 10 mantissa bits
 _OFFSET_SHIFT = 37  # of a signed 9-bit integer
+
+
+class Scaling(Enum):
+    NONE = auto()
+    WHOLE = auto()  # one word for the matrix
+    BY_COLUMN = auto()  # a row of words in the Fixpipe buffer
+
+
+class QuantMode(Enum):
+    """The members of the hardware's QuantMode_t that are modelled. NoQuant keeps either type of accumulator."""
+
+    NoQuant = None, None, Scaling.NONE
+    F322F16 = FP32, FP16, Scaling.NONE
+    F322BF16 = FP32, BF16, Scaling.NONE
+    QF322B8_PRE = FP32, INT8, Scaling.WHOLE
+    QF322FP8_PRE = FP32, FP8E4M3FN, Scaling.WHOLE
+    QF322HIF8_PRE = FP32, HF8, Scaling.WHOLE
+    QF322F16_PRE = FP32, FP16, Scaling.WHOLE
+    QF322F32_PRE = FP32, FP32, Scaling.WHOLE
+    REQ8 = INT32, INT8, Scaling.WHOLE
+    DEQF16 = INT32, FP16, Scaling.WHOLE
+    VQF322B8_PRE = FP32, INT8, Scaling.BY_COLUMN
+    VQF322FP8_PRE = FP32, FP8E4M3FN, Scaling.BY_COLUMN
+    VQF322HIF8_PRE = FP32, HF8, Scaling.BY_COLUMN
+    VQF322F16_PRE = FP32, FP16, Scaling.BY_COLUMN
+    VQF322F32_PRE = FP32, FP32, Scaling.BY_COLUMN
+    VREQ8 = INT32, INT8, Scaling.BY_COLUMN
+    VDEQF16 = INT32, FP16, Scaling.BY_COLUMN
+
+    def __init__(self, source: DType | None, result: DType | None, scaling: Scaling) -> None:
+        self.source = source
+        self.result = result
+        self.scaling = scaling
+
+    def takes(self, accumulator: DType) -> bool:
+        return self.source in (accumulator, None)
+
+
+class Split(Enum):
+    """How a matrix is cut between the two vector cores: the axis, and what its length must be a multiple of."""
+
+    M = 0, 2
+    N = 1, 32
+
+    def __init__(self, axis: int, step: int) -> None:
+        self.axis = axis
+        self.step = step
+
+    def rounded(self, shape: Shape) -> Shape:
+        return (shape[0], round_up(shape[1], self.step)) if self.axis else (round_up(shape[0], self.step), shape[1])
+
+    def half(self, shape: Shape) -> Shape:
+        return (shape[0], shape[1] // 2) if self.axis else (shape[0] // 2, shape[1])
 
 
 def drain(
     op: str,
     destination: Region,
     source: Region,
-    relu: bool,
-    parameters: int | Region | None,
+    mode: QuantMode = QuantMode.NoQuant,
+    parameters: int | Region | None = None,
+    relu: bool = False,
+    unit_flag: UnitFlag | None = None,
     saturation: Saturation = AT_ENTRY,
 ) -> Instruction:
-    """`parameters` is one quantisation word for the whole matrix, or a row with one for each column."""
-    results = PLAIN_RESULTS if parameters is None else SCALED_RESULTS
-    check_dtype("an accumulator", source.dtype, results)
-    how = "without" if parameters is None else "with"
-    check_dtype(f"the destination of a {op} of {source.dtype} {how} a scale", destination.dtype, results[source.dtype])
+    """From L0C to GM, L1 or UB. `parameters` is the word, or the row of words, by which `mode` scales."""
+    _check_path(op, destination, source, source.shape, Space.GM, Space.L1, Space.UB)
+    if mode.source:
+        check_dtype(f"the accumulator of {op} in {mode.name}", source.dtype, [mode.source])
+    check_dtype(f"the destination of {op} in {mode.name}", destination.dtype, [mode.result or source.dtype])
     reads: tuple[Region, ...] = (source,)
-    compute = _relu if relu else unchanged
     quantise = partial(_quantise, destination.dtype, relu, saturation.floats is not False)
-    if isinstance(parameters, Region):
-        reads, compute = (source, parameters), quantise
-    elif parameters is not None:
-        compute = partial(quantise, words=np.array([parameters], np.uint64))
-    if saturation.floats and destination.dtype.is_float and (parameters is not None or destination.dtype is not FP32):
+    compute: Callable[..., np.ndarray]
+    match mode.scaling, parameters:
+        case Scaling.NONE, None:
+            compute = _relu if relu else unchanged
+        case Scaling.WHOLE, int(word):
+            compute = partial(quantise, words=np.array([word], np.uint64))
+        case Scaling.BY_COLUMN, Region() as words:
+            reads, compute = (source, words), quantise
+        case _:
+            raise Fault(f"{op} in {mode.name} takes {_PARAMETERS[mode.scaling]}")
+    if saturation.floats and destination.dtype.is_float and mode is not QuantMode.NoQuant:
         compute = saturating(compute, destination.dtype, saturation.keeps_nan)
-    return Instruction(op, Pipe.FIXP, CopyWork(source, destination), Flow.LANEWISE, compute, reads, (destination,))
+    work = CopyWork(source, destination)
+    return Instruction(op, Pipe.FIXP, work, Flow.LANEWISE, compute, reads, (destination,), unit_flag=unit_flag)
 
 
-def drain_to_both(op: str, halves: tuple[Region, Region], source: Region, axis: int, relu: bool) -> Instruction:
-    """Cut `source` in two along `axis`. The halves travel at once, so the time is that of one."""
-    check_dtype("an accumulator", source.dtype, PLAIN_RESULTS)
-    check_dtype(f"the destination of a dual-mode {op}, which cannot convert,", halves[0].dtype, [source.dtype])
-    work = CopyWork(source, halves[0])
+def drain_to_both(
+    op: str,
+    first: Region,
+    second_ub: Buffer,
+    source: Region,
+    split: Split,
+    relu: bool = False,
+    unit_flag: UnitFlag | None = None,
+) -> Instruction:
+    """One half of `source` goes to `first`, and the other to the same place in the second vector core's UB.
+
+    The halves travel at once, so the time is that of one.
+    """
+    if split.rounded(source.shape) != source.shape:
+        raise Fault(f"{op} splits {split.name} = {source.shape[split.axis]}, but it must be a multiple of {split.step}")
+    _check_path(op, first, source, split.half(source.shape), Space.UB)
+    check_dtype(f"the destination of a dual-mode {op}, which cannot convert,", first.dtype, [source.dtype])
+    work, halves = CopyWork(source, first), (first, first.moved_to(second_ub))
+    reads: tuple[Region, ...]
     if relu:
-        compute = partial(_halve_unless_negative, axis)
-        return Instruction(op, Pipe.FIXP, work, Flow.SELECTS, compute, (source, source), halves, on_codes=True)
-    return Instruction(op, Pipe.FIXP, work, Flow.MOVES, partial(_halve, axis), (source,), halves, on_codes=True)
+        flow, compute, reads = Flow.SELECTS, partial(_halve_unless_negative, split.axis), (source, source)
+    else:
+        flow, compute, reads = Flow.MOVES, partial(_halve, split.axis), (source,)
+    return Instruction(op, Pipe.FIXP, work, flow, compute, reads, halves, on_codes=True, unit_flag=unit_flag)
+
+
+_PARAMETERS = {
+    Scaling.NONE: "no quantisation word",
+    Scaling.WHOLE: "one quantisation word",
+    Scaling.BY_COLUMN: "a row of quantisation words",
+}
+
+
+def _check_path(op: str, destination: Region, source: Region, shape: Shape, *spaces: Space) -> None:
+    check_space(f"the source of {op}", source, Space.L0C)
+    check_space(f"the destination of {op}", destination, *spaces)
+    check_dtype("an accumulator", source.dtype, ACCUMULATORS)
+    if destination.buffer.on_chip:
+        check_aligned(f"the destination of {op}", destination.address, BLOCK_BYTES)
+    if destination.shape != shape:
+        raise Fault(f"{op} writes {list(shape)} elements, but its destination has {list(destination.shape)}")
 
 
 def _halve(axis: int, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

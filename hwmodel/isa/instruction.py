@@ -34,9 +34,20 @@ class Flow(Enum):
     MIXES = auto()  # every element depends on all inputs
 
 
+class Overflow(Enum):
+    """Where the result of a tile operation can leave its type's range, which is where CTRL has a say."""
+
+    NOWHERE = auto()
+    IN_ONE_STEP = auto()
+    IN_SEVERAL_STEPS = auto()
+    IN_THE_CAST = auto()  # the operation is one conversion
+    IN_AN_INNER_CAST = auto()  # to an integer, among other steps
+
+
 class CopyWork(NamedTuple):
     source: Region
     destination: Region
+    nd_to_nz: bool = False  # a load into L1 that cuts lines into fractals
 
 
 class CubeWork(NamedTuple):
@@ -44,6 +55,7 @@ class CubeWork(NamedTuple):
     n: int
     k: int
     dtype: DType
+    is_scaled: bool = False  # by MX scales
 
 
 class VectorWork(NamedTuple):
@@ -95,6 +107,7 @@ class Instruction:
     on_codes: bool = False
     unit_flag: UnitFlag | None = None
     atomic: bool = False  # it adds to GM: the destination is both read and written, indivisibly
+    overflow: Overflow = Overflow.NOWHERE
     breaches: Sequence[Breach] = ()  # that `execute` has met
 
     def execute(self) -> None:
@@ -113,7 +126,9 @@ class Instruction:
             reads, writes = (*reads[:-1], region) if self.atomic else reads, (region,)
         else:
             reads = (region,)
-        work, rest = CopyWork(reads[0], writes[0]), (self.scratch, self.on_codes, self.unit_flag, self.atomic)
+        assert type(self.work) is CopyWork
+        work = CopyWork(reads[0], writes[0], self.work.nd_to_nz)
+        rest = self.scratch, self.on_codes, self.unit_flag, self.atomic
         return Instruction(self.op, self.pipe, work, self.flow, self.compute, reads, writes, *rest)
 
     def results(self, inputs: list[np.ndarray]) -> Sequence[np.ndarray]:

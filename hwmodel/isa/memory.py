@@ -92,6 +92,10 @@ class _Axis(NamedTuple):
     @classmethod
     def of(cls, mode: Layout, start: int, length: int) -> "_Axis":
         inner, strides = leaves(mode.shape)[0], leaves(mode.stride)
+        if len(strides) > 2:
+            raise Fault(f"an axis of {mode.shape}:{mode.stride} is not modelled: it may be nested two levels deep")
+        if min(strides) < 0:
+            raise Fault(f"a negative stride, here {min(strides)}, is not modelled")
         if len(strides) == 1 or strides[1] == inner * strides[0]:
             return cls(start * strides[0], 1, 0, length, strides[0], 0, length)
         group, skip = divmod(start, inner)
@@ -143,6 +147,7 @@ class Pattern:
             item * stride for axis in (rows, cols) for stride in (axis.group_stride, axis.inner_stride)
         )
         self.cover = (rows.groups * rows.inner, cols.groups * cols.inner)
+        self.is_cut = rows.groups * cols.groups > 1  # into several groups along an axis
         self.is_matrix = self.view_shape == (1, shape[0], 1, shape[1])
         self.array_layout = (shape, strides[1::2]) if self.is_matrix else (self.view_shape, strides)
         self.window = tuple(slice(axis.skip, axis.skip + axis.length) for axis in (rows, cols))
@@ -224,6 +229,10 @@ class Region(Extent):
             cover[pattern.window] = codes
             codes = cover
         view[...] = codes.reshape(view.shape)
+
+    def moved_to(self, buffer: Buffer) -> "Region":
+        """The same elements of another buffer."""
+        return Region(buffer, self.address, self.dtype, self.pattern)
 
     def within(self, marks: np.ndarray) -> "Region":
         """The same elements of an array that has a byte for each of the buffer's."""

@@ -8,36 +8,30 @@ import numpy as np
 from hwmodel.base.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, DType, convert
 from hwmodel.base.findings import Fault
 from hwmodel.isa.control import AT_ENTRY, Bit, Control, Saturation, not_modelled, saturating
-from hwmodel.isa.instruction import CopyWork, CubeWork, Flow, Instruction, SimtWork, VectorWork
+from hwmodel.isa.instruction import CopyWork, CubeWork, Flow, Instruction, Overflow, SimtWork
 from hwmodel.isa.memory import Region
 from hwmodel.isa.vector.conversions import can_choose_saturation
-
-# The machine instructions that saturate.
-_ON_INTEGERS = frozenset({"vadd", "vadds", "vsub", "vmul", "vmuls", "vcadd"})
-_ON_FLOATS = _ON_INTEGERS | {
-    *("vdiv", "vaxpy", "vabs", "vrelu", "vexp", "vln", "vsqrt"),
-    *("vmax", "vmaxs", "vcmax", "vmin", "vmins", "vcmin"),
-}
-_COUNTING = ("chistv2", "vcmp")  # the sums beside these are of a histogram's bins, or of an extreme's index
 
 
 def steered(instruction: Instruction, control: Control) -> Instruction:
     work = instruction.work
     if isinstance(work, CubeWork):
-        return _product(instruction, control)
+        return _product(instruction, work, control)
     if isinstance(work, CopyWork) and not work.destination.buffer.on_chip:
         return _store(instruction, control)
     if isinstance(work, SimtWork) and (control.saturation.floats or control.saturation.integers):
         raise Fault("SIMT threads are not modelled while CTRL makes arithmetic saturate: turn that off around them")
-    if not instruction.reads or (control.saturation == AT_ENTRY and control[Bit.FLOATS_OVERFLOW]):
+    if not _can_overflow(instruction):
         return instruction
-    return _cast(instruction, control) if _is_cast(instruction) else _arithmetic(instruction, control.saturation)
+    if instruction.overflow is Overflow.IN_THE_CAST:
+        return _cast(instruction, control)
+    return _arithmetic(instruction, control.saturation)
 
 
-def _product(instruction: Instruction, control: Control) -> Instruction:
+def _product(instruction: Instruction, work: CubeWork, control: Control) -> Instruction:
     (left, right, *rest), (result,) = instruction.reads, instruction.writes
     if control[Bit.FP8_AS_HF8] and left.dtype is right.dtype is FP8E4M3FN:
-        if instruction.flow is not Flow.CONTRACTS:
+        if work.is_scaled:
             raise Fault(f"{instruction.op} is not modelled while CTRL[{Bit.FP8_AS_HF8}] is 1: HF8 has no MX scales")
         operands = (Region(each.buffer, each.address, HF8, each.pattern) for each in (left, right))
         instruction = replace(instruction, reads=(*operands, *rest))
@@ -71,15 +65,10 @@ def _met(store: Instruction, dtype: DType, meet: np.ufunc, *operands: np.ndarray
     return meet(present, dtype.decode(codes))
 
 
-def _steps(instruction: Instruction) -> set[tuple[str, str]]:
-    assert isinstance(instruction.work, VectorWork)
-    return {(op.name, op.dtype) for op in instruction.work.code.ops}
-
-
-def _is_cast(instruction: Instruction) -> bool:
-    if not (isinstance(instruction.work, VectorWork) and instruction.on_codes and len(instruction.reads) == 1):
+def _can_overflow(instruction: Instruction) -> bool:
+    if instruction.overflow is Overflow.NOWHERE:
         return False
-    return ("vcvt", f"{instruction.reads[0].dtype.short}>{instruction.writes[0].dtype.short}") in _steps(instruction)
+    return bool(instruction.reads[0].pattern.size and instruction.writes[0].pattern.size)
 
 
 def _cast(instruction: Instruction, control: Control) -> Instruction:
@@ -99,7 +88,7 @@ def _cast(instruction: Instruction, control: Control) -> Instruction:
 
 def overruled_bit(instruction: Instruction, saturation: Saturation) -> Bit | None:
     """The bit of CTRL that asks of a tile's cast what it does not do."""
-    if saturation == AT_ENTRY or not _is_cast(instruction):
+    if saturation == AT_ENTRY or instruction.overflow is not Overflow.IN_THE_CAST or not _can_overflow(instruction):
         return None
     source, target = instruction.reads[0].dtype, instruction.writes[0].dtype
     bit, asked = (Bit.FLOATS_OVERFLOW, saturation.floats) if target.is_float else (Bit.CASTS_WRAP, saturation.casts)
@@ -111,19 +100,14 @@ def overruled_bit(instruction: Instruction, saturation: Saturation) -> Bit | Non
 
 
 def _arithmetic(instruction: Instruction, saturation: Saturation) -> Instruction:
-    if instruction.on_codes or not isinstance(instruction.work, VectorWork):
+    dtype = instruction.reads[0].dtype
+    if instruction.overflow is Overflow.IN_AN_INNER_CAST:
+        if saturation.casts is False:
+            fix = "let casts saturate around it"
+            raise Fault(f"{instruction.op} is not modelled while CTRL[{Bit.CASTS_WRAP}] is 1: {fix}")
         return instruction
-    dtype, steps = instruction.reads[0].dtype, _steps(instruction)
-    if (
-        saturation.casts is False
-        and any(name == "vcvt" for name, _ in steps)
-        and not instruction.writes[0].dtype.is_float
-    ):
-        raise Fault(f"{instruction.op} is not modelled while CTRL[{Bit.CASTS_WRAP}] is 1: let casts saturate around it")
-    names = {name for name, of in steps if of == dtype.short} & (_ON_FLOATS if dtype.is_float else _ON_INTEGERS)
-    only_counts = not dtype.is_float and any(name in _COUNTING for name, _ in steps)
-    if only_counts or not (names and saturation.covers(dtype)):
+    if not saturation.covers(dtype):
         return instruction
-    if len(names) > 1 or len(instruction.reads) > 2 or instruction.flow is Flow.REDUCES or dtype.bits > 32:
+    if instruction.overflow is Overflow.IN_SEVERAL_STEPS or dtype.bits > 32:
         raise not_modelled(instruction.op, dtype)
     return replace(instruction, compute=saturating(instruction.compute, dtype))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hwmodel.base.layout import FRACTAL_ROWS, ceil_div, round_up
 from hwmodel.chip.schema import Chip
 from hwmodel.isa.instruction import CopyWork, CubeWork, SimtWork, VectorWork, Work
-from hwmodel.isa.memory import Pattern, Region, Space
+from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.timing.memory import MemorySystem
@@ -56,9 +56,9 @@ class Costs:
     def of(self, work: Work, start: int, follows: bool) -> Cost:
         """`follows` says that the work starts right behind other work on its pipe."""
         if isinstance(work, CopyWork):
-            source, destination = work
+            source, destination, nd_to_nz = work
             if source.buffer.space is _GM or destination.buffer.space is _GM:
-                return self._copy_with_gm(source, destination, start)
+                return self._copy_with_gm(source, destination, nd_to_nz, start)
             return self._copy_on_chip(source, destination, start)
         if isinstance(work, CubeWork):
             return self._matmul(work)
@@ -77,14 +77,14 @@ class Costs:
             cycles *= self._chip.l1.conflict
         return Cost(max(path.issue, math.ceil(cycles)), path.latency if size else 0, size, 0, name)
 
-    def _copy_with_gm(self, source: Region, destination: Region, start: int) -> Cost:
+    def _copy_with_gm(self, source: Region, destination: Region, nd_to_nz: bool, start: int) -> Cost:
         chip, (path, name) = self._chip, self._paths[source.buffer.space, destination.buffer.space]
         size, loads = _size(source, destination), source.buffer.space is _GM
         if not size:
             return Cost(path.issue, detail=name)
         service = self.memory.load(source) if loads else self.memory.store(destination)
         rate, to_l1 = path.rate, destination.buffer.space is _L1
-        if to_l1 and _has_fractals(destination.pattern) and not _has_fractals(source.pattern):
+        if nd_to_nz and destination.pattern.is_cut:  # lines that stay whole travel as plain bursts
             rate = min(rate, chip.l1.nd_to_nz_rate)
         hold = math.ceil(max(path.issue, service.moved / rate, service.missed_rows * chip.gm.row_interval))
         latency = path.latency + (chip.gm.latency if service.gm_read else 0)
@@ -95,7 +95,7 @@ class Costs:
         return Cost(hold, latency, size, 0, name, service.gm_read, service.gm_written, service.awaits)
 
     def _matmul(self, work: CubeWork) -> Cost:
-        m, n, k, dtype = work
+        m, n, k, dtype, _ = work
         padded = round_up(m, FRACTAL_ROWS) * round_up(n, FRACTAL_ROWS) * round_up(k, BLOCK_BYTES * 8 // dtype.bits)
         cube = self._chip.cube
         return Cost(max(1, ceil_div(padded, cube.macs[dtype.short])), cube.latency, ops=m * n * k, detail=dtype.short)
@@ -108,7 +108,3 @@ def path_key(source: Space, destination: Space) -> str:
 def _size(source: Region, destination: Region) -> int:
     """Fixpipe's rate counts what it writes; the other pipes' count what they read."""
     return (destination if source.buffer.space is _L0C else source).pattern.size
-
-
-def _has_fractals(pattern: Pattern) -> bool:
-    return pattern.view_shape[0] * pattern.view_shape[2] > 1

@@ -27,7 +27,7 @@ from hwmodel.base.dtypes import (
     round_to_integer,
 )
 from hwmodel.base.findings import Fault
-from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype
+from hwmodel.isa.instruction import Flow, Instruction, Overflow, Pipe, check_dtype
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import MicroOp
 from hwmodel.isa.tile.loops import sweep
@@ -57,7 +57,10 @@ def cast(op: str, result: Region, source: Region, rounding: Rounding | None) -> 
     """Without a `rounding`, a float truncates to an integer and all else rounds to nearest even."""
     compute, body = _conversion(op, source.dtype, result.dtype, rounding)
     work = sweep(result, (source,), body)
-    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, compute, (source,), (result,), on_codes=True)
+    overflow = Overflow.NOWHERE if source.dtype is result.dtype else Overflow.IN_THE_CAST
+    return Instruction(
+        op, Pipe.VECTOR, work, Flow.LANEWISE, compute, (source,), (result,), on_codes=True, overflow=overflow
+    )
 
 
 @cache
@@ -121,7 +124,9 @@ def quantise(op: str, result: Region, source: Region, scale: Region, *offset: Re
 
     reads = (source, scale, *offset)
     work = sweep(result, reads, _QUANTISE[target])
-    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, compute, reads, (result,))
+    return Instruction(
+        op, Pipe.VECTOR, work, Flow.LANEWISE, compute, reads, (result,), overflow=Overflow.IN_AN_INNER_CAST
+    )
 
 
 def dequantise(op: str, result: Region, source: Region, scale: Region, offset: Region) -> Instruction:

@@ -7,7 +7,8 @@ import numpy as np
 
 from hwmodel.base.dtypes import FP16, INT16, INT32, UINT16, UINT32, DType
 from hwmodel.isa.arithmetic import AXPY, scalar_codes
-from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype, unchanged
+from hwmodel.isa.control import can_saturate
+from hwmodel.isa.instruction import Flow, Instruction, Overflow, Pipe, check_dtype, unchanged
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import MicroOp
 from hwmodel.isa.tile.formulas import HALF_OR_SINGLE, Formula
@@ -36,18 +37,25 @@ def elementwise(
         codes = scalar_codes(scalar, dtype)
         last = codes if formula.on_codes else dtype.decode(codes)
         compute = lambda *tiles: formula.function(dtype, *tiles, last)  # noqa: E731
-    work = sweep(result, reads, *_code(formula, dtype, len(reads), scalar is not None))
-    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, compute, reads, (result,), on_codes=formula.on_codes)
+    body, setup, overflow = _code(formula, dtype, len(reads), scalar is not None)
+    work, on_codes = sweep(result, reads, body, setup), formula.on_codes
+    return Instruction(
+        op, Pipe.VECTOR, work, Flow.LANEWISE, compute, reads, (result,), on_codes=on_codes, overflow=overflow
+    )
 
 
 @cache
-def _code(formula: Formula, dtype: DType, tiles: int, scalar: bool) -> tuple[tuple[MicroOp, ...], tuple[MicroOp, ...]]:
-    """The loop's body, and its setup."""
+def _code(
+    formula: Formula, dtype: DType, tiles: int, scalar: bool
+) -> tuple[tuple[MicroOp, ...], tuple[MicroOp, ...], Overflow]:
+    """The loop's body, its setup, and where it can overflow."""
     first, *rest = (formula.with_scalar if scalar and formula.with_scalar else formula.instructions).split()
     setup = (MicroOp("vbr", dtype.short, ("vs",)),) if scalar and not formula.with_scalar else ()
     operands = [f"v{i}" for i in range(tiles)] + ["vs"] * len(setup)
     later = [MicroOp(name, dtype.short, ("v",), ("v", operands[-1], "p")) for name in rest]
-    return (MicroOp(first, dtype.short, ("v",), (*operands[:2], "p")), *later), setup
+    steps = 0 if formula.on_codes else sum(can_saturate(name, dtype) for name in (first, *rest))
+    overflow = {0: Overflow.NOWHERE, 1: Overflow.IN_ONE_STEP}.get(steps, Overflow.IN_SEVERAL_STEPS)
+    return (MicroOp(first, dtype.short, ("v",), (*operands[:2], "p")), *later), setup, overflow
 
 
 def with_blocks(op: str, formula: Formula, result: Region, source: Region, blocks: Region) -> Instruction:
@@ -67,7 +75,17 @@ def scale_and_add(op: str, result: Region, source: Region, scalar: object) -> In
     widen = () if source.dtype is dtype else (MicroOp("vcvt", "f16>f32", ("v0",), ("v0", "p")),)
     reads = (source, result)
     work = sweep(result, reads, (*widen, MicroOp(AXPY.instruction, dtype.short, ("v",), ("v1", "v0", "p"))))
-    return Instruction(op, Pipe.VECTOR, work, Flow.LANEWISE, lambda x, y: AXPY.function(y, x, factor), reads, (result,))
+    overflow = Overflow.NOWHERE if widen else Overflow.IN_ONE_STEP
+    return Instruction(
+        op,
+        Pipe.VECTOR,
+        work,
+        Flow.LANEWISE,
+        lambda x, y: AXPY.function(y, x, factor),
+        reads,
+        (result,),
+        overflow=overflow,
+    )
 
 
 def fill(op: str, result: Region, scalar: object) -> Instruction:

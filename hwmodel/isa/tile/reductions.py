@@ -9,7 +9,8 @@ import numpy as np
 from hwmodel.base.dtypes import BF16, FP16, FP32, INT16, INT32, INT64, UINT32, UINT64, DType
 from hwmodel.base.layout import round_up
 from hwmodel.isa.arithmetic import NUMBERS
-from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype
+from hwmodel.isa.control import can_saturate
+from hwmodel.isa.instruction import Flow, Instruction, Overflow, Pipe, check_dtype
 from hwmodel.isa.memory import Region
 from hwmodel.isa.microcode import MicroOp
 from hwmodel.isa.tile.formulas import HALF_OR_SINGLE, UP_TO_32_BITS, sized
@@ -31,7 +32,9 @@ def reduce(op: str, reduction: Reduction, result: Region, source: Region, scratc
     check_dtype(f"the result of {op}", result.dtype, (INT32, UINT32) if reduction.finds_index else (dtype,))
     work = (_along_rows if reduction.axis else _down_columns)(reduction, place(result), place(source))
     compute = partial(reduction.function if source.pattern.size else _nothing, dtype)
-    return Instruction(op, Pipe.VECTOR, work, Flow.REDUCES, compute, (source,), (result,), scratch)
+    joins = reduction.axis or source.shape[0] > 1
+    overflow = Overflow.IN_SEVERAL_STEPS if joins and can_saturate(reduction.combine, dtype) else Overflow.NOWHERE
+    return Instruction(op, Pipe.VECTOR, work, Flow.REDUCES, compute, (source,), (result,), scratch, overflow=overflow)
 
 
 def _nothing(dtype: DType, values: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 
 from hwmodel.base.dtypes import UINT8, UINT16, UINT32, DType
 from hwmodel.base.layout import ceil_div, round_up
-from hwmodel.isa.instruction import Flow, Instruction, Pipe, check_dtype
+from hwmodel.isa.instruction import Flow, Instruction, Overflow, Pipe, check_dtype
 from hwmodel.isa.memory import POISON, Region
 from hwmodel.isa.microcode import REGISTER_BYTES, MicroOp
 from hwmodel.isa.tile.elementwise import check_alike
@@ -116,7 +116,8 @@ def histogram(op: str, result: Region, source: Region, prefix: Region | None) ->
         return np.bincount(bins.ravel(), minlength=rows * BINS).reshape(rows, BINS).cumsum(1)
 
     work = _counting(place(result), place(source), prefix is not None)
-    return Instruction(op, Pipe.VECTOR, work, Flow.MIXES, compute, (source, prefix) if prefix else (source,), (result,))
+    reads = (source, prefix) if prefix else (source,)
+    return Instruction(op, Pipe.VECTOR, work, Flow.MIXES, compute, reads, (result,), overflow=Overflow.IN_AN_INNER_CAST)
 
 
 @lowering

@@ -25,7 +25,8 @@ from hwmodel.base.dtypes import (
 from hwmodel.base.layout import FRACTAL_ROWS, Format, round_up
 from hwmodel.frontends.pypto.running.context import not_portable
 from hwmodel.frontends.pypto.types.tensors import Axes, Tensor
-from hwmodel.frontends.pypto.types.tiles import SCALE_FORMATS, Tile, TilePad, TileType
+from hwmodel.frontends.pypto.types.tiles import Tile, TilePad, TileType
+from hwmodel.isa.matrices import SCALE_FORMATS
 from hwmodel.isa.memory import Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 
@@ -54,7 +55,7 @@ def check_tile_type(kind: TileType) -> None:
     elif kind.layout in (Format.ND, Format.DN):
         steps = (1, per_block) if kind.line_axis else (per_block, 1)
     elif kind.layout in SCALE_FORMATS:
-        steps = (1, kind.fractal_shape[1])
+        steps = (1, kind.form.fractal_shape[1])
     else:
         c0 = per_block if kind.fractal == FRACTAL_ROWS * BLOCK_BYTES else FRACTAL_ROWS
         down, across = (FRACTAL_ROWS, c0) if kind.line_axis else (c0, FRACTAL_ROWS)

@@ -8,14 +8,13 @@ import numpy as np
 
 from hwmodel.base.dtypes import FP8E8M0, DType
 from hwmodel.base.findings import Fault, SyntaxFault
-from hwmodel.base.layout import FRACTAL_ROWS, Format, Layout, ceil_div, matrix_layout, round_up
+from hwmodel.base.layout import Format, Layout, ceil_div
 from hwmodel.frontends.pypto.running.context import current, expect, integer, integers, warn
 from hwmodel.frontends.pypto.types.annotations import TensorType
 from hwmodel.frontends.pypto.types.elements import read_scalar, write_scalar
 from hwmodel.isa.arithmetic import scalar_codes
-from hwmodel.isa.memory import Buffer, Region, Space, pattern
-
-Shape = tuple[int, int]
+from hwmodel.isa.matrices import CORNER, FORMATS, PLAIN_FORMATS, SCALE_FORMATS, Form, Matrix, Shape, fractal_bytes
+from hwmodel.isa.memory import Buffer, Region, Space
 
 
 class MemorySpace(Enum):
@@ -38,20 +37,6 @@ class TilePad(IntEnum):
     min = 3
 
 
-# The first is the default.
-_FORMATS = {
-    Space.UB: (Format.ND, Format.DN, Format.NZ, Format.ZN),
-    Space.L1: (Format.NZ, Format.ZN, Format.ND, Format.ZZ, Format.NN),
-    Space.L0A: (Format.NZ,),
-    Space.L0B: (Format.ZN,),
-    Space.L0C: (Format.NZ,),
-    Space.BIAS_TABLE: (Format.ND,),
-    Space.FIXPIPE: (Format.ND,),
-    Space.L0A_MX: (Format.ZZ,),
-    Space.L0B_MX: (Format.NN,),
-}
-SCALE_FORMATS = (Format.ZZ, Format.NN)
-_BY_COLUMNS = (Format.DN, Format.ZN, Format.NN)
 _ROW_PLUS_ONE = 2  # compact=2: a spare line in each column of fractals spreads the columns over UB's banks
 _KEPT_REGIONS = 256
 
@@ -81,20 +66,21 @@ class TileType:
         self.dtype = expect("a tile's dtype", dtype, DType)
         self.target_memory = expect("a tile's target_memory", target_memory, MemorySpace)
         self.space: Space = target_memory.value
-        if self.space not in _FORMATS:
+        if self.space is Space.GM:
             raise Fault(f"a tile cannot live in {target_memory}")
         valid = pair("a tile's valid_shape", (-1, -1) if valid_shape is None else valid_shape, low=-1)
         self.valid_shape = (rows if valid[0] < 0 else valid[0], cols if valid[1] < 0 else valid[1])
         self.has_fixed_valid_shape = valid != (-1, -1)
         self.fixed_rows = 0 < valid[0] < rows
-        formats = _FORMATS[self.space]
+        formats = FORMATS[self.space]
         column = self.space is Space.UB and cols == 1 and rows > 1
         self.layout = (Format.DN if column else formats[0]) if layout is None else layout
         if self.layout not in formats:
             raise Fault(f"the layout of a tile in {target_memory.name} is {layout}, but must be {' or '.join(formats)}")
         if self.layout in SCALE_FORMATS and dtype is not FP8E8M0:
             raise Fault(f"the {self.layout} layout holds MX scales, so the dtype must be {FP8E8M0}, but is {dtype}")
-        fractals = (32,) if self.layout in SCALE_FORMATS else (1024, 512) if self.space is Space.L0C else (512, 1024)
+        usual = fractal_bytes(self.space, self.layout)
+        fractals = (usual,) if self.layout in SCALE_FORMATS else tuple(dict.fromkeys((usual, 512, 1024)))
         if fractal not in (None, *fractals):
             raise Fault(f"fractal is {fractal}, but must be {' or '.join(map(str, fractals))} for this tile")
         self.fractal = fractal or fractals[0]
@@ -103,26 +89,19 @@ class TileType:
         if self.compact == _ROW_PLUS_ONE and self.space not in (Space.UB, Space.L1):
             raise Fault(f"compact=2 is for the Vec tile of an insert, and is not modelled in {target_memory.name}")
         self.size = ceil_div(rows * cols * dtype.bits, 8)
-        self.line_axis = int(self.layout not in _BY_COLUMNS)  # along which elements are adjacent
-        self.c0 = FRACTAL_ROWS if self.space is Space.L0C else self.fractal * 8 // FRACTAL_ROWS // dtype.bits
-        self.fractal_shape = (FRACTAL_ROWS, self.c0) if self.line_axis else (self.c0, FRACTAL_ROWS)
-        # Lines are rounded up to whole fractals, except in UB and in a single row of L1 such as a bias.
-        self._fractal_lines = 1 if self.space is Space.UB or (self.space is Space.L1 and rows == 1) else FRACTAL_ROWS
-        self._shrinks = self.compact and self.space is not Space.L1 and self.layout not in (Format.ND, Format.DN)
+        self.form = Form.of(self.space, self.layout, dtype, self.fractal)
+        if self.space is Space.L1 and rows == 1:  # a single row, such as a bias, is not rounded up to a fractal
+            self.form = self.form._replace(pitch_step=1)
+        self.line_axis = self.form.line_axis
+        self._shrinks = self.compact and self.space is not Space.L1 and self.layout not in PLAIN_FORMATS
 
     def span(self, valid_shape: Shape) -> Shape:
         """The matrix that the tile is laid out as: a compact one packs its fractals to the valid shape."""
         if not self._shrinks:
             return self.shape
-        rows, cols = self.whole_fractals(valid_shape)
+        rows, cols = self.form.whole_fractals(valid_shape)
         spare = self.compact == _ROW_PLUS_ONE
         return (rows + spare, cols) if self.line_axis else (rows, cols + spare)
-
-    def whole_fractals(self, shape: Shape) -> Shape:
-        return round_up(shape[0], self.fractal_shape[0]), round_up(shape[1], self.fractal_shape[1])
-
-    def layout_of(self, span: Shape) -> Layout:
-        return matrix_layout(self.layout, *span, self.c0, self._fractal_lines)
 
     def pad_codes(self) -> np.ndarray:
         dtype = self.dtype
@@ -130,7 +109,7 @@ class TileType:
         return scalar_codes({TilePad.max: highest, TilePad.min: lowest}.get(self.pad, 0), dtype)
 
 
-class Tile:
+class Tile(Matrix):
     """`tile + n` points n elements into it, `tile[i, j]` is one scalar, and `tile[a:b, c:d]` is a view."""
 
     # Only a SIMT function's parameters are annotated as pl.Tile[[rows, cols], dtype]; those are checked like tensors.
@@ -140,6 +119,7 @@ class Tile:
         self.type = type
         self.shape = type.shape
         self.dtype = type.dtype
+        self.form = type.form
         self.space = type.space
         self.valid_shape = type.valid_shape
         self.has_fixed_valid_shape = type.has_fixed_valid_shape
@@ -158,25 +138,42 @@ class Tile:
     def span(self) -> Shape:
         return self.type.span(self.valid_shape)
 
-    def region(self, shape: Shape | None = None, origin: Shape = (0, 0), span: Shape | None = None) -> Region:
+    def span_for(self, shape: Shape, origin: Shape = CORNER) -> Shape:
+        return self.span
+
+    def region(self, shape: Shape | None = None, origin: Shape = CORNER, span: Shape | None = None) -> Region:
         """A window of the tile as it is now, by default the valid one. `span` overrides the tile's own."""
         key = shape, origin, span = shape or self.valid_shape, origin, span or self.type.span(self.valid_shape)
         region = self._regions.get(key)
         if region is None:
             if len(self._regions) == _KEPT_REGIONS:
                 self._regions.clear()
-            region = self._regions[key] = self.region_as(self.type.layout_of(span), shape, origin)
+            region = self._regions[key] = self.region_as(self.form.layout_of(span), shape, origin)
         return region
 
-    def region_as(self, layout: Layout, shape: Shape, origin: Shape = (0, 0), dtype: DType | None = None) -> Region:
-        """A window of the tile's bytes, taken as another matrix."""
-        dtype = dtype or self.dtype
-        region = Region(self.buffer, self.address, dtype, pattern(layout, origin, shape, dtype.bits))
+    def region_as(self, layout: Layout, shape: Shape, origin: Shape = CORNER, dtype: DType | None = None) -> Region:
+        region = super().region_as(layout, shape, origin, dtype)
         # set_validshape has warned of a valid shape that is too large, and spare lines lie past the shape by design.
         fits = self.valid_shape[0] <= self.shape[0] and self.valid_shape[1] <= self.shape[1]
         if fits and self.type.compact != _ROW_PLUS_ONE:
             self.check_holds(region)
         return region
+
+    def packed(self, op: str, shape: Shape) -> Region:
+        self.check_packing(op, shape, shape)
+        return super().packed(op, shape)
+
+    def check_packing(self, op: str, shape: Shape, span: Shape) -> None:
+        """In L0 each instruction derives its own pitch, here `span`, and reads nonsense if the writer's differed."""
+        written = self.written_span
+        if written and (axis := self.form.misread_axis(written, span, shape)) is not None:
+            unit = ("rows", "columns")[axis]
+            warn(
+                "invalid-argument",
+                f"{op} reads {self} as packed to {span[axis]} {unit}, but it was written packed to {written[axis]}, so"
+                " the result is wrong: give the tiles of a tail compact=1 and the same valid shape",
+                "packing",
+            )
 
     def check_holds(self, region: Region) -> None:
         """Warn of an access that stays inside the buffer but not inside the tile."""
@@ -204,7 +201,7 @@ class Tile:
         """It keeps the tile's shape, and so its pitch. Its valid shape is what the slices leave of the tile's."""
         if current().recording:
             raise SyntaxFault("a tile cannot be sliced inside a vector function: write tile + offset")
-        if self.space is not Space.UB or self.type.layout not in (Format.ND, Format.DN):
+        if self.space is not Space.UB or self.type.layout not in PLAIN_FORMATS:
             raise SyntaxFault(f"only an ND or DN tile in Vec can be sliced, but this is {self} ({self.type.layout})")
         match index:
             case (slice(step=None) as rows, slice(step=None) as cols):

@@ -1,23 +1,24 @@
-"""What the operations on Acc tiles share: phases, packing, and Fixpipe's options."""
+"""What the operations on Acc tiles share: phases and Fixpipe's options."""
 
 import struct
 from enum import Enum, auto
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from hwmodel.base.dtypes import BF16, FP32, INT8, INT32, INT64, UINT8, DType
 from hwmodel.base.findings import Fault, SyntaxFault, TypeFault
-from hwmodel.base.layout import ceil_div
 from hwmodel.frontends.pypto.operations import vendor_limits
 from hwmodel.frontends.pypto.running.context import Issued, expect, issue, warn
 from hwmodel.frontends.pypto.running.control import control
 from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.scalars import NarrowFloat, TypedInteger
 from hwmodel.frontends.pypto.types.tensors import Tensor
-from hwmodel.frontends.pypto.types.tiles import Shape, Tile
+from hwmodel.frontends.pypto.types.tiles import Tile
 from hwmodel.isa import fixpipe
-from hwmodel.isa.instruction import Instruction, UnitFlag
+from hwmodel.isa.fixpipe import QuantMode, Scaling
+from hwmodel.isa.instruction import Instruction, UnitFlag, check_dtype
 from hwmodel.isa.memory import Region, Space
 
 # As the bits of an fp32, an integer of smaller magnitude would be a subnormal or a NaN.
@@ -43,25 +44,6 @@ class STPhase(Enum):
 @PL.export
 class ReluPreMode(Enum):
     NormalRelu = auto()
-
-
-def check_packing(op: str, tile: Tile, shape: Shape, span: Shape) -> None:
-    """L0 holds no pitch: each instruction derives its own, here `span`, and reads nonsense if the writer's differed."""
-    written = tile.written_span
-    if written is None or written == span:
-        return
-    lines = 1 - tile.type.line_axis
-    # ZZ and NN put the fractals of a line side by side, and so have their pitch along the other axis.
-    axis = 1 - lines if tile.space in (Space.L0A_MX, Space.L0B_MX) else lines
-    step, other_step = tile.type.fractal_shape[axis], tile.type.fractal_shape[1 - axis]
-    if ceil_div(written[axis], step) != ceil_div(span[axis], step) and shape[1 - axis] > other_step:
-        unit = ("rows", "columns")[axis]
-        warn(
-            "invalid-argument",
-            f"{op} reads {tile} as packed to {span[axis]} {unit}, but it was written packed to {written[axis]}, so the"
-            " result is wrong: give the tiles of a tail compact=1 and the same valid shape",
-            "packing",
-        )
 
 
 class Drain(NamedTuple):
@@ -90,12 +72,21 @@ class Drain(NamedTuple):
 
     def instruction(self, op: str, destination: Region, source: Region) -> Instruction:
         parameters = None if self.scale is None else self._parameters(self.scale, destination.dtype, source.shape[1])
-        return fixpipe.drain(op, destination, source, self.relu, parameters, control().saturation)
+        mode = self._mode(op, source.dtype, destination.dtype)
+        return fixpipe.drain(op, destination, source, mode, parameters, self.relu, self.unit_flag, control().saturation)
 
     def issue(self, instruction: Instruction, accumulator: Tile, destination: Tile | None = None) -> Issued | None:
         """The unit flag takes the place of the accumulator's lock."""
-        instruction.unit_flag = self.unit_flag
         return issue(instruction, [destination] if self.unit_flag else [destination, accumulator])
+
+    def _mode(self, op: str, source: DType, result: DType) -> QuantMode:
+        """PyPTO has no word for the mode: the types and the kind of scale choose it."""
+        check_dtype("an accumulator", source, fixpipe.ACCUMULATORS)
+        by = Scaling.BY_COLUMN if isinstance(self.scale, Tile) else Scaling.WHOLE
+        modes = _modes(source, Scaling.NONE if self.scale is None else by)
+        how = "without" if self.scale is None else "with"
+        check_dtype(f"the destination of a {op} of {source} {how} a scale", result, modes)
+        return modes[result]
 
     @staticmethod
     def _parameters(scale: int | Tile, dtype: DType, columns: int) -> int | Region:
@@ -109,6 +100,12 @@ class Drain(NamedTuple):
 
 
 NO_OPTIONS = Drain(False, None, None)
+
+
+@cache
+def _modes(source: DType, scaling: Scaling) -> dict[DType, QuantMode]:
+    """By the type that they give."""
+    return {each.result or source: each for each in QuantMode if each.scaling is scaling and each.takes(source)}
 
 
 def _scale(scale: object) -> int | Tile:

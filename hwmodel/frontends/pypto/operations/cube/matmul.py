@@ -1,20 +1,17 @@
 """Matrix multiplication."""
 
 from hwmodel.base.findings import Fault
-from hwmodel.base.layout import ceil_div
 from hwmodel.frontends.pypto.operations import vendor_limits
-from hwmodel.frontends.pypto.operations.cube.accumulators import AccPhase, check_packing
+from hwmodel.frontends.pypto.operations.cube.accumulators import AccPhase
 from hwmodel.frontends.pypto.operations.memory import reissue
 from hwmodel.frontends.pypto.running.context import Issued, expect, issue, not_portable, warn
 from hwmodel.frontends.pypto.running.registry import PL
-from hwmodel.frontends.pypto.types.tiles import MemorySpace, Shape, Tile, tile_in
-from hwmodel.isa.cube import MX_GROUP, MX_PARTNERS, PARTNERS, mmad
+from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, tile_in
+from hwmodel.isa.cube import MX_GROUP, MX_PARTNERS, MX_STEP, PARTNERS, mmad
 from hwmodel.isa.instruction import UnitFlag
-from hwmodel.isa.memory import Region, Space
+from hwmodel.isa.memory import Space
 
 Phase = AccPhase | None
-_MX_STEP = 2 * MX_GROUP  # scales come in pairs
-_MX_ADDRESS_RATIO = 16
 
 
 @PL.instruction("CUBE", "cube", PARTNERS)
@@ -73,58 +70,44 @@ def _issue_product(
     unit_flag: UnitFlag | None,
     scales: tuple[Tile, ...],
 ) -> Issued | None:
-    """The valid shapes of left and right give m, k and n, and these alone say where every element lies."""
+    """The valid shapes of left and right give m, k and n."""
     (m, k), n = left.valid_shape, right.valid_shape[1]
     if 0 in (m, n, k):
         m = n = k = 0
-    scale_regions = _scales(op, result, left, right, scales, (m, n, k)) if scales else None
+    if scales:
+        _check_scaled(op, result, left, right, scales, k)
     bias = start if start and start.space is Space.BIAS_TABLE else None
     for tile, needed in [(right, (k, n)), (result, (m, n)), (bias, (1, n))]:
         if tile and (needed[0] > tile.shape[0] or needed[1] > tile.shape[1]):
             raise Fault(f"{op} with m, n, k = {m}, {n}, {k} needs {list(needed)} elements of {tile}")
-    initial = bias.region((1, n)) if bias else _accumulator(op, result, start, (m, n)) if start else None
-    operands = _packed(op, left, (m, k)), _packed(op, right, (k, n))
-    instruction = mmad(op, result.region((m, n), span=(m, n)), *operands, initial, scale_regions)
+    initial = bias or (start and _accumulator(op, result, start))
+    instruction = mmad(op, result, left, right, m, n, k, initial, (scales[0], scales[1]) if scales else None, unit_flag)
     if m:
         result.written_span = m, n
-    instruction.unit_flag = unit_flag
     # The unit flag takes the place of the accumulator's lock.
     return issue(instruction, [left, right, bias, *scales] if unit_flag else [result, start, left, right, *scales])
 
 
-def _packed(op: str, tile: Tile, shape: Shape) -> Region:
-    check_packing(op, tile, shape, shape)
-    return tile.region(shape, span=shape)
-
-
-def _accumulator(op: str, result: Tile, given: Tile, shape: Shape) -> Region:
+def _accumulator(op: str, result: Tile, given: Tile) -> Tile:
     if given.dtype is not result.dtype:
         raise Fault(f"the accumulator of {op} is {given.dtype}, but must be {result.dtype}")
     if op == "matmul_mx_acc" and given.shape != result.shape:
         vendor_limits.refused(f"{op} from {given} into {result}", "pass one tile as both", "shape")
     if given.address == result.address:
-        return _packed(op, result, shape)
+        return result
     what = f"has {op} add to what its result holds, and never reads {given}"
     not_portable(f"the vendor's compiler {what}.\n  Fix: pass one tile as both.", "accumulator")
-    return _packed(op, given, shape)
+    return given
 
 
-def _scales(
-    op: str, result: Tile, left: Tile, right: Tile, scales: tuple[Tile, ...], extents: tuple[int, int, int]
-) -> tuple[Region, Region]:
-    (rows, depth), cols, (m, n, k) = left.shape, right.shape[1], extents
-    if depth % _MX_STEP:
-        raise Fault(f"the k of {op} must be a multiple of {_MX_STEP}, but its left operand is {left}")
-    if k % _MX_STEP:
-        warn("invalid-argument", f"the valid k of {op} is {k}, but must be a multiple of {_MX_STEP}")
+def _check_scaled(op: str, result: Tile, left: Tile, right: Tile, scales: tuple[Tile, ...], k: int) -> None:
+    (rows, depth), cols = left.shape, right.shape[1]
+    if depth % MX_STEP:
+        raise Fault(f"the k of {op} must be a multiple of {MX_STEP}, but its left operand is {left}")
+    if k % MX_STEP:
+        warn("invalid-argument", f"the valid k of {op} is {k}, but must be a multiple of {MX_STEP}")
     (of_left, of_right), groups = scales, depth // MX_GROUP
     shapes = [(right, (depth, cols)), (result, (rows, cols)), (of_left, (rows, groups)), (of_right, (groups, cols))]
     for tile, shape in shapes:
         if tile.shape != shape:
             raise Fault(f"{op} of {[rows, depth]} by {cols} columns needs a {list(shape)} tile, but is given {tile}")
-    for scale, data in [(of_left, left), (of_right, right)]:
-        if scale.address != data.address // _MX_ADDRESS_RATIO:
-            place = f"{data.address // _MX_ADDRESS_RATIO:#x}, its address >> 4"
-            raise Fault(f"{op} finds the scales of {data} at {place}, but is given {scale}")
-    valid_groups = ceil_div(k, MX_GROUP)
-    return _packed(op, of_left, (m, valid_groups)), _packed(op, of_right, (valid_groups, n))

@@ -7,16 +7,17 @@ from typing import Any
 
 from hwmodel.base.dtypes import FP8E8M0, UINT16
 from hwmodel.base.findings import Fault, SyntaxFault
-from hwmodel.base.layout import FRACTAL_ROWS, Format, ceil_div, matrix_layout, round_up
+from hwmodel.base.layout import FRACTAL_ROWS, Format, matrix_layout
 from hwmodel.frontends.pypto.operations import vendor_limits
-from hwmodel.frontends.pypto.operations.cube.accumulators import Drain, ReluPreMode, STPhase, check_packing
+from hwmodel.frontends.pypto.operations.cube.accumulators import Drain, ReluPreMode, STPhase
 from hwmodel.frontends.pypto.operations.memory import reissue
 from hwmodel.frontends.pypto.running.context import Issued, expect, integers, issue, not_portable, warn
 from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.tensors import Axes, Tensor, listed
-from hwmodel.frontends.pypto.types.tiles import SCALE_FORMATS, MemorySpace, Shape, Tile, TilePad, pair, tile_in
-from hwmodel.isa import copies
+from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, TilePad, pair, tile_in
+from hwmodel.isa import copies, loads
 from hwmodel.isa.instruction import Instruction, check_dtype
+from hwmodel.isa.matrices import PLAIN_FORMATS, SCALE_FORMATS, Shape
 from hwmodel.isa.memory import Region, Space, check_aligned, pattern
 from hwmodel.isa.microcode import BLOCK_BYTES
 
@@ -92,23 +93,25 @@ def store_tile(
 
 def _load(tile: Tile, tensor: Tensor, offsets: object, axes: Axes) -> Issued | None:
     source = _in_gm(tensor, tile, offsets, axes, writing=False)
-    rim = _rim(tile) if tensor.layout is not Format.NZ else None
-    if not rim:
+    if tensor.layout is Format.NZ:
         return issue(copies.copy("load", tile.region(), source), [tile])
-    if tile.shape[1] == 1 and tile.type.pad is not TilePad.null:
+    kind = tile.type
+    build = loads.load_nd_to_nz if tile.space is Space.L1 and kind.layout is not Format.ND else loads.load
+    pad = None if kind.pad is TilePad.null and tile.space is Space.UB else kind.pad_codes()
+    instruction = build("load", tile, source, pad, room=tile.shape[kind.line_axis])
+    if tile.shape[1] == 1 and kind.pad is not TilePad.null and len(instruction.writes) > 1:
         fix = "Fix: load it as one row, and view that as a column."
         not_portable(f"the vendor's compiler drops the pad of a tile with one column.\n  {fix}", "pad")
-    pad = None if tile.type.pad is TilePad.null and tile.space is Space.UB else tile.type.pad_codes()
-    return issue(copies.padded_copy("load", tile.region(), source, rim, pad, tile.type.line_axis), [tile])
+    return issue(instruction, [tile])
 
 
 def _store(tile: Tile, tensor: Tensor, offsets: object, axes: Axes, drain: Drain, adds: bool) -> Issued | None:
     destination = _in_gm(tensor, tile, offsets, axes, writing=True)
     if tile.space is Space.UB:
         drain.refuse_for("store", tile)
-        instruction = copies.copy("store", destination, tile.region())
+        instruction = loads.store("store", destination, tile)
     else:
-        check_packing("store", tile, tile.valid_shape, tile.span)
+        tile.check_packing("store", tile.valid_shape, tile.span)
         instruction = drain.instruction("store", destination, tile.region())
     if adds:
         copies.add_atomically(instruction)
@@ -193,7 +196,7 @@ def _check_lines(tensor: Tensor, tile: Tile, axes: Axes, writing: bool) -> None:
     kind, by_columns = tile.type, axes is not None and axes[0] > axes[1]
     # Only Fixpipe and loads into NZ can turn rows into columns, and only they and loads into ZN make fractals.
     turns = kind.layout is Format.NZ and tile.space is not Space.UB and tile.dtype.bits >= 8
-    plain = tile.space is not Space.UB or kind.layout in (Format.ND, Format.DN)
+    plain = tile.space is not Space.UB or kind.layout in PLAIN_FORMATS
     if not (plain and (turns or by_columns != kind.line_axis)) and tile.shape[1] > 1:
         how = "by columns (a descending order)" if by_columns else "by rows (an ascending order)"
         copy = f"between {tile}, whose layout is {kind.layout}, and a tensor taken {how}"
@@ -228,29 +231,14 @@ def _in_fractals(tensor: Tensor, offsets: object, shape: Shape, writing: bool) -
 
 
 def _load_scales(tile: Tile, tensor: Tensor, offsets: object, order: Order, reverse: bool) -> Instruction:
-    """Two MX scales that follow each other along k are the tensor's last axis, and travel as one 16-bit element."""
+    """Two MX scales that follow each other along k are the tensor's last axis."""
     check_dtype("a tensor of MX scales", tensor.dtype, [FP8E8M0])
-    rank, axis = len(tensor.shape) - 1, tile.type.line_axis
+    rank = len(tensor.shape) - 1
     *start, within_pair = integers(f"the offsets into {tensor.name}", offsets, rank + 1)
     if rank < 2 or tensor.shape[-1] != 2 or within_pair:
         raise Fault(f"MX scales are loaded from offset 0 of a last axis of 2, after two more, but this is {tensor}")
-
-    def in_pairs(shape: Shape) -> Shape:
-        return (shape[0], ceil_div(shape[1], 2)) if axis else (ceil_div(shape[0], 2), shape[1])
-
     pairs = Tensor(tensor.name, tensor.buffer, tensor.address, UINT16, tensor.shape[:-1], argument=tensor.argument)
-    valid = tile.valid_shape
+    shape = loads.in_pairs(tile.form, tile.valid_shape)
     pairs.region_type = tensor.region_type
-    source = pairs.region(start, _axes(rank, order, reverse), in_pairs(valid), writing=False)
-    layout = matrix_layout(tile.type.layout, *in_pairs(tile.shape), 1)
-    return copies.copy("load", tile.region_as(layout, in_pairs(valid), dtype=UINT16), source)
-
-
-def _rim(tile: Tile) -> Region | None:
-    """The rest of each valid line's last block, which a load writes too."""
-    axis, (rows, cols) = tile.type.line_axis, tile.valid_shape
-    length = tile.valid_shape[axis]
-    rest = min(round_up(length, BLOCK_BYTES * 8 // tile.dtype.bits), tile.shape[axis]) - length
-    if rest <= 0:
-        return None
-    return tile.region((rows, rest), (0, cols)) if axis else tile.region((rest, cols), (rows, 0))
+    source = pairs.region(start, _axes(rank, order, reverse), shape, writing=False)
+    return loads.load_scales("load", tile, source)

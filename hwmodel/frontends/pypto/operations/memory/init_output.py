@@ -6,7 +6,8 @@ from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.tensors import Tensor
 from hwmodel.isa.copies import copy
 from hwmodel.isa.instruction import Pipe, check_dtype
-from hwmodel.isa.memory import Region, Space, strided
+from hwmodel.isa.matrices import bursts
+from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile.elementwise import fill
 
@@ -25,7 +26,7 @@ def init_output(tensor: Tensor, *, offset: int = 0, size: int, value: int | floa
     ub = core.buffer(Space.UB)
 
     def staged(length: int) -> Region:
-        return Region(ub, ub.size - _STAGING_BYTES, dtype, strided((1, length), (length, 1), dtype.bits))
+        return bursts(ub, ub.size - _STAGING_BYTES, dtype, 1, length, length)
 
     core.await_signal(Pipe.MTE3, Pipe.VECTOR, _OP, line)
     if not count or not issue(fill(_OP, staged(min(count, most)), value)):

@@ -37,7 +37,7 @@ def pad_mat(out: Tile, src: object) -> None:
         )
     _check_locks("fillpad", out)
     rows, cols = out.valid_shape
-    loaded = min(rows, out.shape[0]), min(round_up(cols, out.type.c0), out.shape[1])
+    loaded = min(rows, out.shape[0]), min(round_up(cols, out.form.c0), out.shape[1])
     if out.address != source.address:
         fix = "Fix: pad in place, as in pl.fillpad(t, t)."
         not_portable(f"in Mat, the vendor's compiler pads the result of fillpad but copies nothing.\n  {fix}", "copy")

@@ -6,22 +6,22 @@ from typing import Any
 
 from hwmodel.base.dtypes import FP32, INT32, INT64, UINT64
 from hwmodel.base.findings import Fault, SyntaxFault
-from hwmodel.base.layout import Format, matrix_layout, round_up, transposed
+from hwmodel.base.layout import Format
 from hwmodel.frontends.pypto.operations import vendor_limits
-from hwmodel.frontends.pypto.operations.cube.accumulators import NO_OPTIONS, Drain, ReluPreMode, STPhase, check_packing
+from hwmodel.frontends.pypto.operations.cube.accumulators import NO_OPTIONS, Drain, ReluPreMode, STPhase
 from hwmodel.frontends.pypto.operations.memory import reissue
 from hwmodel.frontends.pypto.running.context import Issued, current, expect, issue, not_portable, warn
 from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.tensors import listed
-from hwmodel.frontends.pypto.types.tiles import MemorySpace, Shape, Tile, pair, tile_in
-from hwmodel.isa import copies, fixpipe, fractals
+from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, pair, tile_in
+from hwmodel.isa import copies, fixpipe, fractals, loads
+from hwmodel.isa.fixpipe import Split
 from hwmodel.isa.instruction import Instruction, check_dtype
+from hwmodel.isa.matrices import CORNER, Shape, check_corner
 from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.tile.elementwise import duplicate
 
-_CORNER = (0, 0)
-_DUAL_STEPS = (2, 32)  # what the rows or the columns are rounded up to, before they are halved
 _ROW_BYTES = {Space.BIAS_TABLE: 64, Space.FIXPIPE: 128}
 
 
@@ -33,7 +33,7 @@ class AccToVecMode(Enum):
     DualModeSplitN = auto()
 
 
-_SPLIT_AXES = {AccToVecMode.DualModeSplitM: 0, AccToVecMode.DualModeSplitN: 1}
+_SPLITS = {AccToVecMode.DualModeSplitM: Split.M, AccToVecMode.DualModeSplitN: Split.N}
 
 
 @PL.instruction("MTE1, MTE3, FIXP, VECTOR", "paths")
@@ -73,11 +73,11 @@ def _move(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode |
     if source.dtype is not target.dtype and target.space is not Space.BIAS_TABLE:
         check_dtype(f"the source of a move into a {target.dtype} tile", source.dtype, [target.dtype])
     if source.space is Space.UB and _is_insertion(target, source, corner):
-        return issue(_insertion("move", target, source, corner or _CORNER), [target, source])
+        return issue(_insertion("move", target, source, corner or CORNER), [target, source])
     _check_extraction(target, source, corner)
     if source.space is target.space and corner is not None:
         vendor_limits.check_moved_dtype("a move with an offset", source.dtype, vendor_limits.PART_DTYPES)
-    return issue(path(target, source, corner or _CORNER), [target, source])
+    return issue(path(target, source, corner or CORNER), [target, source])
 
 
 @PL.instruction("MTE3, FIXP", "paths")
@@ -112,12 +112,8 @@ def _insert(target: Tile, source: Tile, corner: Shape, drain: Drain) -> Issued |
     return issue(_insertion("insert", target, source, corner), [target, source])
 
 
-def _mirrored(target: Tile, source: Tile) -> bool:
-    return {target.type.layout, source.type.layout} == {Format.NZ, Format.ZN}
-
-
 def _is_insertion(target: Tile, source: Tile, corner: Shape | None) -> bool:
-    mirrored = _mirrored(target, source)
+    mirrored = target.form.mirrors(source.form)
     room = target.shape[::-1] if mirrored else target.shape
     if room == source.shape:
         return mirrored and target.space is Space.L1
@@ -142,26 +138,16 @@ def _check_room(op: str, target: Tile, shape: Shape, corner: Shape, room: Shape)
         warn("out-of-bounds", f"{op} puts {list(shape)} elements at {list(corner)}, which reach past {target}")
 
 
-def _check_corner(op: str, corner: Shape, steps: Shape) -> None:
-    if corner[0] % steps[0] or corner[1] % steps[1]:
-        raise Fault(f"the offset of {op} is {list(corner)}, but must be multiples of {list(steps)} here", "misaligned")
-
-
 def _to_l0(target: Tile, source: Tile, corner: Shape) -> Instruction:
     """Whole fractals move: those of the valid part if the destination is compact, and else all of it."""
-    kind = source.type
-    scales = target.space in (Space.L0A_MX, Space.L0B_MX)
-    formats = [target.type.layout] if scales else [Format.NZ, Format.ZN]
-    if kind.layout not in formats:
-        raise Fault(f"the source of a move to {target} is {kind.layout}, but must be {' or '.join(formats)}")
-    _check_corner("move", corner, kind.fractal_shape)
-    vendor_limits.check_moved_dtype("a move into L0", source.dtype, vendor_limits.L0_DTYPES)
     # A transposing move of bytes is always compact.
-    packs = target.dtype.bits <= 8 and kind.layout is not target.type.layout
-    rows, cols = span = target.type.whole_fractals(target.valid_shape) if packs else target.span
+    packs = target.dtype.bits <= 8 and source.type.layout is not target.type.layout
+    rows, cols = span = target.form.whole_fractals(target.valid_shape) if packs else target.span
     shape = min(rows, source.shape[0] - corner[0]), min(cols, source.shape[1] - corner[1])
+    instruction = loads.load_l0("move", target, source, shape, corner, span)
+    vendor_limits.check_moved_dtype("a move into L0", source.dtype, vendor_limits.L0_DTYPES)
     target.written_span = span
-    return copies.copy("move", target.region(shape, span=span), source.region(shape, corner))
+    return instruction
 
 
 def _to_table(target: Tile, source: Tile, corner: Shape) -> Instruction:
@@ -170,7 +156,7 @@ def _to_table(target: Tile, source: Tile, corner: Shape) -> Instruction:
     if rows != 1 or source.shape[0] != 1 or cols * target.dtype.size % _ROW_BYTES[target.space]:
         rule = f"one row of a multiple of {_ROW_BYTES[target.space]} B"
         raise Fault(f"a move to {target.type.target_memory.name} takes {rule}, but this is from {source} to {target}")
-    _check_corner("move", corner, (1, BLOCK_BYTES * 8 // source.dtype.bits))
+    check_corner("move", corner, (1, BLOCK_BYTES * 8 // source.dtype.bits))
     row = source.region(target.shape, corner)
     if target.space is Space.FIXPIPE:
         check_dtype("a Scaling tile", target.dtype, [INT64, UINT64])
@@ -184,10 +170,10 @@ def _within_ub(target: Tile, source: Tile, corner: Shape) -> Instruction:
     given, wanted = source.type.layout, target.type.layout
     to_fractals = given is Format.ND and wanted in (Format.NZ, Format.ZN)
     rows, cols = target.valid_shape
-    if corner == _CORNER:
+    if corner == CORNER:
         rows, cols = min(rows, source.valid_shape[0]), cols if to_fractals else min(cols, source.valid_shape[1])
     result, operand = target.region((rows, cols)), source.region((rows, cols), corner)
-    if to_fractals and corner != _CORNER:
+    if to_fractals and corner != CORNER:
         vendor_limits.refused(f"a move with an offset from ND to {wanted}", "move the part to an ND tile first", "part")
     if to_fractals and wanted is Format.NZ:
         vendor_limits.check_moved_dtype("a move from ND to NZ", source.dtype, vendor_limits.TO_NZ_DTYPES)
@@ -200,13 +186,13 @@ def _within_ub(target: Tile, source: Tile, corner: Shape) -> Instruction:
 
 
 def _to_l1(target: Tile, source: Tile, corner: Shape) -> Instruction:
-    return _unconverted("move", target, _CORNER, source, corner, target.valid_shape)
+    return _unconverted("move", target, CORNER, source, corner, target.valid_shape)
 
 
 def _insertion(op: str, target: Tile, source: Tile, corner: Shape) -> Instruction:
     vendor_limits.check_moved_dtype("an insertion", source.dtype, vendor_limits.PART_DTYPES)
     if target.space is Space.L1:
-        return _unconverted(op, target, corner, source, _CORNER, source.valid_shape)
+        return _unconverted(op, target, corner, source, CORNER, source.valid_shape)
     if target.type.layout is not source.type.layout:
         raise Fault(f"a part of a Vec tile is filled in its own layout, {target.type.layout}, not {source.type.layout}")
     _check_room(op, target, source.valid_shape, corner, target.shape)
@@ -214,22 +200,12 @@ def _insertion(op: str, target: Tile, source: Tile, corner: Shape) -> Instructio
 
 
 def _unconverted(op: str, target: Tile, place: Shape, source: Tile, corner: Shape, shape: Shape) -> Instruction:
-    """From UB to L1 whole blocks move as they are, so the destination is addressed in the source's format."""
-    kind, room, layout = source.type, target.shape, target.type.layout_of(target.shape)
-    if _mirrored(target, source):
-        room, layout = (room[1], room[0]), transposed(layout)
-    elif kind.layout is not target.type.layout:
-        layout = matrix_layout(kind.layout, *room, kind.c0)
-    _check_room(op, target, shape, place, room)
-    steps = (1, kind.c0) if kind.line_axis else (kind.c0, 1)
-    _check_corner(op, place, steps)
-    _check_corner(op, corner, steps)
-    blocks = round_up(shape[0], steps[0]), round_up(shape[1], steps[1])
-    return copies.copy(op, target.region_as(layout, blocks, place), source.region(blocks, corner))
+    _check_room(op, target, shape, place, target.shape[::-1] if target.form.mirrors(source.form) else target.shape)
+    return loads.ub_to_l1(op, target, source, shape, corner, place)
 
 
 _PATHS: dict[tuple[Space, Space], Callable[[Tile, Tile, Shape], Instruction]] = {
-    **{(Space.L1, space): _to_l0 for space in (Space.L0A, Space.L0B, Space.L0A_MX, Space.L0B_MX)},
+    **{(Space.L1, space): _to_l0 for space in loads.L0_SPACES},
     **{(Space.L1, space): _to_table for space in _ROW_BYTES},
     (Space.UB, Space.UB): _within_ub,
     (Space.UB, Space.L1): _to_l1,
@@ -244,12 +220,12 @@ def _check_portable_drain(
         vendor_limits.refused("a move from Acc to Mat", "use pl.insert, which later versions take from Acc", "path")
     elif inserts and converts and mode is None:
         vendor_limits.refused("a move into a larger tile with relu_pre_mode or scale", "fill a whole tile", "part")
-    elif inserts and mode is not None and corner != _CORNER:
+    elif inserts and mode is not None and corner != CORNER:
         what = "counts the offset of a move with acc_to_vec_mode in the source, even if the destination is larger"
         not_portable(f"the vendor's compiler {what}.\n  Fix: declare a tile at the address of that part.", "part")
     elif corner is not None and drain.scale is not None:
         per_column = isinstance(drain.scale, Tile)
-        if not per_column or corner != _CORNER:
+        if not per_column or corner != CORNER:
             what = f"drops the {'offset' if per_column else 'scale'} of a move that has both a scale and an offset"
             not_portable(f"the vendor's compiler {what}.\n  Fix: move the whole tile with the scale.", "scale")
 
@@ -257,35 +233,34 @@ def _check_portable_drain(
 def _leave_acc(
     op: str, target: Tile, source: Tile, corner: Shape | None, inserts: bool, mode: AccToVecMode | None, drain: Drain
 ) -> Issued | None:
-    axis = None if mode is None else _SPLIT_AXES.get(mode)
-    _check_fixpipe_target(target, axis, drain)
-    if axis is not None:
+    split = None if mode is None else _SPLITS.get(mode)
+    _check_fixpipe_target(target, split, drain)
+    if split is not None:
         vendor_limits.check_valid_shape_can_change("a move in a dual mode", source)
         # PyPTO rounds the tile's own valid shape up, and leaves it so.
-        rows, cols = source.valid_shape
-        source.valid_shape = (rows, round_up(cols, _DUAL_STEPS[1])) if axis else (round_up(rows, _DUAL_STEPS[0]), cols)
+        source.valid_shape = split.rounded(source.valid_shape)
     if mode is None and not inserts:
         _check_extraction(target, source, corner)
-    shape, place, origin = source.valid_shape, corner or _CORNER, _CORNER
+    shape, place, origin = source.valid_shape, corner or CORNER, CORNER
     # Compact or not, the tile is read as packed to its valid rows, unless its type fixes them or a part is taken.
     span = source.span if source.type.fixed_rows else shape
     if corner is not None and not inserts:
-        shape, place, origin, span = target.valid_shape if axis is None else shape, _CORNER, corner, source.span
-    check_packing(op, source, (shape[0], origin[1] + shape[1]), span)
+        shape, place, origin, span = target.valid_shape if split is None else shape, CORNER, corner, source.span
+    source.check_packing(op, (shape[0], origin[1] + shape[1]), span)
     operand = source.region(shape, origin, span)
-    if axis is None:
+    if split is None:
         result = _landing(op, target, int(mode is AccToVecMode.SingleModeVec1), shape, place)
         return drain.issue(drain.instruction(op, result, operand), source, target)
-    half = (shape[0], shape[1] // 2) if axis else (shape[0] // 2, shape[1])
-    halves = _landing(op, target, 0, half, place), _landing(op, target, 1, half, place)
-    return drain.issue(fixpipe.drain_to_both(op, halves, operand, axis, drain.relu), source, target)
+    first, second = (_landing(op, target, sub_core, split.half(shape), place) for sub_core in (0, 1))
+    instruction = fixpipe.drain_to_both(op, first, second.buffer, operand, split, drain.relu, drain.unit_flag)
+    return drain.issue(instruction, source, target)
 
 
-def _check_fixpipe_target(target: Tile, axis: int | None, drain: Drain) -> None:
+def _check_fixpipe_target(target: Tile, split: Split | None, drain: Drain) -> None:
     layout = target.type.layout
-    if axis is not None and drain.scale is not None:
+    if split is not None and drain.scale is not None:
         raise SyntaxFault("a move with a scale only supports single-mode acc_to_vec_mode")
-    if layout not in (Format.ND, Format.NZ) and (layout is not Format.DN or axis is not None):
+    if layout not in (Format.ND, Format.NZ) and (layout is not Format.DN or split is not None):
         raise Fault(f"Fixpipe writes ND, NZ or, in a single mode, DN, but {target} is {layout}")
     line = target.shape[target.type.line_axis] * target.dtype.bits // 8
     if line % BLOCK_BYTES or target.address % BLOCK_BYTES:
@@ -296,6 +271,4 @@ def _landing(op: str, target: Tile, sub_core: int, shape: Shape, corner: Shape) 
     """On the cube, a Vec tile is an address in the UB of either vector core."""
     _check_room(op, target, shape, corner, target.shape)
     region = target.region(shape, corner, target.shape)
-    if sub_core == 0:
-        return region
-    return Region(current().stream.buffer(Space.UB, sub_core), region.address, region.dtype, region.pattern)
+    return region.moved_to(current().stream.buffer(Space.UB, sub_core)) if sub_core else region

@@ -8,7 +8,8 @@ from hwmodel.base.findings import Fault
 from hwmodel.base.layout import Format
 from hwmodel.frontends.pypto.operations.tile.tile_library import BOTH, assert_valid_shape
 from hwmodel.frontends.pypto.running.context import integer
-from hwmodel.frontends.pypto.types.tiles import MemorySpace, Shape, Tile, tile_in
+from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, tile_in
+from hwmodel.isa.matrices import Shape
 from hwmodel.isa.memory import Region, Space, check_aligned, strided
 from hwmodel.isa.microcode import BLOCK_BYTES
 

@@ -19,8 +19,9 @@ from hwmodel.frontends.pypto.operations.tile.operands import (
 from hwmodel.frontends.pypto.operations.tile.tile_library import ROWS, assert_valid_shape, check_one_type
 from hwmodel.frontends.pypto.running.context import integer, issue
 from hwmodel.frontends.pypto.running.registry import PL
-from hwmodel.frontends.pypto.types.tiles import Shape, Tile
+from hwmodel.frontends.pypto.types.tiles import Tile
 from hwmodel.isa.arithmetic import NUMBERS
+from hwmodel.isa.matrices import Shape
 from hwmodel.isa.tile import selection
 
 # In the order of their cmp_mode.

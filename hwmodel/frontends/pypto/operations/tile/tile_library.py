@@ -4,7 +4,8 @@ Its run-time assertions are compiled in only where a kernel prints. So a breach 
 """
 
 from hwmodel.frontends.pypto.running.context import current, kernel_line, not_portable
-from hwmodel.frontends.pypto.types.tiles import Shape, Tile
+from hwmodel.frontends.pypto.types.tiles import Tile
+from hwmodel.isa.matrices import Shape
 
 ROWS, COLUMNS, BOTH = slice(0, 1), slice(1, 2), slice(0, 2)
 
