@@ -174,3 +174,11 @@ class FlushAlignment(Fix):
 
 class MissingAlignmentFlush(Fix):
     wording = "no flush of its alignment register follows this store"
+
+
+class SqueezeFirst(Fix):
+    wording = "a store by AR needs a squeeze that counts into AR before it"
+
+
+class SqueezeWithoutCount(Fix):
+    wording = "stores by AR, but none has followed the last one: leave the count out where it is not needed"

@@ -40,7 +40,8 @@ def random_program(rng, ub):
 
     def append(at, a, b, mask):
         special.squeeze(code, a, b, mask)
-        special.store_squeezed(code, at, a, special.count_into_ar(code, mask, UINT32))
+        special.count_into_ar(code, mask, UINT32)
+        special.store_squeezed(code, at, a)
 
     def statement():
         a, b, mask, n = pick(vectors), pick(vectors), pick(predicates), int(rng.integers(65))
@@ -98,7 +99,8 @@ def random_appends(rng, ub):
         if rng.random() < 0.1:
             special.clear_ar(code)
         code.line, code.tile = "append", result
-        special.store_squeezed(code, start, kept, special.count_into_ar(code, mask, UINT32))
+        special.count_into_ar(code, mask, UINT32)
+        special.store_squeezed(code, start, kept)
     return code
 
 

@@ -33,6 +33,11 @@ _TEMPLATES: dict[type[fixes.Fix], str] = {
     fixes.PrimeAlignmentAgain: "call load_unalign_pre again",
     fixes.FlushAlignment: "flush there with store_unalign_post",
     fixes.MissingAlignmentFlush: "no store_unalign_post follows this store",
+    fixes.SqueezeFirst: "store_unalign without a stride needs a squeeze with STORE_REG before it",
+    fixes.SqueezeWithoutCount: (
+        "store_unalign, but none has followed the last one:"
+        " pass gather_mode=pl.SqueezeMode.NO_STORE_REG where the count is not needed"
+    ),
 }
 
 

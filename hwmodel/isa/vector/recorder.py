@@ -10,6 +10,7 @@ import numpy as np
 
 from hwmodel.base.dtypes import DType
 from hwmodel.base.findings import Fault, Kind, endless
+from hwmodel.base.fixes import Fix
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.control import Saturation
 from hwmodel.isa.memory import POISON, Buffer, check_inside
@@ -47,13 +48,22 @@ class Node(NamedTuple):
     tile: range  # of an access: the bytes of the tile that it names
 
 
+class Squeezed(NamedTuple):
+    """What a squeeze leaves for the store that follows it: the values of AR before and after."""
+
+    start: int
+    stop: int
+    lane_bytes: int
+
+
 class Recorder:
     """Values that do not depend on memory are worked out at once, and leave no node."""
 
-    def __init__(
-        self, ub: Buffer, saturation: Saturation, longest: int, warn: Callable[[Kind, str, str], None]
-    ) -> None:
-        """Past `longest` instructions and loop passes, the function counts as endless."""
+    def __init__(self, ub: Buffer, saturation: Saturation, longest: int, warn: Callable[..., None]) -> None:
+        """Past `longest` instructions and loop passes, the function counts as endless.
+
+        `warn` takes what the method of that name does.
+        """
         self.ub = ub
         self.saturation = saturation
         self.line = ""  # of the operation being recorded; the front end keeps it current
@@ -64,6 +74,7 @@ class Recorder:
         self.value_count = 1
         self.ar: int | None = None  # the value that AR holds, once the body has used it
         self.ar_at_entry: int | None = None  # a value that replay fills in, if the body reads what earlier calls left
+        self.squeezed: Squeezed | None = None  # until a store follows the squeeze
         self._constant_values: dict[bytes, int] = {}
         self._scalar_values: dict[tuple[object, DType], int] = {}
         self._folded: dict[tuple[Compute, tuple[int, ...]], tuple[int, ...]] = {}
@@ -73,8 +84,8 @@ class Recorder:
         self._warn = warn
         self.at_finish: list[Callable[[], None]] = []
 
-    def warn(self, kind: Kind, message: str, line: str = "") -> None:
-        self._warn(kind, message, line or self.line)
+    def warn(self, kind: Kind, message: str, line: str = "", *fixes: Fix) -> None:
+        self._warn(kind, message, line or self.line, *fixes)
 
     def finish(self) -> None:
         for check in self.at_finish:

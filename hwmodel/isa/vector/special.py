@@ -1,15 +1,16 @@
 """The special registers of a core: AR, which counts the bytes that squeezes kept, the 128-bit MASK, and CTRL."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from hwmodel.base.dtypes import FP16, FP32, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, DType, unsigned
+from hwmodel.base.findings import Fault
+from hwmodel.base.fixes import SqueezeFirst, SqueezeWithoutCount
 from hwmodel.isa.control import Control
 from hwmodel.isa.instruction import Flow, check_dtype
 from hwmodel.isa.microcode import REGISTER_BYTES
-from hwmodel.isa.vector.recorder import Recorder, Register
+from hwmodel.isa.vector.recorder import Recorder, Register, Squeezed
 from hwmodel.isa.vector.steps import Compute, Form, Indexed, View
 
 SQUEEZED_DTYPES = (INT8, UINT8, INT16, UINT16, FP16, INT32, UINT32, FP32)
@@ -27,14 +28,6 @@ class SpecialRegisters:
     control: Control = Control()
 
 
-class Squeezed(NamedTuple):
-    """What a squeeze leaves for the store that follows it: the values of AR before and after."""
-
-    start: int
-    stop: int
-    lane_bytes: int
-
-
 def squeeze(recorder: Recorder, result: Register, source: Register, mask: Register) -> None:
     """The active lanes, in order, and then zeros. The lanes are those of the result's type."""
     check_dtype("the source of squeeze", source.dtype, SQUEEZED_DTYPES)
@@ -45,17 +38,22 @@ def squeeze(recorder: Recorder, result: Register, source: Register, mask: Regist
     recorder.emit("vsqz", result.dtype.short, [result], [source, mask])
 
 
-def count_into_ar(recorder: Recorder, mask: Register, dtype: DType) -> Squeezed:
+def count_into_ar(recorder: Recorder, mask: Register, dtype: DType) -> None:
+    if recorder.squeezed:
+        fix = SqueezeWithoutCount()
+        recorder.warn("invalid-argument", f"squeezes that count into AR must alternate with {fix}", "", fix)
     start, lanes = recorder.read_ar(), View(unsigned(dtype.bits), Form.MASK)
     (size,) = recorder.compute(Compute(_active_bytes, Flow.REDUCES, (lanes,), (_COUNT,), (dtype.size,)), mask.value)
     (stop,) = recorder.compute(Compute(np.add, Flow.LANEWISE, (_COUNT, _COUNT), (_COUNT,)), start, size)
-    recorder.ar = stop
-    return Squeezed(start, stop, dtype.size)
+    recorder.ar, recorder.squeezed = stop, Squeezed(start, stop, dtype.size)
 
 
-def store_squeezed(recorder: Recorder, base: int, source: Register, squeezed: Squeezed) -> None:
+def store_squeezed(recorder: Recorder, base: int, source: Register) -> None:
     """Append as many bytes as the squeeze kept to those that AR counted before it."""
-    start, stop, width = squeezed
+    if recorder.squeezed is None:
+        fix = SqueezeFirst()
+        raise Fault(f"{fix}, or the chip may hang").with_fixes(fix)
+    (start, stop, width), recorder.squeezed = recorder.squeezed, None
     step = Indexed(_appended_offsets, (_COUNT, _COUNT), width, (width,), writes=True)
     recorder.add(step, (start, stop, source.value), 0, base)
     recorder.emit("vstur", source.dtype.short, [], [source])

@@ -7,7 +7,6 @@ from functools import cache, partial
 from hwmodel.frontends.pypto.running.context import current
 from hwmodel.frontends.pypto.types.tiles import Tile
 from hwmodel.isa.memory import Space
-from hwmodel.runtime import MUTEX_IDS
 
 _Place = tuple[Space, int, int]
 
@@ -47,7 +46,7 @@ class MutexIds:
         everywhere = Counter(id for _, id in self._taken)
         on_this_side = Counter(id for (space, _, _), id in self._taken if (space is not Space.UB) == is_cube)
         # From the top, since kernels number their own from 0.
-        return min(reversed(MUTEX_IDS), key=lambda id: (on_this_side[id], everywhere[id]))
+        return min(reversed(current().stream.mutex_ids), key=lambda id: (on_this_side[id], everywhere[id]))
 
 
 def _place(tile: Tile) -> _Place:

@@ -12,9 +12,6 @@ from hwmodel.frontends.pypto.running.context import current, expect, integer, ke
 from hwmodel.frontends.pypto.running.naming import assigned_name
 from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.tiles import Tile, TileGroup, TileType, pair, tile_in
-from hwmodel.runtime import mutex_id
-
-_LAST_EVENT_ID = 15
 
 
 @PL.export
@@ -71,13 +68,13 @@ def _flag_ids(what: str, given: object, depth: int) -> tuple[int, ...]:
         return ()
     if not isinstance(given, list | tuple) or len(given) != depth:
         raise Fault(f"{what} must list a cross-core event id for each of the group's {depth} tiles, but is {given!r}")
-    return tuple(integer(f"an entry of {what}", id, 0, _LAST_EVENT_ID) for id in given)
+    return tuple(integer(f"an entry of {what}", id, 0, current().stream.cross_core_ids[-1]) for id in given)
 
 
 def _slot_ids(given: object) -> tuple[int, ...]:
     ids = tuple(integer("a mutex id", id) for id in (given if isinstance(given, list | tuple) else [given]))
     for id in ids:
-        mutex_id(id)
+        current().stream.mutex_id(id)
     if not ids:
         vendor_limits.refused("an empty list of mutex ids for a tile", "leave out mutex_ids, and give depth=", "ids")
     if len(set(ids)) < len(ids):

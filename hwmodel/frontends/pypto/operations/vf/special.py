@@ -3,15 +3,14 @@
 from enum import Enum, auto
 
 from hwmodel.base.dtypes import FP16, FP32, DType
-from hwmodel.base.findings import Fault
 from hwmodel.frontends.pypto.running.context import current, expect, integer, kernel_line, stream, warn
 from hwmodel.frontends.pypto.running.control import scalar_step, write_control
 from hwmodel.frontends.pypto.running.registry import PL, VF
-from hwmodel.frontends.pypto.types.registers import destination, mask_register, recorder, recording, vector_register
+from hwmodel.frontends.pypto.types.registers import destination, mask_register, recorder, vector_register
 from hwmodel.isa.control import Bit
 from hwmodel.isa.vector import special
 from hwmodel.isa.vector.recorder import Register
-from hwmodel.isa.vector.special import SpecialRegisters, Squeezed
+from hwmodel.isa.vector.special import SpecialRegisters
 
 
 @PL.export
@@ -26,12 +25,6 @@ class MaskWidth(Enum):
     B16 = auto()
 
 
-class _Waiting:
-    """The squeeze that no store has followed yet."""
-
-    squeezed: Squeezed | None = None
-
-
 @VF.instruction("VECTOR", "vsqz", special.SQUEEZED_DTYPES)
 def squeeze(
     src: Register, preg: Register, gather_mode: SqueezeMode | None = None, dtype: DType | None = None
@@ -41,23 +34,8 @@ def squeeze(
     mask, result = mask_register("the mask of squeeze", preg), destination(dtype or source.dtype)
     special.squeeze(code, result, source, mask)
     if gather_mode is None or expect("gather_mode", gather_mode, SqueezeMode) is SqueezeMode.STORE_REG:
-        waiting = recording("vf.squeeze").parts.of(_Waiting)
-        if waiting.squeezed:
-            warn(
-                "invalid-argument",
-                "squeezes that count into AR must alternate with store_unalign, but none has followed the last one:"
-                " pass gather_mode=pl.SqueezeMode.NO_STORE_REG where the count is not needed",
-            )
-        waiting.squeezed = special.count_into_ar(code, mask, result.dtype)
+        special.count_into_ar(code, mask, result.dtype)
     return result
-
-
-def take_squeezed() -> Squeezed:
-    waiting = recording("vf.store_unalign").parts.of(_Waiting)
-    squeezed, waiting.squeezed = waiting.squeezed, None
-    if squeezed is None:
-        raise Fault("store_unalign without a stride needs a squeeze with STORE_REG before it, or the chip may hang")
-    return squeezed
 
 
 @VF.instruction("VECTOR", "sprclr")

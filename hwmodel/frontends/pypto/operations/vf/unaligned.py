@@ -3,7 +3,6 @@
 from hwmodel.base.dtypes import DType
 from hwmodel.base.findings import Fault
 from hwmodel.frontends.pypto.operations.vf.cursors import Operand, Place, has_no_effect
-from hwmodel.frontends.pypto.operations.vf.special import take_squeezed
 from hwmodel.frontends.pypto.operations.vf.vendor_limits import (
     LOAD_ALIGNMENT,
     STORE_ALIGNMENT,
@@ -110,7 +109,7 @@ def store_unalign(
     if source.dtype.bits == 4:
         refused(f"vf.store_unalign of {source.dtype}", "load the pairs of elements as pl.DT_UINT8")
     if stride is None:
-        special.store_squeezed(code, start, source, take_squeezed())
+        special.store_squeezed(code, start, source)
         alignment.pass_over(Tail(start, plus_ar=True), Tail(start, plus_ar=True))
         return
     size = _size("the stride of store_unalign", source, stride)
