@@ -16,13 +16,14 @@ from hwmodel.check.vector.culprit import Culprits
 from hwmodel.check.vector.flow import replay_marks
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
+from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.machine.shared import Shared
 
 _NO_VALUES = "Values were not computed, so the checker followed neither undefined data nor the indices of gathers."
 _SCRATCH = {
-    Pipe.MTE2: "fills the rest of each row's last 32 B block with undefined padding",
+    Pipe.MTE2: f"fills the rest of each row's last {BLOCK_BYTES} B block with undefined padding",
     Pipe.SCALAR: "stores an undefined scalar",
 }
 

@@ -30,7 +30,7 @@ class Scalar(Section):
     sync_issue: NonNegativeInt  # cycles to hand a pipe one flag, lock, unlock or barrier
     loop_pass: NonNegativeInt  # cycles
     access: PositiveInt  # cycles to read or write one element
-    cache_line: PositiveInt = Field(64, multiple_of=8)  # B of GM that its cache fetches and writes back as one
+    cache_line: PositiveInt = Field(default=64, multiple_of=8)  # B of GM that its cache fetches and writes back as one
 
 
 class Pipes(Section):
@@ -47,12 +47,18 @@ class BarrierIds(Section):
     to_vectors: NonNegativeInt = 13
     vectors: NonNegativeInt = 14
 
+    @model_validator(mode="after")
+    def _differ(self) -> Self:
+        if len(set(ids := [id for _, id in self])) < len(ids):
+            raise ValueError(f"the ids should differ, but are {ids}")
+        return self
+
 
 class Sync(Section):
-    flag_ids: PositiveInt = Field(8, le=1024)  # of each pair of pipes
+    flag_ids: PositiveInt = Field(default=8, le=1024)  # of each pair of pipes
     reserved_flag_ids: NonNegativeInt = 2  # the last of those, which no fix suggests
-    mutex_ids: PositiveInt = Field(32, le=1024)  # of each core
-    cross_core_ids: PositiveInt = Field(16, le=1024)
+    mutex_ids: PositiveInt = Field(default=32, le=1024)  # of each core
+    cross_core_ids: PositiveInt = Field(default=16, le=1024)
     counter_limit: PositiveInt = 15  # sets of a cross-core flag that may be ahead of its waits
     barrier_ids: BarrierIds = BarrierIds()
 
@@ -78,7 +84,7 @@ class Memory(Section):
     row_interval: NonNegativeFloat  # cycles; one core gets its runs of bytes from GM no faster
     write_cost: PositiveFloat  # the time of a written byte, in that of a read one
     write_buffer: NonNegativeInt  # B of backlog past which a store waits for its write to GM
-    alignment: PositiveInt = Field(512, multiple_of=32)  # B, of the start of an allocation
+    alignment: PositiveInt = Field(default=512, multiple_of=32)  # B, of the start of an allocation
 
 
 class L2(Section):

@@ -7,11 +7,10 @@ from hwmodel.machine.tape import KernelKind
 from hwmodel.report.launch import Launch
 from hwmodel.runtime.launching import launch
 from hwmodel.runtime.session import chip_in_force
-from hwmodel.runtime.stream import MUTEX_IDS, SUSPECT_SHARE, Grid, Stream, mutex_id
+from hwmodel.runtime.stream import SUSPECT_SHARE, Grid, Stream
 from hwmodel.runtime.tensors import Tensors
 
 __all__ = [
-    "MUTEX_IDS",
     "SUSPECT_SHARE",
     "Grid",
     "HostTensor",
@@ -24,5 +23,4 @@ __all__ = [
     "chip_in_force",
     "host_tensor",
     "launch",
-    "mutex_id",
 ]

@@ -23,7 +23,6 @@ from hwmodel.runtime.storage import Storage
 from hwmodel.runtime.vector_functions import Body, VectorFunctions
 from hwmodel.trace.record import UNTIMED_CONFLICTS
 
-MUTEX_IDS = range(32)
 # Only a `while` can be truly endless, and a vector function is held in memory, so these get a tenth of the steps.
 SUSPECT_SHARE = 10
 _TAPE_LENGTH = 256  # the commands by which a kernel runs ahead of the machine, unless it asks for something
@@ -286,9 +285,3 @@ class Stream:
         tape = Tape(self._commands, self._addresses, self._fresh, is_last=False)
         self._commands, self._addresses, self._fresh = [], [], []
         return self._hand_over(tape)
-
-
-def mutex_id(id: int) -> int:
-    if id not in MUTEX_IDS:
-        raise Fault(f"mutex id {id} is out of range: a core has ids 0 to {MUTEX_IDS[-1]}")
-    return id

@@ -54,7 +54,7 @@ pipes:
 
 sync:
   flag_ids: {value: 8, unit: ids, basis: "documented: asc-devkit, SetFlag"}
-  reserved_flag_ids: {value: 2, unit: ids, basis: "assumed: 6 and 7 are left to libraries by convention"}
+  reserved_flag_ids: {value: 2, unit: ids, basis: "documented: asc-devkit, SetFlag, which advises ids 0 to 5"}
   mutex_ids: {value: 32, unit: ids, basis: "documented: pypto, mutex_lock"}
   cross_core_ids: {value: 16, unit: ids, basis: &cross_core "documented: asc-devkit, CrossCoreSetFlag"}
   counter_limit: {value: 15, unit: sets, basis: *cross_core}

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from hwmodel.base import fixes
 from hwmodel.base.findings import Fault
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.vector.recorder import Recorder
@@ -19,13 +20,14 @@ class LoadAlignment:
 
     def pass_over(self, address: int, size: int) -> None:
         if self.next_address is None:
-            raise Fault("load_unalign needs load_unalign_pre on its alignment register first")
+            raise Fault(str(fixes.PrimeAlignment())).with_fixes(fixes.PrimeAlignment())
         if address % BLOCK_BYTES and address // BLOCK_BYTES != self.next_address // BLOCK_BYTES:
-            self._recorder.warn(
-                "invalid-argument",
+            fix = fixes.PrimeAlignmentAgain()
+            message = (
                 f"this load starts at byte {address}, but its alignment register holds the block of byte"
-                f" {self.next_address}, so the chip takes its first bytes from there: call load_unalign_pre again",
+                f" {self.next_address}, so the chip takes its first bytes from there: {fix}"
             )
+            self._recorder.warn("invalid-argument", message, self._recorder.line, fix)
         self.next_address = address + size
 
 
@@ -58,18 +60,17 @@ class StoreAlignment:
     def pass_over(self, start: Tail, stop: Tail | None) -> None:
         """A store from `start` to `stop`, or a flush at `start`."""
         if self._tail not in (None, start):
-            self._recorder.warn(
-                "invalid-argument",
+            fix = fixes.FlushAlignment()
+            message = (
                 f"this is at {start}, but its alignment register holds the bytes before {self._tail}, which the chip"
-                " then writes to the wrong place: continue there, or flush there with store_unalign_post",
+                f" then writes to the wrong place: continue there, or {fix}"
             )
+            self._recorder.warn("invalid-argument", message, self._recorder.line, fix)
         self._tail = stop if stop and (stop.plus_ar or stop.address % BLOCK_BYTES) else None
         self._line = self._recorder.line
 
     def _check_flushed(self) -> None:
         if self._tail:
-            message = (
-                f"no store_unalign_post follows this store, so on the chip the partial block before {self._tail}"
-                " never reaches UB"
-            )
-            self._recorder.warn("invalid-argument", message, self._line)
+            lack = fixes.MissingAlignmentFlush()
+            message = f"{lack}, so on the chip the partial block before {self._tail} never reaches UB"
+            self._recorder.warn("invalid-argument", message, self._line, lack)
