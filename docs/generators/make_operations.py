@@ -23,8 +23,8 @@ _INTRODUCTION = f"""\
 - **Pipe**: where the instruction runs. Among several, the operands' buffers decide. A lower-case word is the argument
   that names the pipe, and `all` is every pipe.
 - **Types**: the `pl.DT_*` types of the main operand. Where the cell is empty, there is no such single list.
-- **Timed as**: machine instructions of the vector unit ([vector-timing.md](vector-timing.md)), or a key of the chip
-  description ([chips.md](chips.md)).
+- **Timed as**: machine instructions of the vector unit ([their timing](vector-timing.md)), or a key of the
+  [chip description](chips.md).
 - **Basis**: whether those figures of `{DEFAULT_CHIP}` are documented, fitted or assumed. `hwmodel chips {DEFAULT_CHIP}`
   gives each one's source. The basis is that of the figures, not of our choice of instructions for an operation.
 """

@@ -46,10 +46,8 @@ def scratch(tmp_path, monkeypatch, request):
 
 
 def test_the_manuals_recipe_passes_until_the_double_buffering_goes(capsys):
-    manual = (ROOT / "docs/reference/explanation.md").read_text(encoding="utf-8")
-    once, every_change = re.findall(
-        "```sh\n(.*?)```", manual.partition("### In CI")[2].partition("\n## ")[0], re.DOTALL
-    )
+    manual = (ROOT / "docs/guide/ci.md").read_text(encoding="utf-8")
+    once, every_change = re.findall("```sh\n(.*?)```", manual, re.DOTALL)
 
     def statuses(script):
         commands = {"cp": lambda words: shutil.copy(*words) and 0, "hwmodel": cli.main}

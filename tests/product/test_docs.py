@@ -30,7 +30,7 @@ FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 COMMAND = re.compile(r"hwmodel [a-z]+|pytest|python benchmarks/\w+\.py(?: [a-z]+(?= ))?")
 RUNS_OFFLINE = re.compile(r"(hwmodel|python|pytest|cp) |pip install \.$")
 NOT_RUN = {
-    "python benchmarks/(accuracy|speed).py": "it takes minutes; the benchmarks' own tests run a few cases",
+    "python benchmarks/(accuracy|checker|speed).py": "it takes minutes; the benchmarks' own tests run a few cases",
     "python benchmarks/conformance.py": "it needs a checkout of PyPTO",
     "pip install -r": "it downloads the peers of the speed benchmark",
     "hwmodel calibrate|--chip card.yaml": "it needs files measured on a card; test_calibration.py uses simulated ones",
@@ -94,22 +94,36 @@ def execute(command, folder):
 
 
 def as_script(page):
-    """The page's Python and its commands, in order and on their own lines. Line N's command prints to N.out."""
-    lines = [
-        f"import subprocess; {PORTABLE_ONLY if page != 'docs/reference/portability.md' else ''}",
-        *[""] * text_of(page).count("\n"),
-    ]
+    """The page's Python and its commands, in order and on their own lines. Line N's command prints to N.out.
+
+    The tests that the page defines are called at the end.
+    """
+    lines = [f"import subprocess; {PORTABLE_ONLY}", *[""] * text_of(page).count("\n")]
     for block in blocks(page, "python", "sh"):
         for number, line in numbered(block):
             if block.language == "sh":
                 assert RUNS_OFFLINE.match(line), f"{page}:{number} cannot run here, so it belongs in a plain block"
                 line = f"subprocess.run({line!r}, shell=True, check=True, stdout=open('{number}.out', 'w'))"
             lines[number - 1] = line
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"{name}()" for name in re.findall(r"(?m)^def (test_\w+)\(\)", text_of(page)))])
+
+
+def change_a_copy(page, folder):
+    """A `diff` block that names its files adds lines to the package, each after the one line of its context."""
+    changes = "".join(block.text for block in blocks(page, "diff") if block.text.startswith("--- "))
+    if changes:
+        shutil.copytree(ROOT / "hwmodel", folder / "hwmodel")
+    for name, hunks in re.findall(r"(?m)^--- (.*)\n((?:[ +].*\n)+)", changes):
+        text = (folder / name).read_text("utf-8")
+        for context, added in re.findall(r"(?m)^ (.*\n)\+(.*\n)", hunks):
+            before, after = text.split(f"\n{context}")
+            text = f"{before}\n{context}{added}{after}"
+        (folder / name).write_text(text, "utf-8")
 
 
 def follow(page, folder):
     furnish(folder)
+    change_a_copy(page, folder)
     script = as_script(page)
     (folder / "page.py").write_text(script, "utf-8")
     execute("hwmodel run page.py" if "import pypto_pro" in script else "python page.py", folder)
@@ -170,6 +184,15 @@ def test_the_manual_lists_the_public_names():
     assert sorted(listed) == sorted(hwmodel.__all__)
 
 
+def test_the_manuals_front_end_keeps_to_the_boundary():
+    code = "".join(block.text for block in blocks("docs/internals/add-a-front-end.md", "python"))
+    assert set(re.findall(r"(?m)^(?:from|import) hwmodel\.?(\w*)", code)) == {"base", "isa", "runtime"}
+
+
+def test_the_readme_lists_every_page():
+    assert [page for page in PAGES[1:] if f"]({page})" not in text_of("README.md").partition("## Manual")[2]] == []
+
+
 def anchors(page):
     headings = re.findall("(?m)^#+ (.*)", prose(page))
     return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
@@ -180,7 +203,7 @@ def test_links_paths_and_make_targets_exist(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", CODE.sub("", prose(page))):
         path = (ROOT / page).parent / target if target else ROOT / page
         assert path.exists() and (not anchor or anchor in anchors(path)), f"{target}#{anchor}"
-    for path in re.findall(r"(?<![\w/])(?:benchmarks|configs|docs|examples|tests)/[\w/-]+\.\w+", text_of(page)):
+    for path in re.findall(r"(?<![\w/])(?:benchmarks|configs|docs|examples|hwmodel|tests)/[\w/-]+\.\w+", text_of(page)):
         assert (ROOT / path).exists()
     for target in re.findall(r"`make (\w+)`", prose(page)):
         assert f"\n{target}:" in text_of("Makefile")
