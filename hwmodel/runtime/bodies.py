@@ -42,7 +42,7 @@ class Bodies:
 
     def put_back(self, tapes: list[Tape]) -> None:
         """They will be asked for again, in the same order."""
-        self._unread.extend(tapes)
+        self._unread.extendleft(reversed(tapes))
 
     def abandon(self) -> None:
         """Unwind the bodies of a launch that failed or was interrupted."""

@@ -9,6 +9,7 @@ import copy
 import dataclasses
 import hashlib
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from hwmodel.timing.l2 import Journal, L2Cache
 from hwmodel.trace.record import Record
 
 _MOST_LAUNCHES = 1024
+_MOST_ALIKE = 16  # under one key: a loop may launch a kernel on several weights or scalars in turn
 _MOST_BYTES = 1 << 30  # of outputs and records, beside those of the latest launch
 _MOST_TURNS = 500_000
 
@@ -66,30 +68,35 @@ class Memory(NamedTuple):
         return [hashlib.sha256(part.data).digest() for part in self.state(position)]
 
 
-_history: dict[Hashable, _Past | None] = {}  # the latest last; None for a launch that was seen but not recorded
+_history: dict[Hashable, list[_Past]] = {}  # the latest last, in the lists too
 
 
 def run_or_reuse(key: Hashable, bodies: Bodies, memory: Memory, simulate: Callable[[Feed], Record]) -> Record:
     """`key` holds whatever else the record depends on. Recording costs time, so a key's first launch has none."""
-    is_known, past = key in _history, _history.pop(key, None)
-    _history[key] = None
+    is_known, pasts = key in _history, _history.pop(key, [])
+    _history[key], digests = pasts, cache(memory.digests)
     try:
-        if past is None or not _repeats(past, bodies, memory):
+        for at in reversed(range(len(pasts))):
+            if _repeats(pasts[at], bodies, memory, digests):
+                past = pasts.pop(at)
+                break
+        else:
             if not is_known or _overlap(memory.tensors):
                 return simulate(bodies.next_tape)
             recorder = _Recorder(bodies, memory)
             record = simulate(recorder.next_tape)
-            if (past := recorder.past(record)) is None:
+            if (recorded := recorder.past(record)) is None:
                 return record
-        _history[key] = past
+            past = recorded
+        pasts[:] = [*pasts, past][-_MOST_ALIKE:]
         return dataclasses.replace(past.record, findings=copy.deepcopy(past.record.findings))  # users may change them
     finally:
         _forget_the_oldest()
 
 
-def _repeats(past: _Past, bodies: Bodies, memory: Memory) -> bool:
+def _repeats(past: _Past, bodies: Bodies, memory: Memory, digests: Callable[[int], list[bytes]]) -> bool:
     """If so, memory is left as that launch left it."""
-    if any(memory.digests(position) != digests for position, digests in past.before.items()):
+    if any(digests(position) != before for position, before in past.before.items()):
         return False
     if (l2 := memory.l2.after(past.journal, memory.tensors)) is None or not _issues_the_same(past, bodies):
         return False
@@ -156,7 +163,10 @@ def _overlap(tensors: Sequence[Buffer]) -> bool:
 
 
 def _forget_the_oldest() -> None:
-    size = sum(past.size for past in [*_history.values()][:-1] if past)
+    *earlier, latest = _history.values()
+    size = sum(past.size for pasts in [*earlier, latest[:-1]] for past in pasts)
     while len(_history) > _MOST_LAUNCHES or size > _MOST_BYTES:
-        past = _history.pop(next(iter(_history)))
-        size -= past.size if past else 0
+        if len(_history) > 1:
+            size -= sum(past.size for past in _history.pop(next(iter(_history))))
+        else:
+            size -= latest.pop(0).size

@@ -87,6 +87,18 @@ def test_every_kind_of_instruction_can_be_recognised(simulated, example, size):
     assert len(simulated) == 2
 
 
+@pytest.mark.parametrize("varies", ["input", "scalar", "late rows"])
+def test_a_loop_may_launch_one_kernel_in_several_ways_in_turn(simulated, varies):
+    calls, late, (x, y) = itertools.count(), [0], rows(200)
+    kernel = adder(lambda: late[0] * (next(calls) % 200 >= 200 - 70 * late[0]))  # so tapes differ at different places
+    with hwmodel.simulate(l2="cold"):
+        for way in [0, 1, 2] * 2 + [0, 2, 1, 1, 0]:
+            x[:], y[:], late[0] = way * (varies == "input"), 0, way * (varies == "late rows")
+            kernel(x, y, way * (varies == "scalar"))
+            assert y[:, 0].sum() == way * (70 * way if varies == "late rows" else 200)
+    assert len(simulated) == 4
+
+
 def test_a_launch_that_changes_its_input_always_runs():
     kernel, (x, _) = adder(), rows()
     for _ in range(6):
@@ -165,7 +177,9 @@ def test_what_is_remembered_is_bounded(monkeypatch):
     for count in (1, 2, 3):
         for _ in range(2):
             kernel(*rows(count))
-    assert len(reuse._history) == 1
+    for extra in (1, 2):
+        kernel(*rows(3), extra)
+    assert [len(pasts) for pasts in reuse._history.values()] == [1]
 
 
 @pytest.mark.parametrize("seed", range(6))
