@@ -62,6 +62,11 @@ def shared_line(core, x, y):
     poke(core, y, A, 4 * core.block)
 
 
+def on_both_sides(core, x, y):
+    if not core.sub_block:
+        poke(core, y, A)
+
+
 def never_written(core, x, y):
     store(core, y, A)
 
@@ -121,6 +126,7 @@ def not_flushed(recorder):
         (stale_line, (), fixes.FlushCache("y"), "flush tensor y from", "pl.system.dcci(y) before k.cc:5"),
         (shared_line, ("vector", 2), fixes.CopyInstead(), "with a copy from UB", "with pl.store from"),
         (copy_through, ("vector", 2), fixes.OwnBytes((0, 1), "copy_out"), "an atomic add", "bytes of their own."),
+        (on_both_sides, ("mixed",), fixes.KeepToOneSide(), "to one kind of core", "line: put it in a section."),
         (never_written, (), fixes.WriteFirst(), "a smaller extent", "pl.set_validshape"),
         (absent_cube, (), fixes.MeetOnlyLaunchedCores(), "launch both kinds", "give sync_all the"),
         (one_vector_core, ("mixed",), fixes.AwaitEachVectorCore(16), "by the id + 16", "by event_id + 16"),
