@@ -31,6 +31,7 @@ class Device:
 class History:
     launches = 0
     awaited = 0  # by the host
+    streamless = 0  # the latest launch before the program asked for a stream, which is on the default one
     unordered = 0  # the latest launch that, on the chip, would not have waited for the one before it
 
 
@@ -84,5 +85,5 @@ def _in_turn(launch: Callable[[], Launch], queue: Queue | None) -> Launch:
             History.unordered = History.launches
         queue.ordered_after = History.launches
     else:
-        History.awaited = History.launches
+        History.streamless = History.launches
     return launch()

@@ -130,7 +130,9 @@ def _default_stream(index: int) -> Stream:
 
 
 def default_stream(device: Any = None) -> Stream:
-    return _default_stream(index_of(device))
+    stream = _default_stream(index_of(device))
+    stream.ordered_after = max(stream.ordered_after, History.streamless)
+    return stream
 
 
 def current_stream(device: Any = None) -> Stream:

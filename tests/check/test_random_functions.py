@@ -8,6 +8,7 @@ import numpy as np
 import oracle
 
 from hwmodel.check.vector.races import suspects
+from hwmodel.isa.control import AT_ENTRY
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.memory import Buffer, Space
 from hwmodel.isa.vector.program import Program
@@ -20,7 +21,10 @@ KINDS = {"vst_vld": (True, False), "vld_vst": (False, True), "vst_vst": (True, T
 
 def random_function(seed):
     """With its accesses by line: their bytes, whether they write, and the accesses that are done before they start."""
-    rng, recorder = random.Random(seed), Recorder(Buffer(Space.UB, np.zeros(2048, np.uint8), "UB"))
+    rng, recorder = (
+        random.Random(seed),
+        Recorder(Buffer(Space.UB, np.zeros(2048, np.uint8), "UB"), AT_ENTRY, 10**6, print),
+    )
     loads_of, accesses, fenced = {recorder.constant(np.zeros(1, np.uint8)): set()}, {}, {False: set(), True: set()}
     for step in range(rng.randint(3, 14)):
         recorder.line, action = f"{step:02}", rng.choice(["load", "load", "store", "store", "xor", "bar", "bar"])

@@ -200,7 +200,7 @@ def manual_cases():
 
 
 def test_the_manual_shows_every_kind():
-    assert sorted(kind for kind, _, _ in manual_cases()[1]) == sorted(hwmodel.findings.Kind.__args__)
+    assert sorted(kind for kind, _, _ in manual_cases()[1]) == sorted(hwmodel.base.findings.Kind.__args__)
 
 
 @pytest.mark.parametrize("case", manual_cases()[1], ids=lambda case: case[0])

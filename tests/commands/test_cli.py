@@ -236,7 +236,7 @@ def test_one_fault_of_many_launches_is_printed_once(program, tmp_path, capsys):
 
 def test_strict_lets_advice_pass(tmp_path, capsys):
     (tmp_path / "advised.py").write_text(
-        "from handmade import small_add\nfrom hwmodel import Finding, session\n"
+        "from handmade import small_add\nfrom hwmodel import Finding\nfrom hwmodel.host.listeners import announce\n"
         "announce(small_add(findings=[Finding('race', 'advice', 'mild', ['k.py:1'])])._record)"
     )
     assert main(["run", str(tmp_path / "advised.py"), "--strict"]) == 0
@@ -317,5 +317,6 @@ def test_a_long_launch_shows_progress_and_ctrl_c_ends_it(program, tmp_path):
 
 
 def test_importing_hwmodel_loads_no_heavy_library():
-    check = "import sys, hwmodel.cli; print(sorted({'torch', 'matplotlib', 'pandas', 'pypto_pro'} & set(sys.modules)))"
+    heavy = {"torch", "matplotlib", "pandas", "pypto_pro"}
+    check = f"import sys, hwmodel.commands.cli; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "[]"

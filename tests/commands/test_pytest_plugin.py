@@ -119,7 +119,6 @@ def test_advice_fails_no_test_and_is_listed_only_on_request(run, tmp_path):
 import dataclasses
 import hwmodel
 from hwmodel.host.listeners import announce
-from hwmodel import session
 
 def test_advised():
     record = put(np.zeros(1, np.int32), 0)._record

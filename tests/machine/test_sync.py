@@ -172,10 +172,12 @@ def exchange(x: Ints, y: Ints, how: pl.DT_INT32):
         publish(x, me, 10 + me)
         if how == 0:
             pl.system.sync_all(core_type=pl.SyncCoreType.AIV_ONLY)
+        elif how == 1:
+            pl.system.set_cross_core(pipe=MTE3, event_id=3, sync_mode=Mode.INTER_BLOCK)
+            pl.system.wait_cross_core(pipe=MTE2, event_id=3, sync_mode=Mode.INTER_BLOCK)
         else:
-            mode = Mode.INTER_BLOCK if how == 1 else Mode.INTER_SUBBLOCK
-            pl.system.set_cross_core(pipe=MTE3, event_id=3, sync_mode=mode)
-            pl.system.wait_cross_core(pipe=MTE2, event_id=3, sync_mode=mode)
+            pl.system.set_cross_core(pipe=MTE3, event_id=3, sync_mode=Mode.INTER_SUBBLOCK)
+            pl.system.wait_cross_core(pipe=MTE2, event_id=3, sync_mode=Mode.INTER_SUBBLOCK)
         fetch(x, y, me ^ 1 if how == 2 else pl.get_block_num() - 1 - me, me)
 
 

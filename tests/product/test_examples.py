@@ -25,6 +25,7 @@ def test_two_runs_give_identical_records(name):
 
 @pytest.mark.parametrize("name", sorted(set(SMALL) - {"embedding"}))
 def test_timing_only_gives_the_same_events_where_time_does_not_depend_on_data(name):
-    with hwmodel.simulate(timing_only=True) as quick, pytest.raises(AssertionError):
+    with hwmodel.simulate(timing_only=True) as quick:
         run(name, cores=5)
+    assert quick.skipped_checks
     pd.testing.assert_frame_equal(quick.launches[0].events, run(name, cores=5).events)

@@ -221,7 +221,7 @@ def test_run_and_sweep_take_l2(tmp_path):
         assert main(["run", str(program), "--l2", l2, "--out", str(tmp_path / l2)]) == 0
         launch = hwmodel.load(tmp_path / l2)
         assert launch.events.gm_read.sum() == missed
-        sweep = {"program": f"{program}:run", "chip": "ascend950pr", "l2": l2, "grid": {"times": [2]}}
+        sweep = {"program": f"{program}:run", "chip": "ascend950pr", "l2": l2, "count": "last", "grid": {"times": [2]}}
         assert hwmodel.run_sweep(sweep).cycles.tolist() == [launch.cycles]
 
 

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 PAGES = list((Path(__file__).parents[4].parent / "shared" / "seeds").glob("000_*"))
-RUN_ALL = "import sys; from hwmodel.cli import main; sys.exit(max(main(['run', path]) for path in sys.argv[1:]))"
+RUN_ALL = (
+    "import sys; from hwmodel.commands.cli import main; sys.exit(max(main(['run', path]) for path in sys.argv[1:]))"
+)
 
 
 @pytest.mark.skipif(not PAGES, reason="the vendor's page on vf.gather is not beside the checkout")
