@@ -63,11 +63,18 @@ def load_scales(op: str, destination: Matrix, pairs: Region) -> Instruction:
 
 
 def load_l0(
-    op: str, destination: Matrix, source: Matrix, shape: Shape, origin: Shape = CORNER, span: Shape | None = None
+    op: str,
+    destination: Matrix,
+    source: Matrix,
+    shape: Shape,
+    origin: Shape = CORNER,
+    span: Shape | None = None,
+    room: Shape | None = None,
 ) -> Instruction:
-    """The fractals from `origin` on, from L1 into L0A, L0B or their scales. `span` overrides the destination's pitch.
+    """The whole fractals that hold `shape` elements from `origin` on, from L1 into L0A, L0B or their scales.
 
     L0A holds NZ and L0B holds ZN. A source that has the other of the two formats is transposed on the way.
+    `span` overrides the destination's pitch, and no more than `room` elements move.
     """
     check_space(f"the destination of {op}", destination, *L0_SPACES)
     wanted = destination.form.format
@@ -76,6 +83,8 @@ def load_l0(
         rule = f"must be {' or '.join(formats)}"
         raise Fault(f"the source of a {op} to {destination} is {source.form.format}, but {rule}")
     check_corner(op, origin, source.form.fractal_shape)
+    rows, cols = destination.form.whole_fractals(shape)
+    shape = (min(rows, room[0]), min(cols, room[1])) if room else (rows, cols)
     return copy(op, destination.region(shape, span=span), source.region(shape, origin))
 
 

@@ -63,6 +63,15 @@ def test_from_ub_to_l1_whole_blocks_keep_their_order():
     np.testing.assert_array_equal(destination.buffer.data.view(np.uint16)[: expected.size], expected.ravel())
 
 
+@pytest.mark.parametrize(("space", "turns"), [(L0A, False), (L0B, True)])
+def test_whole_fractals_reach_l0_and_are_transposed_into_the_other_format(space, turns):
+    source, destination = at(L1, UINT16), at(space, UINT16)
+    fractal = counted(source.buffer, 16, 16)
+    loads.load_l0("load", destination, source, (3, 5)).execute()
+    moved = destination.buffer.data.view(np.uint16)[:256].reshape(16, 16)
+    np.testing.assert_array_equal(moved, fractal.T if turns else fractal)
+
+
 def test_a_load_says_whether_it_makes_fractals_wherever_it_is_moved():
     plain = loads.load("load", at(L1, format=Format.ND), in_gm(16, 64))
     cutting = loads.load_nd_to_nz("load", at(L1), in_gm(16, 64))

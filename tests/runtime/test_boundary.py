@@ -179,7 +179,7 @@ def stage(core, a, b, b_by_columns=False):
     if b_by_columns:
         b_in_l1 = core.at(Space.L1, 0x4000, FP16, pitch=96, format=Format.ZN)
     core.sync(Pipe.MTE2, Pipe.MTE1)
-    core.do(loads.load_l0("LoadData", left, a_in_l1, (32, K)))
+    core.do(loads.load_l0("LoadData", left, a_in_l1, (M, K)))
     core.do(loads.load_l0("LoadData", right, b_in_l1, (K, N)))
     core.sync(Pipe.MTE1, Pipe.CUBE)
     return left, right

@@ -143,8 +143,8 @@ def _to_l0(target: Tile, source: Tile, corner: Shape) -> Instruction:
     # A transposing move of bytes is always compact.
     packs = target.dtype.bits <= 8 and source.type.layout is not target.type.layout
     rows, cols = span = target.form.whole_fractals(target.valid_shape) if packs else target.span
-    shape = min(rows, source.shape[0] - corner[0]), min(cols, source.shape[1] - corner[1])
-    instruction = loads.load_l0("move", target, source, shape, corner, span)
+    room = min(rows, source.shape[0] - corner[0]), min(cols, source.shape[1] - corner[1])
+    instruction = loads.load_l0("move", target, source, span, corner, span, room)
     vendor_limits.check_moved_dtype("a move into L0", source.dtype, vendor_limits.L0_DTYPES)
     target.written_span = span
     return instruction
