@@ -7,11 +7,14 @@ from hwmodel.base.dtypes import BF16, FP4E2M1, FP8E8M0, FP16, FP32, INT32, UINT1
 from hwmodel.base.findings import Fault
 from hwmodel.base.layout import Format, Layout
 from hwmodel.isa import loads
+from hwmodel.isa.control import AT_ENTRY
 from hwmodel.isa.copies import copy
 from hwmodel.isa.cube import mmad
 from hwmodel.isa.fixpipe import QuantMode, Split, drain, drain_to_both
 from hwmodel.isa.matrices import Matrix, bursts
 from hwmodel.isa.memory import Buffer, Space, pattern
+from hwmodel.isa.vector import transfers
+from hwmodel.isa.vector.recorder import Recorder
 
 GM, UB, L1, L0A, L0B, L0C = Space.GM, Space.UB, Space.L1, Space.L0A, Space.L0B, Space.L0C
 
@@ -87,6 +90,11 @@ def scaled_product(scale_address):
     return mmad("op", at(L0C, FP32), at(L0A, FP4E2M1, 1024), at(L0B, FP4E2M1), 16, 16, 64, scales=scales)
 
 
+def register_load(mode, lane_bytes):
+    code = Recorder(memory(UB), AT_ENTRY, 100, pytest.fail)
+    transfers.load(code, code.register(FP32), 0, mode, lane_bytes)
+
+
 REFUSALS = {
     "nested two levels deep": lambda: pattern(Layout(((2, 2, 2), 4), ((4, 16, 64), 1)), (0, 0), (8, 4), 16),
     "negative stride": lambda: bursts(memory(GM), 512, FP16, 2, 16, -16),
@@ -105,6 +113,7 @@ REFUSALS = {
     "takes one quantisation word": lambda: drain("op", in_gm(16, 16), total(INT32), QuantMode.DEQF16),
     "takes a row of": lambda: drain("op", in_gm(16, 16), total(INT32), QuantMode.VDEQF16, 1),
     "takes no quantisation word": lambda: drain("op", in_gm(16, 16), total(), QuantMode.F322F16, 1),
+    "no mode us for lanes of 4 B": lambda: register_load("us", 4),
     "a multiple of 32": lambda: drain_to_both("op", at(UB, FP32).region((16, 8)), memory(UB), total(), Split.N),
 }
 

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from hwmodel.base.findings import Fault
 from hwmodel.isa.instruction import Flow
 from hwmodel.isa.memory import check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES
@@ -14,6 +15,18 @@ from hwmodel.isa.vector.steps import Barrier, Compute, Indexed, Window, raw_lane
 
 MASK_BYTES = REGISTER_BYTES // 8
 BLOCKS = REGISTER_BYTES // BLOCK_BYTES
+# The sizes of lanes, in bytes, that each mode comes in.
+LOAD_LANES = {
+    "brc": (1, 2, 4, 8),
+    "us": (1, 2),
+    "ds": (1, 2),
+    "unpk": (1, 2, 4),
+    "unpk4": (1,),
+    "blk": (1, 2, 4, 8),  # a whole block repeats, so they are all the same
+    "e2b": (2, 4),
+    "dintlv": (1, 2, 4),
+}
+STORE_LANES = {"onept": (1, 2, 4), "pk": (8, 4, 2), "pk4": (4,), "intlv": (1, 2, 4)}
 _LOADED, _STORED = "the source of an aligned load", "the destination of an aligned store"
 
 
@@ -21,6 +34,7 @@ def load(
     recorder: Recorder, result: Register, address: int, mode: str = "", lane_bytes: int = 1, pointer: str = ""
 ) -> None:
     """Without a `mode`, 256 B as they are. "ds" keeps the even lanes of 512 B; `_spread` has the other modes."""
+    _check_lanes("load", LOAD_LANES, mode, lane_bytes)
     if not mode:
         result.value = _read(recorder, address, REGISTER_BYTES)
     elif mode == "ds":
@@ -32,6 +46,7 @@ def load(
 
 
 def load_pair(recorder: Recorder, even: Register, odd: Register, address: int, lane_bytes: int, pointer: str) -> None:
+    _check_lanes("load", LOAD_LANES, "dintlv", lane_bytes)
     even.value, odd.value = _read_even_and_odd(recorder, address, lane_bytes)
     recorder.emit("vlds", even.dtype.short, [even, odd], mode="dintlv", address=address, pointer=pointer)
 
@@ -68,6 +83,7 @@ def store(
     pointer: str = "",
 ) -> None:
     """The active lanes; with "pk" or "pk4" the low half or quarter of each; with "onept" the first, active or not."""
+    _check_lanes("store", STORE_LANES, mode, lane_bytes)
     check_aligned(_STORED, address, lane_bytes if mode == "onept" else BLOCK_BYTES)
     if not mode:
         recorder.store(address, Window(), source.value, mask.value, lane_bytes)
@@ -86,6 +102,7 @@ def store_pair(
     recorder: Recorder, address: int, even: Register, odd: Register, mask: Register, lane_bytes: int
 ) -> None:
     """All 512 B are written: the instruction takes a mask, but does not heed it."""
+    _check_lanes("store", STORE_LANES, "intlv", lane_bytes)
     check_aligned(_STORED, address, BLOCK_BYTES)
     low, high = recorder.compute(shuffle(lane_bytes, undo=False), even.value, odd.value)
     recorder.store(address, Window(), low)
@@ -118,6 +135,11 @@ def packed_bits(recorder: Recorder, mask: Register, every: int) -> int:
 def barrier(recorder: Recorder, kind: str) -> None:
     recorder.add(Barrier(kind), (), 0)
     recorder.emit("mem_bar", "", mode=kind)
+
+
+def _check_lanes(access: str, sizes: dict[str, tuple[int, ...]], mode: str, lane_bytes: int) -> None:
+    if mode and lane_bytes not in sizes.get(mode, ()):
+        raise Fault(f"a register {access} has no mode {mode} for lanes of {lane_bytes} B")
 
 
 def _read(recorder: Recorder, address: int, size: int, what: str = _LOADED) -> int:

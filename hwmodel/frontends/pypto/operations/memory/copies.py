@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from hwmodel.base.dtypes import FP8E8M0, UINT16
-from hwmodel.base.findings import Fault, SyntaxFault
+from hwmodel.base.findings import WRITE, Fault, SyntaxFault
 from hwmodel.base.layout import FRACTAL_ROWS, Format, matrix_layout
 from hwmodel.frontends.pypto.operations import vendor_limits
 from hwmodel.frontends.pypto.operations.cube.accumulators import Drain, ReluPreMode, STPhase
@@ -222,7 +222,7 @@ def _in_fractals(tensor: Tensor, offsets: object, shape: Shape, writing: bool) -
     if col % c0:
         raise Fault(f"the column offset into an NZ tensor is {col}, but must be a multiple of {c0}", "misaligned")
     if row + shape[0] > rows or col + shape[1] > cols:
-        warn("out-of-bounds", f"{list(shape)} elements at {[row, col]} reach past {tensor}")
+        warn("out-of-bounds", f"{list(shape)} elements at {[row, col]} reach past {tensor}", WRITE * writing)
     first = sum(map(operator.mul, batch, tensor.strides)) * tensor.dtype.size
     window = pattern(matrix_layout(Format.NZ, rows, cols, c0), (row, col), shape, tensor.dtype.bits)
     region = tensor.place(first, window, [*batch, row, col], writing)

@@ -30,6 +30,7 @@ from hwmodel.isa.instruction import check_dtype
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.isa.vector import transfers
 from hwmodel.isa.vector.recorder import Recorder, Register
+from hwmodel.isa.vector.transfers import LOAD_LANES, STORE_LANES
 
 Offset = int | list[int] | tuple[int, int] | AddressRegister | None
 _MAX_STRIDE = 65535  # both strides share one 32-bit operand
@@ -53,23 +54,23 @@ class Distribution(Enum):
 @PL.export
 class LoadDist(Distribution):
     NORM = "", 1
-    BRC = "brc", 1, 2, 4, 8
+    BRC = "brc", *LOAD_LANES["brc"]
     BRC_B8 = "brc", 1
     BRC_B16 = "brc", 2
     BRC_B32 = "brc", 4
-    US = "us", 1, 2
+    US = "us", *LOAD_LANES["us"]
     US_B8 = "us", 1
     US_B16 = "us", 2
-    DS = "ds", 1, 2
+    DS = "ds", *LOAD_LANES["ds"]
     DS_B8 = "ds", 1
     DS_B16 = "ds", 2
-    UNPK = "unpk", 1, 2, 4
+    UNPK = "unpk", *LOAD_LANES["unpk"]
     UNPK_B8 = "unpk", 1
     UNPK_B16 = "unpk", 2
     UNPK_B32 = "unpk", 4
     UNPK4 = "unpk4", 1
     BLK = "blk", 1
-    E2B = "e2b", 2, 4
+    E2B = "e2b", *LOAD_LANES["e2b"]
     E2B_B16 = "e2b", 2
     E2B_B32 = "e2b", 4
     DINTLV_B8 = "dintlv", 1
@@ -83,10 +84,10 @@ class StoreDist(Distribution):
     NORM_B8 = "", 1
     NORM_B16 = "", 2
     NORM_B32 = "", 4
-    FIRST_ELEMENT = "onept", 1, 2, 4
-    PACK = "pk", 8, 4, 2
+    FIRST_ELEMENT = "onept", *STORE_LANES["onept"]
+    PACK = "pk", *STORE_LANES["pk"]
     PACK4 = "pk4", 4
-    INTLV = "intlv", 1, 2, 4
+    INTLV = "intlv", *STORE_LANES["intlv"]
     INTLV_B32 = "intlv", 4
 
 
