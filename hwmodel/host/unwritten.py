@@ -13,6 +13,10 @@ _TAG = "_hwmodel_allocation"
 _EMPTY = {torch.empty, torch.empty_like, torch.empty_strided, torch.empty_permuted}
 _EMPTY |= {Tensor.new_empty, Tensor.new_empty_strided}
 _SHARING = {Tensor.numpy, Tensor.__array__, Tensor.__dlpack__}  # after these, writes cannot be seen
+_COPYING = {torch.clone, Tensor.clone, Tensor.contiguous}
+_DESCRIBING = {Tensor.requires_grad_, Tensor.detach_, Tensor.as_strided_, Tensor.resize_}  # in place, but no writes
+_DESCRIBING |= {Tensor.squeeze_, Tensor.unsqueeze_, Tensor.t_, Tensor.transpose_}
+_SELECTING = ("index_", "scatter_", "masked_", "put_")  # such operations write only some elements
 _INTEGERS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 
@@ -33,11 +37,16 @@ def follow(func: Any, args: Any, kwargs: dict[str, Any], inputs: list[Tensor], r
     name = getattr(func, "__name__", "")
     if func in _EMPTY:
         _poison(result)
+    elif func in _COPYING:
+        _inherit(inputs[0], result)
+    elif func in _DESCRIBING:
+        pass
     elif func is Tensor.__setitem__:
         _note_written(args[0], args[1])
     elif func in _SHARING or (name.endswith("_") and (name.startswith("__i") or not name.startswith("__"))):
         for tensor in inputs[:1]:
-            _note_written(tensor)
+            # Poison is a NaN that no computation gives, but an ordinary integer.
+            _note_written(tensor, keeps_poison=name.startswith(_SELECTING) and tensor.is_floating_point())
     elif (out := kwargs.get("out")) is not None:
         for tensor in [out] if isinstance(out, Tensor) else out:
             _note_written(tensor)
@@ -45,11 +54,15 @@ def follow(func: Any, args: Any, kwargs: dict[str, Any], inputs: list[Tensor], r
 
 def moved(tensor: Tensor) -> Tensor:
     """A copy for the other side, of which as much is unwritten."""
-    copy, allocation = tensor.clone(), partly_unwritten(tensor)
-    if allocation and allocation.written is not None and tensor.is_contiguous():
-        start = tensor.storage_offset() * tensor.element_size()
-        setattr(storage_of(copy), _TAG, Allocation(allocation.written[start : start + tensor.nbytes].copy()))
+    _inherit(tensor, copy := tensor.clone())
     return copy
+
+
+def _inherit(source: Tensor, copy: Any) -> None:
+    if copy is not source and (marks := _marks(source)) is not None:
+        setattr(storage_of(copy), _TAG, Allocation(np.zeros(storage_of(copy).nbytes(), np.uint8)))
+        if (inherited := _marks(copy)) is not None:
+            inherited.copy_(marks)
 
 
 def _poison(tensor: Any) -> None:
@@ -58,12 +71,17 @@ def _poison(tensor: Any) -> None:
         setattr(storage, _TAG, Allocation(np.zeros(storage.nbytes(), np.uint8)))
 
 
-def _note_written(tensor: Tensor, index: Any = ...) -> None:
-    if (allocation := partly_unwritten(tensor)) is None:
-        return
-    size = tensor.element_size()
-    if size not in _INTEGERS or storage_of(tensor).nbytes() % size:
+def _note_written(tensor: Tensor, index: Any = ..., keeps_poison: bool = False) -> None:
+    if (marks := _marks(tensor)) is not None:
+        marks[tensor.detach().view(marks.dtype) != -1 if keeps_poison else index] = -1
+    elif allocation := partly_unwritten(tensor):
         allocation.written = None
-        return
+
+
+def _marks(tensor: Tensor) -> Tensor | None:
+    """An integer for each element, which is -1 if that is written. None if all are, or if no integer is that wide."""
+    allocation, size = partly_unwritten(tensor), tensor.element_size()
+    if allocation is None or size not in _INTEGERS or storage_of(tensor).nbytes() % size:
+        return None
     marks = torch.from_numpy(allocation.written).view(_INTEGERS[size])
-    marks.as_strided(tensor.shape, tensor.stride(), tensor.storage_offset())[index] = -1
+    return marks.as_strided(tensor.shape, tensor.stride(), tensor.storage_offset())

@@ -49,6 +49,9 @@ def unwritten_rows(x):
         lambda: torch.empty_strided((4, 16), (16, 1), dtype=torch.int32, device="npu"),
         lambda: torch.empty(4, 16, dtype=torch.int32).npu(),
         lambda: torch.empty(4, 16, dtype=torch.int32),
+        lambda: empty().clone(),
+        lambda: empty().view(16, 4).t().contiguous(),
+        lambda: empty().unsqueeze_(0).squeeze_(0).detach_(),
     ],
 )
 def test_every_empty_tensor_is_poison_and_reported(allocate):
@@ -74,12 +77,31 @@ def test_every_empty_tensor_is_poison_and_reported(allocate):
         (lambda x: x.untyped_storage().fill_(0), 0),
         (lambda x: copy(-ones(3), x), 1),
         (lambda x: x.sum(), 4),
+        (lambda x: x.view(torch.float32).index_copy_(0, torch.tensor([2]), torch.ones(1, 16)), 3),
+        (lambda x: x.masked_fill_(ones().bool(), -1), 0),
     ],
 )
 def test_what_the_host_or_a_kernel_wrote_is_defined(write, rows_left):
     x = empty()
     write(x)
     assert unwritten_rows(x) == rows_left
+
+
+def test_a_copy_is_as_written_as_its_source():
+    x = empty()
+    x[1:3] = -1
+    copies = x.clone(), x[1:].clone(), x[1:3].clone(), x[::2].contiguous()
+    assert list(map(unwritten_rows, copies)) == [2, 1, 0, 1]
+    assert unwritten_rows(x.clone().fill_(-1)) == 0 and unwritten_rows(x) == 2
+
+
+def test_a_copy_in_a_graph_is_written_by_the_replay():
+    x, middle, graph = -ones(), empty(), torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        copy(x, middle)
+        y = middle.clone()
+    graph.replay()
+    assert unwritten_rows(y) == 0
 
 
 @pytest.mark.parametrize("options", [{"check": False}, {"timing_only": True}])
