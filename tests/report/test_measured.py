@@ -113,6 +113,7 @@ def test_a_file_that_does_not_say_stands_for_the_last_launch_if_its_time_agrees(
             r"t.csv:2: cannot tell which launch .* 1 launch of exp in the file, against 2 .*16x64.*256x64",
         ),
         (PLAIN + "exp,2\nexp,12\nexp,12", "cannot tell which launch"),
+        (PLAIN + "exp,5.5", "cannot tell which launch"),  # barely nearer to the last
         (PIPES + "0,vector0,NA,1.1,1,", "cannot tell which launch"),
     ],
 )

@@ -14,6 +14,7 @@ from hwmodel.trace.record import Record
 from hwmodel.trace.saved import OutputError
 
 _MOST_LISTED = 6
+_MARGIN = 2  # a time halfway between those of two launches is evidence for neither
 
 
 class Pair(NamedTuple):
@@ -116,7 +117,7 @@ def _is_nearest(task: Task, record: Record, others: Sequence[Record]) -> bool:
         measured = figures.get(DURATION) or core_time
         return abs(math.log(model / measured)) if model and measured else math.inf
 
-    return all(distance(record) < distance(other) for other in others)
+    return all(_MARGIN * distance(record) < distance(other) for other in others)
 
 
 def _differences(task: Task, record: Record) -> Iterator[str]:
