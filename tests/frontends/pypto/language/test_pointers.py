@@ -27,6 +27,14 @@ def test_a_strided_view_of_a_pointer():
     np.testing.assert_array_equal(out, data[113:185].reshape(3, 24)[1:, 3:11])
 
 
+@pytest.mark.parametrize("name", ["data", "out"])
+def test_a_transposed_array_is_reported_as_a_pointer_and_as_a_tensor(name):
+    data, out = np.arange(200, dtype=np.int32).reshape(10, 20), junk((2, 8), np.int32)
+    (finding,) = (window(data.T, 0, out) if name == "data" else window(data, 0, np.asfortranarray(out))).findings
+    assert (finding.kind, finding.severity) == ("invalid-argument", "warning")
+    assert finding.message.startswith(f"{name} is not contiguous")
+
+
 def test_a_view_is_checked_against_the_tensor_that_was_passed():
     (finding,) = window(np.arange(200, dtype=np.int32)[:70], 5, junk((2, 8), np.int32)).findings
     assert finding.kind == "out-of-bounds"
