@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache, partial
 from operator import attrgetter
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, NoneType
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodDescriptorType, MethodType, NoneType
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from hwmodel.isa.vector.special import SpecialRegisters
 from hwmodel.machine.tape import Command, Tape
 
 _PLAIN = {int, str, bytes, range, NoneType}
-_IMMUTABLE = (Enum, DType, type, CodeType, np.dtype, np.ufunc, type(np.sum))
+_IMMUTABLE = (Enum, DType, type, CodeType, MethodDescriptorType, np.dtype, np.errstate, np.ufunc, type(np.sum))
 _KEPT = 20_000  # objects and commands that are known by identity; they hold on to their cores' memory
 
 
