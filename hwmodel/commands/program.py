@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from hwmodel.api import simulate
 from hwmodel.base.findings import Fault, Finding, KernelError, located
 from hwmodel.chip import ConfigError
+from hwmodel.commands.exits import leaves_early
 from hwmodel.frontends.pypto.running.context import PACKAGE_DIRECTORY
 from hwmodel.host.listeners import listening
 from hwmodel.host.value_checks import fails_with_any_values
@@ -28,7 +29,7 @@ _LIBRARIES = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "pur
 
 class Outcome(Enum):
     PASSED = auto()
-    CUT_SHORT = auto()  # by an assertion that may have failed only for lack of values
+    CUT_SHORT = auto()  # by an assertion or an exit that may have come only for lack of values
     FAILED = auto()
     INTERRUPTED = auto()
 
@@ -92,6 +93,9 @@ def _report(error: BaseException, just_printed: list[Finding], lacks_values: boo
     if isinstance(error, KeyboardInterrupt):
         return Outcome.INTERRUPTED
     if isinstance(error, SystemExit):
+        if error.code in (None, 0) and lacks_values and leaves_early(_own_places(error)):
+            _say(f"the program exited early{_place(error)}, perhaps for lack of values, so launches may be missing")
+            return Outcome.CUT_SHORT
         if error.code in (None, 0):
             return Outcome.PASSED
         _say(f"the program exited with {error.code!r}")
@@ -118,7 +122,7 @@ def _where_and_why(error: BaseException) -> str:
     if isinstance(error, KeyboardInterrupt):
         why = "was interrupted"
     elif isinstance(error, SystemExit):
-        why = f"exited with {error.code!r}"
+        why = f"exited with {error.code!r}" if error.code else "exited early"
     elif isinstance(error, AssertionError):
         why = "stopped at a failed check"
     elif isinstance(error, KernelError | Fault):
@@ -130,13 +134,14 @@ def _where_and_why(error: BaseException) -> str:
 
 def _place(error: BaseException) -> str:
     """The innermost line of the user's own code, in brackets."""
+    return "".join(f" ({path}:{line})" for path, line in _own_places(error)[-1:])
+
+
+def _own_places(error: BaseException) -> list[tuple[str, int]]:
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno or 0))
-    own = [
-        f" ({path}:{line})" for path, line in places if not _is_ours(path) and not path.startswith((*_LIBRARIES, "<"))
-    ]
-    return own[-1] if own else ""
+    return [(path, line) for path, line in places if not _is_ours(path) and not path.startswith((*_LIBRARIES, "<"))]
 
 
 def _one_reader() -> bool:

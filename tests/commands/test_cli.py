@@ -234,6 +234,22 @@ def test_one_fault_of_many_launches_is_printed_once(program, tmp_path, capsys):
         assert text.count("[out-of-bounds]") == len(re.findall("out-of-bounds .* in 3 launches", text)) == 1
 
 
+@pytest.mark.parametrize(
+    ("host", "is_early"),
+    [
+        ("if not y.all():\n    sys.exit()\ncopy(x, y)", True),
+        ("def main():\n    if not y.all():\n        sys.exit(0)\nmain()\ncopy(x, y)", True),
+        ("for _ in range(2):\n    copy(x, y)\n    y.all() or sys.exit()", True),
+        ("def main():\n    return 0\nif __name__ == '__main__':\n    sys.exit(main())", False),
+        ("def main():\n    copy(x, y)\n    sys.exit()\nmain()", False),
+    ],
+)
+def test_an_early_exit_without_values_leaves_the_run_incomplete(program, tmp_path, host, is_early):
+    path = program(f"copy(x, y)\n{host}")
+    assert main(["run", path, "--timing-only", "--out", str(tmp_path / "out")]) == 0
+    assert json.loads((tmp_path / "out" / "summary.json").read_text())["incomplete"] == is_early
+
+
 def test_strict_lets_advice_pass(tmp_path, capsys):
     (tmp_path / "advised.py").write_text(
         "from handmade import small_add\nfrom hwmodel import Finding\nfrom hwmodel.host.listeners import announce\n"
