@@ -4,13 +4,16 @@ import argparse
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from hwmodel._version import VERSION
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, load_chip, parse_override
 from hwmodel.commands import compare
 from hwmodel.commands.calibration import command as calibrate
 from hwmodel.commands.program import Outcome, Result, discard_output, execute
+from hwmodel.commands.starting import starter
 from hwmodel.commands.sweep import command as sweep
+from hwmodel.frontends.ascendc.building.compiler import NoCompiler
 from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
 from hwmodel.report.files.runs import holds_launches, saved_course
 from hwmodel.report.launch import OutputError, check_writable, load_all, named_folder, write_run
@@ -37,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         discard_output()
         return OUTPUT_CLOSED
-    except (ConfigError, OutputError) as error:
+    except (ConfigError, NoCompiler, OutputError) as error:
         print(f"hwmodel: {error}", file=sys.stderr)
         return BAD_USAGE
     except KeyboardInterrupt:
@@ -59,7 +62,14 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     run.set_defaults(command=_run)
-    run.add_argument("program", metavar="PROGRAM.py")
+    run.add_argument("sources", nargs="+", metavar="SOURCE", help="a Python program, or the sources of an Ascend C one")
+    for flag, name, purpose in [
+        ("-D", "NAME[=VALUE]", "define a macro"),
+        ("-I", "DIR", "look for headers there"),
+        ("-include", "FILE", "include that before each source"),
+    ]:
+        option = partial(_compiler_option, flag)
+        run.add_argument(flag, action="append", type=option, default=[], dest="compiling", metavar=name, help=purpose)
     run.add_argument(
         "--chip", default=DEFAULT_CHIP, metavar="NAME|FILE", help="a preset or a YAML file (default: %(default)s)"
     )
@@ -99,6 +109,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _compiler_option(flag: str, value: str) -> list[str]:
+    return [flag, value]
+
+
 def _count(text: str) -> int:
     try:
         return int(float(text.replace(",", "") if _THOUSANDS.fullmatch(text) else text))
@@ -111,7 +125,8 @@ def _run(options: argparse.Namespace) -> int:
     if options.out is not None:
         check_writable(options.out)
     settings = {name: getattr(options, name) for name in ("timing_only", "check", "l2", "max_steps", "max_events")}
-    result = execute(options.program, options.program_arguments, {"chip": chip, **settings})
+    program = starter(options.sources, [word for pair in options.compiling for word in pair], options.program_arguments)
+    result = execute(program, {"chip": chip, **settings})
     saved = options.out is None or _save(result, options.out, chip.name)
     if result.outcome is Outcome.INTERRUPTED:
         raise KeyboardInterrupt

@@ -1,19 +1,17 @@
-"""Runs a user's program as `python PROGRAM.py` would, on the model, and reports how it went."""
+"""Runs a user's program on the model, and reports how it went."""
 
 import os
-import runpy
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from hwmodel.api import simulate
 from hwmodel.base.findings import Fault, Finding, KernelError, located
-from hwmodel.chip import ConfigError
 from hwmodel.commands.exits import leaves_early
+from hwmodel.frontends.ascendc.building.compiler import CompileError
 from hwmodel.frontends.pypto.running.context import PACKAGE_DIRECTORY
 from hwmodel.host.listeners import listening
 from hwmodel.host.value_checks import fails_with_any_values
@@ -41,16 +39,14 @@ class Result(NamedTuple):
     faults: int  # different ones, and not counting advice
 
 
-def execute(path: str, arguments: Sequence[str], options: Mapping[str, Any]) -> Result:
+def execute(program: Callable[[], None], options: Mapping[str, Any]) -> Result:
     """`options` are those of `simulate`. Print the launches as they end, the reason for a failure, and the total."""
-    if not os.path.isfile(path):
-        raise ConfigError(f"{path}: there is no such program file")
     narration, outcome, stopped = Narration(summary_text), Outcome.PASSED, None
     telling = listening(lambda launch: _print(narration.launch(launch._record), end="\n\n"))
-    with telling, simulate(**options) as run, _as_main(path, arguments):
+    with telling, simulate(**options) as run:
         l2 = "warm" if session.current().warm_l2 else "cold"
         try:
-            runpy.run_path(path, run_name="__main__")
+            program()
         except BaseException as error:
             lacks_values = session.current().timing_only and any(each._record.timing_only for each in run.launches[-1:])
             outcome = _report(error, narration.last_told, lacks_values)
@@ -77,18 +73,6 @@ def _print(text: str, end: str = "\n") -> None:
         discard_output()
 
 
-@contextmanager
-def _as_main(path: str, arguments: Sequence[str]) -> Iterator[None]:
-    saved = sys.argv, sys.path[:], os.getcwd()
-    sys.argv = [path, *arguments]
-    sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
-    try:
-        yield
-    finally:
-        sys.argv, sys.path[:] = saved[:2]
-        os.chdir(saved[2])
-
-
 def _report(error: BaseException, just_printed: list[Finding], lacks_values: bool) -> Outcome:
     if isinstance(error, KeyboardInterrupt):
         return Outcome.INTERRUPTED
@@ -105,6 +89,8 @@ def _report(error: BaseException, just_printed: list[Finding], lacks_values: boo
             "  Under --timing-only values are not computed, and only numpy.testing and torch.testing are skipped."
         )
         return Outcome.CUT_SHORT
+    elif isinstance(error, CompileError):
+        _say(f"the program does not compile:\n{str(error).rstrip()}")
     elif isinstance(error, KernelError):
         in_summary = all(finding in just_printed for finding in error.findings)
         _say("the program stopped at the error above" if in_summary and _one_reader() else str(error))
@@ -123,6 +109,8 @@ def _where_and_why(error: BaseException) -> str:
         why = "was interrupted"
     elif isinstance(error, SystemExit):
         why = f"exited with {error.code!r}" if error.code else "exited early"
+    elif isinstance(error, CompileError):
+        why = "does not compile"
     elif isinstance(error, AssertionError):
         why = "stopped at a failed check"
     elif isinstance(error, KernelError | Fault):

@@ -12,6 +12,7 @@ import pytest
 import hwmodel
 from hwmodel import runtime
 from hwmodel.base.dtypes import DType
+from hwmodel.frontends.ascendc.running.core import Core
 from hwmodel.isa.vector.recorder import Recorder
 
 PACKAGE = Path(hwmodel.__file__).parent
@@ -31,6 +32,7 @@ LAYERS = {
         ["commands"],
         ["__main__"],
     ],
+    "hwmodel.frontends.ascendc": [["building", "language"], ["running"], ["operations"], ["program"]],
     "hwmodel.frontends.pypto": [
         ["running"],
         ["types"],
@@ -210,7 +212,8 @@ def attributes_of(kind):
 BOUNDARY = [each for each in map(vars(runtime).get, runtime.__all__) if inspect.isclass(each)] + [Recorder]
 PRIVATE = {name for kind in BOUNDARY for name in attributes_of(kind) if re.match("_[a-z]", name)}
 # What front ends call these objects.
-OFFERED = dict.fromkeys(["stream", "core"], attributes_of(runtime.Stream)) | {"grid": attributes_of(runtime.Grid)}
+OFFERED = {"stream": attributes_of(runtime.Stream), "grid": attributes_of(runtime.Grid)}
+OFFERED["core"] = {*OFFERED["stream"], *attributes_of(Core)}  # a stream in PyPTO, and Ascend C's own class
 
 
 def trespasses_in(tree):

@@ -11,6 +11,7 @@ from statistics import fmean
 from hwmodel.chip import Chip, ConfigError, chip_digest
 from hwmodel.commands.calibration.fit import Measurement, may_matter
 from hwmodel.commands.program import Outcome, execute
+from hwmodel.commands.starting import starter
 from hwmodel.commands.sweep.point.worker import seed_generators
 from hwmodel.commands.sweep.program.parcel import local_file
 from hwmodel.report.launch import OutputError
@@ -63,7 +64,7 @@ class ProfiledProgram:
     def _run(self, chip: Chip) -> list[Record]:
         settings = {"chip": chip, "timing_only": self._timing_only, "l2": self._l2, "check": False}
         with _afresh(), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as complaints:
-            outcome, launches = execute(self._path, [], settings)[:2]
+            outcome, launches = execute(starter([self._path], [], []), settings)[:2]
         if outcome is Outcome.INTERRUPTED:
             raise KeyboardInterrupt
         if not self._timing_only and (outcome is not Outcome.PASSED or not launches):

@@ -1,0 +1,162 @@
+"""The changes to a preprocessed source after which it is plain C++. Lines stay as they are."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from hwmodel.frontends.ascendc.building.tokens import Tokens
+
+_SPACES = {
+    "__ubuf__": "UB",
+    "__local_mem__": "UB",
+    "__cbuf__": "L1",
+    "__ca__": "L0A",
+    "__cb__": "L0B",
+    "__cc__": "L0C",
+    "__biasbuf__": "BIAS_TABLE",
+    "__fbuf__": "FIXPIPE",
+    "__ssbuf__": "SSBUF",
+}
+_SIDES = {"__vector__": "0, 1", "__cube__": "1, 0"}  # as the cubes and the vector cores of a block
+_OF_FUNCTIONS = {"__global__", "__aicore__", "__simd_vf__", "__simd_callee__", "__mix__", *_SIDES}
+_NOT_A_NAME = {"const", "volatile", "unsigned", "signed", "struct", "__restrict__", "__restrict", "__gm__", *_SPACES}
+
+
+def rewritten(source: str, our_headers: str) -> str:
+    tokens = Tokens(source, our_headers)
+    functions: dict[tuple[int, int], dict[str, int]] = defaultdict(dict)  # qualifiers, by parameters and body
+    for at, token in enumerate(tokens):
+        if token.text in _OF_FUNCTIONS:
+            last = tokens.partner(at + 1) if token.text == "__mix__" else at
+            tokens.erase(at, last + 1)
+            if definition := _definition(tokens, last + 1):
+                functions[definition][token.text] = at
+        elif token.text in _SPACES or token.text in ("__gm__", "__host__"):
+            tokens.erase(at, at + 1)
+    for at, token in enumerate(tokens):
+        if token.text in _SPACES:
+            _rewrite_on_chip(tokens, at, f"hw::Space::{_SPACES[token.text]}")
+    done = 0
+    for (parameters, body), qualifiers in functions.items():
+        if body > done and not _is_constexpr(tokens, parameters):  # a lambda's loops are marked with its function's
+            _mark_loops(tokens, body, done := tokens.partner(body))
+        if "__global__" in qualifiers:
+            _rewrite_kernel(tokens, parameters, body, qualifiers)
+        elif "__simd_vf__" in qualifiers:
+            tokens.put_after(body, "hw::VectorFunction hw_function(__func__);")
+    for at, token in enumerate(tokens):
+        if token.text == "<<<" and tokens.text(at - 1) != "operator":
+            _rewrite_launch(tokens, at)
+    return str(tokens)
+
+
+def _definition(tokens: Tokens, start: int) -> tuple[int, int] | None:
+    """Where the parameters and the body of a function open. None if it is only declared."""
+    parameters, initialises = None, False
+    for at in tokens.outermost(start):
+        text, before = tokens.text(at), tokens.text(at - 1)
+        if text == ";":
+            break
+        if text == "(" and not initialises and before not in ("__attribute__", "__mix__", "noexcept", "decltype"):
+            parameters = at
+        initialises |= text == ":"
+        if text == "{" and not (initialises and before not in (")", "}")):
+            return None if parameters is None else (parameters, at)
+    return None
+
+
+def _is_constexpr(tokens: Tokens, parameters: int) -> bool:
+    at = parameters
+    while at > 0 and tokens.text(at) not in (";", "{", "}", "constexpr"):
+        at -= 1
+    return tokens.text(at) == "constexpr"
+
+
+def _rewrite_kernel(tokens: Tokens, parameters: int, body: int, qualifiers: dict[str, int]) -> None:
+    """Its call only hands over the body."""
+    sides = next((_SIDES[each] for each in qualifiers if each in _SIDES), _SIDES["__vector__"])
+    if (mix := qualifiers.get("__mix__")) is not None:
+        sides = " ".join(token.text for token in tokens[mix + 2 : tokens.partner(mix + 1)])
+    named = "".join(f'hw::argument("{name}", {name}); ' for name in _parameter_names(tokens, parameters))
+    tokens.put_after(body, f"{named}hw::kernel(__func__, {sides}, [=]() mutable {{")
+    tokens.put_before(tokens.partner(body), "});")
+
+
+def _parameter_names(tokens: Tokens, opening: int) -> list[str]:
+    """Only those of pointers matter, so it does no harm that a comma in a template's arguments loses a name."""
+    commas = [at for at in tokens.outermost(opening + 1) if tokens.text(at) == ","]
+    names = []
+    for start, stop in pairwise([opening, *commas, tokens.partner(opening)]):
+        words = [tokens.text(at) for at in tokens.outermost(start + 1, stop) if tokens.text(at) not in _NOT_A_NAME]
+        words = words[: words.index("=")] if "=" in words else words
+        if len(words) > 1 and words[-1].isidentifier() and words[-2] not in ("::", "<", "long", "short"):
+            names.append(words[-1])
+    return names
+
+
+def _rewrite_launch(tokens: Tokens, opening: int) -> None:
+    """`k<<<configuration>>>(arguments)` becomes `k(arguments), hw::go(configuration)`."""
+    for at in tokens.outermost(opening + 1):
+        if [tokens.text(at + step) for step in range(4)] == [">", ">", ">", "("]:
+            configuration = "".join(" " * bool(token.space) + token.output for token in tokens[opening + 1 : at])
+            tokens.erase(opening, at + 3)
+            tokens.put_after(tokens.partner(at + 3), f", hw::go({configuration})")
+            return
+
+
+def _mark_loops(tokens: Tokens, start: int, stop: int) -> None:
+    """Each pass then tells the model of itself, so its time does not depend on what the compiler made of the loop."""
+    for at in range(start, stop):
+        if tokens.text(at) not in ("for", "while") or tokens.text(at + 1) != "(":
+            continue
+        opening, closing = at + 1, tokens.partner(at + 1)
+        bounds = [each for each in tokens.outermost(opening + 1) if tokens.text(each) == ";"]
+        bounds = [opening, closing] if tokens.text(at) == "while" else bounds
+        if len(bounds) != 2:
+            continue  # a loop over a range
+        before, after = bounds
+        words = [tokens.text(each) for each in tokens.outermost(before + 1, after)]
+        if "=" in words and words.index("=") > 1 and words[words.index("=") - 1] != ">":
+            continue  # its condition declares a variable
+        tokens.put_after(before, "hw::again(bool((" + "true" * (not words))
+        tokens.put_before(after, ")))")
+        if tokens.text(at) == "for" or tokens.text(closing + 1) != ";":  # or else it may end a `do`
+            tokens.put_before(at, "for (hw::Loop hw_loop; hw_loop.once();)")
+
+
+def _rewrite_on_chip(tokens: Tokens, qualifier: int, space: str) -> None:
+    """A cast gives an integer its memory's window, and a local array becomes a reference into that memory."""
+    first = qualifier
+    while tokens.text(first - 1) in ("const", "volatile"):
+        first -= 1
+    if tokens.text(first - 1) == "(":
+        closing = tokens.partner(first - 1)
+        if tokens.text(closing - 1) == "*" and _starts_an_operand(tokens.text(closing + 1), tokens.text(first - 2)):
+            tokens.put_after(closing, f"(hw::In<{space}>)")
+    elif tokens.text(first - 1) == "<" and tokens.text(first - 2) == "reinterpret_cast":
+        operand = next(at for at in tokens.outermost(first) if tokens.text(at) == "(" and tokens.text(at - 1) == ">")
+        if tokens.text(operand - 2) == "*":
+            tokens[first - 2].output = "static_cast"
+            tokens.put_after(operand, f"hw::In<{space}>((")
+            tokens.put_before(tokens.partner(operand), "))")
+    elif tokens.text(first - 1) in (";", "{", "}", ")", "static"):
+        _rewrite_arrays(tokens, first, space)
+
+
+def _starts_an_operand(following: str, preceding: str) -> bool:
+    """Whether brackets around a pointer's type are a cast, and not a function's only parameter."""
+    is_declared = preceding.isidentifier() and preceding not in ("return", "else", "case")
+    return not is_declared and (following[:1].isalnum() or following[:1] in "_(&*-" or following == "::")
+
+
+def _rewrite_arrays(tokens: Tokens, start: int, space: str) -> None:
+    for at in tokens.outermost(start):
+        if tokens.text(at) in (";", "=", "*", "&", "{"):
+            return
+        if tokens.text(at) == "[" and (name := tokens.text(at - 1)).isidentifier():
+            last = tokens.partner(at)
+            while tokens.text(last + 1) == "[":
+                last = tokens.partner(last + 1)
+            tokens[at - 1].output = f"(&{name})"
+            tokens.put_after(last, f'= hw::OnChip({space}, "{name}", [] {{}})')
+            if tokens.text(start - 1) == "static":
+                tokens.erase(start - 1, start)

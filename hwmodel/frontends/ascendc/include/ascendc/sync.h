@@ -1,0 +1,56 @@
+// Flags, barriers and mutexes.
+#pragma once
+
+#include "hwmodel/device.h"
+
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
+enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+template <>
+struct hw::Wire<pipe_t> {
+    static constexpr char kind = 's';
+    static int64_t word(pipe_t pipe) {
+        static constexpr const char* names[] = {"SCALAR", "VECTOR", "CUBE", "MTE1", "MTE2", "MTE3", "FIXP", "ALL"};
+        return intern(names[pipe]);
+    }
+};
+
+namespace AscendC {
+
+// An event's value holds its two pipes.
+#define HW_EVENT(source, target) source##_##target = PIPE_##source << 4 | PIPE_##target
+#define HW_EVENTS(source)                                                                                          \
+    HW_EVENT(source, S), HW_EVENT(source, V), HW_EVENT(source, M), HW_EVENT(source, MTE1), HW_EVENT(source, MTE2), \
+        HW_EVENT(source, MTE3), HW_EVENT(source, FIX)
+enum class HardEvent : uint8_t {
+    HW_EVENTS(S),
+    HW_EVENTS(V),
+    HW_EVENTS(M),
+    HW_EVENTS(MTE1),
+    HW_EVENTS(MTE2),
+    HW_EVENTS(MTE3),
+    HW_EVENTS(FIX)
+};
+#undef HW_EVENTS
+#undef HW_EVENT
+
+template <HardEvent event>
+void SetFlag(int32_t eventID) {
+    hw::send("set_flag", pipe_t(uint8_t(event) >> 4), pipe_t(uint8_t(event) & 15), eventID);
+}
+
+template <HardEvent event>
+void WaitFlag(int32_t eventID) {
+    hw::send("wait_flag", pipe_t(uint8_t(event) >> 4), pipe_t(uint8_t(event) & 15), eventID);
+}
+
+// The hardware keeps vector work in order by itself.
+template <pipe_t pipe>
+void PipeBarrier() {
+    if constexpr (pipe == PIPE_ALL)
+        hw::send("barrier_all");
+    else if constexpr (pipe != PIPE_V)
+        hw::send("barrier", pipe);
+}
+
+}  // namespace AscendC

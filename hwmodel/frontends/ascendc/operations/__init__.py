@@ -1,0 +1,1 @@
+"""What each command does, a family to a file. Every file here is loaded, and registers its own commands."""

@@ -1,0 +1,1 @@
+"""The commands inside a vector function."""

@@ -1,0 +1,1 @@
+"""The child process, the wire to it, and what its commands work on."""
