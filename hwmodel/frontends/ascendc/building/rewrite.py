@@ -138,7 +138,7 @@ def _rewrite_on_chip(tokens: Tokens, qualifier: int, space: str) -> None:
             tokens[first - 2].output = "static_cast"
             tokens.put_after(operand, f"hw::In<{space}>((")
             tokens.put_before(tokens.partner(operand), "))")
-    elif tokens.text(first - 1) in (";", "{", "}", ")", "static"):
+    elif tokens.text(first - 1) in (";", "{", "}", ")", "static", "extern"):
         _rewrite_arrays(tokens, first, space)
 
 
@@ -157,6 +157,7 @@ def _rewrite_arrays(tokens: Tokens, start: int, space: str) -> None:
             while tokens.text(last + 1) == "[":
                 last = tokens.partner(last + 1)
             tokens[at - 1].output = f"(&{name})"
-            tokens.put_after(last, f'= hw::OnChip({space}, "{name}", [] {{}})')
-            if tokens.text(start - 1) == "static":
+            place = f"Dynamic{{{space}}}" if last == at + 1 else f'OnChip({space}, "{name}", [] {{}})'
+            tokens.put_after(last, f"= hw::{place}")
+            if tokens.text(start - 1) in ("static", "extern"):
                 tokens.erase(start - 1, start)

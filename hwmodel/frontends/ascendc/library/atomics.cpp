@@ -24,10 +24,10 @@
         return __sync_val_compare_and_swap(at, expected, value);                                                 \
     }                                                                                                            \
     HW_SWAP(bits, compare_exchange_strong)                                                                       \
-    HW_SWAP(bits, compare_exchange_weak) HW_UPDATE(bits, exchange, __atomic_exchange_n)                          \
-        HW_UPDATE(bits, fetch_add, __atomic_fetch_add) HW_UPDATE(bits, fetch_sub, __atomic_fetch_sub)            \
-            HW_UPDATE(bits, fetch_and, __atomic_fetch_and) HW_UPDATE(bits, fetch_or, __atomic_fetch_or)          \
-                HW_UPDATE(bits, fetch_xor, __atomic_fetch_xor)
+    HW_SWAP(bits, compare_exchange_weak)                                                                         \
+    HW_UPDATE(bits, exchange, __atomic_exchange_n) HW_UPDATE(bits, fetch_add, __atomic_fetch_add)                \
+        HW_UPDATE(bits, fetch_sub, __atomic_fetch_sub) HW_UPDATE(bits, fetch_and, __atomic_fetch_and)            \
+            HW_UPDATE(bits, fetch_or, __atomic_fetch_or) HW_UPDATE(bits, fetch_xor, __atomic_fetch_xor)
 
 extern "C" {
 

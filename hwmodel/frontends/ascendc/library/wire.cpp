@@ -8,7 +8,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <memory>
 #include <unordered_map>
+#include <utility>
 
 #include "library.h"
 
@@ -21,13 +23,18 @@ enum Definition : int64_t { ofString, ofSite, ofBody };
 
 using Site = std::array<const void*, 2 + mostFrames>;  // a command's name and kinds, and the return addresses
 
+struct Recording {
+    Words body;
+    int depth = 0;  // of vector functions that call each other
+};
+
 struct Wiring {
     int socket = std::getenv("HWMODEL_SOCKET") ? std::atoi(std::getenv("HWMODEL_SOCKET")) : -1;
-    Words definitions, commands, body;
+    Words definitions, commands;
     std::unordered_map<const char*, int64_t> strings;
     std::map<Site, int64_t> sites;
     std::map<Words, int64_t> bodies;
-    int depth = 0;  // of vector functions that call each other
+    Recording recording;
 };
 
 // It is never destroyed, since the destructors of the user's globals may free device memory.
@@ -79,7 +86,7 @@ int64_t intern(const char* literal) {
 }
 
 void emitFrom(void* const* frames, int depth, const char* name, const char* kinds, const int64_t* words) {
-    Words& target = wiring().depth ? wiring().body : wiring().commands;
+    Words& target = wiring().recording.depth ? wiring().recording.body : wiring().commands;
     target.push_back(numberOf(frames, std::min(depth, mostFrames), name, kinds));
     target.insert(target.end(), words, words + std::strlen(kinds));
 }
@@ -88,9 +95,9 @@ void emit(const char* name, const char* kinds, const int64_t* words) {
     void* frames[mostFrames];
     if (!onCore()) return emitFrom(frames, backtrace(frames, mostFrames), name, kinds, words);
     beforeCommand();
-    if (wiring().commands.size() > batchWords) handOver();
-    if (wiring().body.size() > mostBodyWords) {  // the model will call it endless
-        wiring().depth = 1;
+    if (!inVectorFunction() && wiring().commands.size() > batchWords) handOver();
+    if (wiring().recording.body.size() > mostBodyWords) {  // the model will call it endless
+        wiring().recording.depth = 1;
         endVectorFunction("a vector function");
         handOver();
     }
@@ -134,30 +141,37 @@ Reply exchange(const void* bytes, size_t size) {
     return reply;
 }
 
-bool inVectorFunction() { return wiring().depth; }
+bool inVectorFunction() { return wiring().recording.depth; }
 
 void beginVectorFunction() {
     beforeCommand();
-    ++wiring().depth;
+    ++wiring().recording.depth;
 }
 
 // A body goes over the wire only the first time.
 void endVectorFunction(const char* name) {
     Wiring& wire = wiring();
     beforeCommand();
-    if (--wire.depth) return;
-    const auto [known, isNew] = wire.bodies.try_emplace(wire.body, wire.bodies.size());
+    if (--wire.recording.depth) return;
+    const auto [known, isNew] = wire.bodies.try_emplace(wire.recording.body, wire.bodies.size());
     if (isNew) {
-        wire.definitions.insert(wire.definitions.end(), {ofBody, static_cast<int64_t>(wire.body.size())});
-        wire.definitions.insert(wire.definitions.end(), wire.body.begin(), wire.body.end());
+        wire.definitions.insert(wire.definitions.end(), {ofBody, static_cast<int64_t>(wire.recording.body.size())});
+        wire.definitions.insert(wire.definitions.end(), wire.recording.body.begin(), wire.recording.body.end());
     }
-    wire.body.clear();
+    wire.recording.body.clear();
     send("call_vector_function", name, known->second);
 }
 
-void abandonVectorFunction() {
-    wiring().depth = 0;
-    wiring().body.clear();
+Aside::Aside() {
+    beforeCommand();
+    recording = new Recording(std::exchange(wiring().recording, {}));
 }
+
+Aside::~Aside() {
+    const std::unique_ptr<Recording> kept(static_cast<Recording*>(recording));
+    wiring().recording = std::move(*kept);
+}
+
+void abandonVectorFunction() { wiring().recording = {}; }
 
 }  // namespace hw

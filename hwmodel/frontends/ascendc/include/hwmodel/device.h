@@ -84,6 +84,18 @@ struct OnChip {
     }
 };
 
+// `extern __ubuf__ T name[];` is the memory above the local arrays.
+struct Dynamic {
+    Space space;
+
+    template <typename T>
+    using Array = T[];
+    template <typename T>
+    operator Array<T>&() const {
+        return *pointer<T[]>(space, dynamicBase(space));
+    }
+};
+
 // Launching. A kernel's call only hands over its body, which `go` then runs on every core.
 
 void prepare(const char* name, int cubes, int vectors, void* body, void (*run)(void*), void (*destroy)(void*));
@@ -120,6 +132,18 @@ struct VectorFunction {
     ~VectorFunction() { endVectorFunction(name); }
 };
 
+// While it lives, commands go to the core and not into the vector function being recorded, so they may ask. They come
+// before the whole of that function.
+class Aside {
+public:
+    Aside();
+    Aside(const Aside&) = delete;
+    ~Aside();
+
+private:
+    void* recording;
+};
+
 inline bool again(bool goesOn) {
     if (goesOn && onCore()) send("loop_pass");
     return goesOn;
@@ -142,6 +166,11 @@ private:
 };
 
 }  // namespace hw
+
+// The older way to write a vector function: a block in place.
+#define __VEC_SCOPE__                                   \
+    if (hw::VectorFunction hw_scope(__func__); false) { \
+    } else
 
 // Our own headers are not rewritten, so they mark their loops with this.
 #define HW_FOR(start, condition, step)      \
