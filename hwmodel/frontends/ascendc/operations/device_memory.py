@@ -40,6 +40,12 @@ def copy_on_device(host: Host, target: int, source: int, size: int) -> None:
     _write(host, target, _read(host, source, size))
 
 
+@ON_HOST
+def fill_on_device(host: Host, address: int, byte: int, size: int) -> None:
+    _span(host, address, size)
+    _write(host, address, np.broadcast_to(np.uint8(byte), size))
+
+
 def _read(host: Host, address: int, size: int) -> np.ndarray:
     allocation, start = _span(host, address, size)
     return allocation.tensor.storage[start : start + size]
@@ -54,6 +60,6 @@ def _write(host: Host, address: int, content: np.ndarray) -> None:
 def _span(host: Host, address: int, size: int) -> tuple[Allocation, int]:
     _, start, allocation = host.memory.target(address)
     room = allocation.tensor.storage.size if allocation else 0
-    if allocation is None or not 0 <= start <= room - size:
-        raise Fault(f"this copies bytes {start} to {start + size} of an allocation of {room} B", "out-of-bounds")
+    if allocation is None or size < 0 or not 0 <= start <= room - size:
+        raise Fault(f"this reaches bytes {start} to {start + size} of an allocation of {room} B", "out-of-bounds")
     return allocation, start

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 namespace hw {
@@ -17,6 +18,12 @@ struct Float {
     template <typename B, int E, int M, bool F>
     constexpr explicit Float(Float<B, E, M, F> other) : Float(static_cast<float>(other)) {}
 
+    static constexpr Float fromBits(int code) {
+        Float number{};
+        number.bits = static_cast<Bits>(code);
+        return number;
+    }
+
     constexpr operator float() const {
         const int field = (bits & magnitude) >> Mantissa, fraction = bits & ((1 << Mantissa) - 1);
         double value = (field ? fraction + (1 << Mantissa) : fraction) * power((field ? field : 1) - bias - Mantissa);
@@ -26,13 +33,25 @@ struct Float {
         return static_cast<float>(bits & sign ? -value : value);
     }
 
-    constexpr Float operator-() const { return -static_cast<float>(*this); }
+    constexpr Float operator-() const { return fromBits(bits ^ sign); }
+    constexpr Float operator+() const { return *this; }
     constexpr Float& operator+=(float other) { return *this = static_cast<float>(*this) + other; }
     constexpr Float& operator-=(float other) { return *this = static_cast<float>(*this) - other; }
     constexpr Float& operator*=(float other) { return *this = static_cast<float>(*this) * other; }
     constexpr Float& operator/=(float other) { return *this = static_cast<float>(*this) / other; }
+    constexpr Float& operator++() { return *this += 1; }
+    constexpr Float& operator--() { return *this -= 1; }
+    constexpr Float operator++(int) {
+        const Float before = *this;
+        return ++*this, before;
+    }
+    constexpr Float operator--(int) {
+        const Float before = *this;
+        return --*this, before;
+    }
 
 private:
+    friend struct std::numeric_limits<Float>;
     static constexpr int bias = (1 << (Exponent - 1)) - 1, sign = 1 << (Exponent + Mantissa), magnitude = sign - 1;
     static constexpr int infinity = Finite ? magnitude : ((1 << Exponent) - 1) << Mantissa;
 
@@ -74,6 +93,29 @@ HW_OPERATOR(/)
 
 }  // namespace hw
 
+template <typename Bits, int Exponent, int Mantissa, bool Finite>
+struct std::numeric_limits<hw::Float<Bits, Exponent, Mantissa, Finite>> : std::numeric_limits<float> {
+    using Number = hw::Float<Bits, Exponent, Mantissa, Finite>;
+
+    static constexpr bool has_infinity = !Finite, has_signaling_NaN = false, is_iec559 = false;
+    static constexpr int digits = Mantissa + 1, min_exponent = 2 - Number::bias;
+    static constexpr int max_exponent = Number::bias + 1 + Finite;
+    // log10(2) is 0.30103.
+    static constexpr int digits10 = Mantissa * 30103 / 100000, max_digits10 = digits * 30103 / 100000 + 2;
+    static constexpr int min_exponent10 = (min_exponent - 1) * 30103 / 100000;
+    static constexpr int max_exponent10 = max_exponent * 30103 / 100000;
+
+    static constexpr Number min() { return Number::fromBits(1 << Mantissa); }
+    static constexpr Number max() { return Number::fromBits(Number::infinity - 1); }
+    static constexpr Number lowest() { return -max(); }
+    static constexpr Number epsilon() { return Number::power(-Mantissa); }
+    static constexpr Number round_error() { return 0.5; }
+    static constexpr Number infinity() { return Number::fromBits(Finite ? 0 : Number::infinity); }
+    static constexpr Number quiet_NaN() { return Number::fromBits(Number::magnitude); }
+    static constexpr Number signaling_NaN() { return quiet_NaN(); }
+    static constexpr Number denorm_min() { return Number::fromBits(1); }
+};
+
 using half = hw::Float<uint16_t, 5, 10>;
 using bfloat16_t = hw::Float<uint16_t, 8, 7>;
 using fp8_e5m2_t = hw::Float<uint8_t, 5, 2>;
@@ -96,6 +138,28 @@ struct int4x2_t {
     uint8_t bits;
 };
 
+// The compiler's own names for them.
+using float8_e5m2_t = fp8_e5m2_t;
+using float8_e4m3_t = fp8_e4m3fn_t;
+using float8_e8m0_t = fp8_e8m0_t;
+using float4_e2m1x2_t = fp4x2_e2m1_t;
+using float4_e1m2x2_t = fp4x2_e1m2_t;
+
+namespace AscendC {
+
+// One element, though a tensor packs two into each byte.
+struct int4b_t {
+    uint8_t storage;
+
+    int4b_t() = default;
+    constexpr int4b_t(int32_t value) : storage(value & 15) {}
+    constexpr operator int32_t() const { return ((storage & 15) ^ 8) - 8; }
+};
+
+}  // namespace AscendC
+
+using AscendC::int4b_t;
+
 namespace hw {
 
 // The model's name for an element type. Any other type, such as a struct, moves as bytes.
@@ -117,6 +181,7 @@ constexpr const char* dtype() {
            : std::is_same_v<U, fp4x2_e2m1_t> ? "FP4E2M1"
            : std::is_same_v<U, fp4x2_e1m2_t> ? "FP4E1M2"
            : std::is_same_v<U, int4x2_t>     ? "INT4"
+           : std::is_same_v<U, int4b_t>      ? "INT4"
                                              : "UINT8";
 }
 
