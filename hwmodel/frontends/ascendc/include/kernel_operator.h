@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/copies.h"
+#include "ascendc/pools.h"
 #include "ascendc/reg.h"
 #include "ascendc/sync.h"
 #include "ascendc/system.h"

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hwmodel.base.dtypes import UINT8
+from hwmodel.base.findings import Fault
 from hwmodel.frontends.ascendc.running.commands import ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core, Pointer
 from hwmodel.isa.matrices import bursts
@@ -35,7 +36,12 @@ def reset_state(core: Core) -> None:
 
 @ON_CORE
 def declare(core: Core, start: Pointer, size: int, what: str, name: str) -> None:
-    core.stream.declare(start.buffer.space, start.address, size, what, core.line, name)
+    """The chip minds a misaligned tensor only in the instructions that need whole blocks."""
+    space = start.buffer.space
+    if space is Space.GM:
+        raise Fault("a LocalTensor cannot lie in GM")
+    before = start.address % core.stream.figures(space).alignment
+    core.stream.declare(space, start.address - before, before + size, what, core.line, name)
 
 
 @ON_CORE
@@ -47,3 +53,18 @@ def usable_bytes(core: Core, space: Space) -> int:
 def _bytes(core: Core, start: Pointer, size: int, writes: bool) -> Region:
     core.check_inside(start, size, writes)
     return bursts(*start, UINT8, 1, size, size)
+
+
+@ON_CORE
+def get_value(core: Core, source: Pointer, size: int) -> bytes:
+    return load_scalar(core, source, size)
+
+
+@ON_CORE
+def set_value(core: Core, target: Pointer, size: int, word: int) -> None:
+    store_scalar(core, target, size, word)
+
+
+@ON_CORE
+def scalar_step(core: Core) -> None:
+    core.stream.configure(core.line)

@@ -23,3 +23,21 @@ def barrier(core: Core, pipe: Pipe) -> None:
 @ON_CORE
 def barrier_all(core: Core) -> None:
     core.stream.barrier_all(core.line)
+
+
+@ON_CORE
+def lock(core: Core, pipe: Pipe, id: int, stalls: bool) -> None:
+    core.stream.lock(pipe, id, core.line, stalls)
+
+
+@ON_CORE
+def unlock(core: Core, pipe: Pipe, id: int, stalls: bool) -> None:
+    core.stream.unlock(pipe, id, core.line, stalls)
+
+
+@ON_CORE
+def pass_buffer(core: Core, pipe: Pipe, id: int, stalls: bool) -> None:
+    """One step of a queue in UB."""
+    if not core.stream.is_cube:
+        core.stream.lock(pipe, id, core.line, stalls)
+        core.stream.unlock(pipe, id, core.line, not stalls)

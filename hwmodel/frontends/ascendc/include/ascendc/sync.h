@@ -1,7 +1,7 @@
 // Flags, barriers and mutexes.
 #pragma once
 
-#include "hwmodel/device.h"
+#include "ascendc/constants.h"
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
 enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
@@ -29,10 +29,15 @@ enum class HardEvent : uint8_t {
     HW_EVENTS(MTE1),
     HW_EVENTS(MTE2),
     HW_EVENTS(MTE3),
-    HW_EVENTS(FIX)
+    HW_EVENTS(FIX),
+    MAX
 };
 #undef HW_EVENTS
 #undef HW_EVENT
+
+using TEventID = int8_t;
+using MutexID = uint8_t;
+constexpr MutexID MAX_MUTEXID = 27;  // the library keeps the rest
 
 template <HardEvent event>
 void SetFlag(int32_t eventID) {
@@ -53,4 +58,66 @@ void PipeBarrier() {
         hw::send("barrier", pipe);
 }
 
+template <pipe_t src, pipe_t dst>
+struct TQueSync {
+    void SetFlag(TEventID id) { hw::send("set_flag", src, dst, id); }
+    void WaitFlag(TEventID id) { hw::send("wait_flag", src, dst, id); }
+};
+
+enum class MemDsbT { ALL, DDR, UB, SEQ };
+
+// The scalar unit finishes each access before its next, so only the instruction's own time is left.
+template <MemDsbT>
+void DataSyncBarrier() {
+    hw::send("scalar_step");
+}
+
+template <int count = 1>
+void Nop() {
+    if (count <= 0) return;
+    PipeBarrier<PIPE_ALL>();
+    hw::send("idle", count);
+    PipeBarrier<PIPE_ALL>();
+}
+
+struct Mutex {
+    template <pipe_t pipe>
+    static void Lock(MutexID id) {
+        hw::send("lock", pipe, id, true);
+    }
+    template <pipe_t pipe>
+    static void Unlock(MutexID id) {
+        hw::send("unlock", pipe, id, false);
+    }
+};
+
 }  // namespace AscendC
+
+namespace hw {
+
+struct MutexIds {
+    uint32_t taken;
+};
+
+}  // namespace hw
+
+namespace AscendC {
+
+inline MutexID AllocMutexID() {
+    uint32_t& taken = hw::own<hw::MutexIds>().taken;
+    const MutexID id = __builtin_ctz(~taken);
+    if (id > MAX_MUTEXID)
+        hw::fail("capacity", "all {} mutex ids are taken: each buffer of a queue has one, as has each AllocMutexID",
+                 id);
+    taken |= 1u << id;
+    return id;
+}
+
+inline void ReleaseMutexID(MutexID id) {
+    if (id > MAX_MUTEXID) hw::fail("invalid-argument", "mutex id {} is none that AllocMutexID gives", id);
+    hw::own<hw::MutexIds>().taken &= ~(1u << id);
+}
+
+}  // namespace AscendC
+
+using AscendC::MemDsbT;
