@@ -96,7 +96,7 @@ def checked_cast(
     cast, what = Cast(source, target, place), f"{op} from {source} to {target}"
     if place >= (places := cast.lane_bytes // cast.narrow_bytes):
         raise Fault(f"{what} has no layout {place}: a lane has {places} place{'s' * (places > 1)} for the narrow value")
-    roundings = _roundings(source, target)
+    roundings = possible_roundings(source, target)
     if rounding is not None and rounding not in roundings:
         raise Fault(f"{what} cannot round by {rounding}: it takes only {', '.join(roundings)}")
     if saturate and not can_choose_saturation(source, target):
@@ -107,7 +107,7 @@ def checked_cast(
     return cast._replace(rounding=Rounding.TRUNC if target is FP8E8M0 else rounding or roundings[0], saturate=saturate)
 
 
-def _roundings(source: DType, target: DType) -> tuple[Rounding, ...]:
+def possible_roundings(source: DType, target: DType) -> tuple[Rounding, ...]:
     """The default comes first. A cast that never rounds takes the default alone."""
     if target is HF8:
         return Rounding.ROUND, Rounding.HYBRID

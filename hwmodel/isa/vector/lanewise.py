@@ -16,7 +16,7 @@ from hwmodel.isa.vector.steps import Compute, Form, View
 WORDS = (INT32, UINT32)
 COUNTABLE = tuple(dtype for dtype in NUMBERS if dtype is not BF16)
 # Assumed, since the vendor gives only the method: scale denormals, refine the inverse root and the root, scale back.
-_REFINEMENT = ("vmuls", "vsel", "vdiv", "vmul", "vmula", "vmula", "vmul", "vmula", "vmula", "vmuls", "vsel")
+REFINEMENT = ("vmuls", "vsel", "vdiv", "vmul", "vmula", "vmula", "vmul", "vmula", "vmula", "vmuls", "vsel")
 
 
 def lanewise(
@@ -80,7 +80,7 @@ def reinterpreted(register: Register, dtype: DType) -> Register:
 def refined_root(recorder: Recorder, op: str, result: Register, source: Register, mask: Register) -> None:
     """The correctly rounded root, denormals included, which the chip reaches by a sequence of instructions."""
     lanewise(recorder, op, REFINED_SQRT, result, [source], mask)
-    for name in _REFINEMENT:
+    for name in REFINEMENT:
         recorder.emit(name, FP32.short, [result], [result, mask])
 
 
@@ -122,13 +122,16 @@ def _product_halves(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarra
 def add_with_carry(
     recorder: Recorder, op: str, results: Sequence[Register], operands: Sequence[Register], subtract: bool
 ) -> None:
-    """From (a, b, carry, mask) to (carry, sum). Subtraction adds ~b, so there a set carry means no borrow."""
+    """From (a, b, [carry,] mask) to (carry, sum). Subtraction adds ~b, so there a set carry means no borrow."""
     carry, total = results
     dtype = _common_type(op, [*operands[:2], total], WORDS)
     word, bit = View(dtype, Form.CODES), View(dtype, Form.MASK)
     step = Compute(_carry_and_sum, Flow.LANEWISE, (word, word, bit), (bit, word), (subtract,), dtype.size)
-    carry.value, total.value = recorder.compute(step, *(operand.value for operand in operands))
-    recorder.emit("vsubcs" if subtract else "vaddcs", dtype.short, results, operands)
+    inputs, takes_carry = [operand.value for operand in operands], len(operands) == 4
+    if not takes_carry:
+        inputs.insert(2, recorder.constant(np.full(1, subtract, np.uint8)))
+    carry.value, total.value = recorder.compute(step, *inputs)
+    recorder.emit(("vsubc" if subtract else "vaddc") + "s" * takes_carry, dtype.short, results, operands)
 
 
 def _carry_and_sum(a: np.ndarray, b: np.ndarray, carry: np.ndarray, subtract: bool) -> tuple[np.ndarray, np.ndarray]:
