@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "ascendc/constants.h"
 #include "ascendc/reg/complex.h"
 #include "ascendc/reg/options.h"
 #include "hwmodel/device.h"
@@ -66,9 +67,6 @@ using Unsigned =
 }  // namespace hw
 
 namespace AscendC {
-
-inline constexpr uint32_t VECTOR_REG_WIDTH = 256;
-constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 
 namespace Reg {
 
