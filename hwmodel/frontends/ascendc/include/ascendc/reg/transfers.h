@@ -9,19 +9,19 @@ inline constexpr int64_t stays = INT64_MIN, blockBytes = 32, registerBytes = Asc
 
 // Where an access goes, and by how many bytes it post-increments its pointer.
 struct At {
-    const char* address;
+    const uint8_t* address;
     int64_t step = stays;
 };
 
 inline At at(const volatile void* address, int64_t bytes = 0) {
-    return {static_cast<const char*>(const_cast<const void*>(address)) + bytes};
+    return {static_cast<const uint8_t*>(const_cast<const void*>(address)) + bytes};
 }
 
 template <PostLiteral mode, typename T>
 At stepped(T*& address, int64_t bytes) {
     if constexpr (mode == PostLiteral::POST_MODE_NORMAL) return at(address, bytes);
     const At before{at(address).address, bytes};
-    address = reinterpret_cast<T*>(const_cast<char*>(before.address + bytes));
+    address = reinterpret_cast<T*>(const_cast<uint8_t*>(before.address + bytes));
     return before;
 }
 
