@@ -53,7 +53,14 @@ void finishStore() {
         const size_t size = std::min(done.size - offset, sizeof(int64_t));
         int64_t words[] = {reinterpret_cast<int64_t>(done.address + offset), static_cast<int64_t>(size), 0};
         __real_memcpy(&words[2], done.address + offset, size);
-        emitFrom(done.frames, std::size(done.frames), "store_scalar", "iii", words);
+        if (!inVectorFunction()) {
+            emitFrom(done.frames, std::size(done.frames), "store_scalar", "iii", words);
+            continue;
+        }
+        const int64_t access[] = {words[0], words[1], true};
+        emitFrom(done.frames, std::size(done.frames), "scalar_access", "iii", access);
+        const Aside aside;
+        emitFrom(done.frames, std::size(done.frames), "store_before_function", "iii", words);
     }
 }
 
@@ -68,8 +75,15 @@ const std::vector<char>& fetch(char* address, size_t size) {
     Recent kept = std::move(recent);
     if (kept.size() == mostRemembered) kept.erase(kept.begin());
     kept.push_back({address, std::vector<char>(size), 0});
-    send("load_scalar", address, size);
-    await(kept.back().bytes.data(), size);
+    if (inVectorFunction()) {
+        send("scalar_access", address, size, false);
+        const Aside aside;
+        send("load_before_function", address, size);
+        await(kept.back().bytes.data(), size);
+    } else {
+        send("load_scalar", address, size);
+        await(kept.back().bytes.data(), size);
+    }
     recent = std::move(kept);
     return recent.back().bytes;
 }

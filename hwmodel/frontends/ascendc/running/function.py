@@ -8,6 +8,7 @@ from hwmodel.base import dtypes
 from hwmodel.base.findings import Fault, located
 from hwmodel.frontends.ascendc.running.commands import IN_FUNCTION
 from hwmodel.frontends.ascendc.running.core import Core
+from hwmodel.frontends.ascendc.running.extents import Extents
 from hwmodel.frontends.ascendc.running.wire import Command, RegisterName
 from hwmodel.isa.memory import Space
 from hwmodel.isa.vector.recorder import Recorder, Register
@@ -49,13 +50,14 @@ class Pair(Reg):
 
 
 class Address(int):
-    """A pointer into UB, as its offset."""
+    """A pointer into UB, as its offset. Its access is held to the tensor that it points into."""
 
     @classmethod
     def from_wire(cls, function: "Function", address: int) -> int:
         space, offset, _ = function.core.memory.target(address)
         if space is not Space.UB:
             raise Fault(f"a vector function reaches only UB, but this pointer is into {space}")
+        function.recorder.tile = function.extents.around(offset) or range(function.recorder.ub.size)
         return offset
 
 
@@ -63,6 +65,7 @@ class Function:
     def __init__(self, core: Core, recorder: Recorder) -> None:
         self.core = core
         self.recorder = recorder
+        self.extents = core.own(Extents)
         self.has_pair = False  # among the operands of the present command
         self._uses: list[tuple[Variable, Reg, int]] = []  # by the present command, each with its value before
         self._variables: dict[tuple[bool, int], Variable] = {}
@@ -84,7 +87,7 @@ class Function:
         return use
 
     def own(self, kind: Callable[[Recorder], State], name: str) -> State:
-        """State that goes with a register, made when it is first asked for."""
+        """State that goes with the register of that name, or with none, made when it is first asked for."""
         if (kind, name) not in self._state:
             self._state[kind, name] = kind(self.recorder)
         return self._state[kind, name]

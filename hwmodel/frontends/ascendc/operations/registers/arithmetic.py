@@ -24,6 +24,7 @@ def compute_with_scalar(
 
 
 @IN_FUNCTION
+@also_on_pairs
 def compute_sequence(function: Function, op: str, name: str, result: Reg, mask: Reg, *sources: Reg) -> None:
     sequences.follow(function.recorder, f"{op} at this precision", getattr(sequences, name), result, sources, mask)
 

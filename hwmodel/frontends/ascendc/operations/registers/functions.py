@@ -1,8 +1,10 @@
 """Calls of vector functions, their loops, and the lives of their registers."""
 
 from hwmodel.base.findings import Fault
+from hwmodel.frontends.ascendc.operations.registers.scalar_access import Preamble
 from hwmodel.frontends.ascendc.running.commands import IN_FUNCTION, ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core
+from hwmodel.frontends.ascendc.running.extents import Extents
 from hwmodel.frontends.ascendc.running.function import Function
 from hwmodel.isa.microcode import END_LOOP, LOOP, PASS
 from hwmodel.isa.vector import lanewise, masks
@@ -15,7 +17,8 @@ def call_vector_function(core: Core, name: str, body: int) -> None:
         return Function(core, recorder).record(core.child.bodies[body])
 
     if not core.stream.is_cube:
-        core.issue(core.stream.vector_call(name, body, record))
+        core.own(Preamble).end(core)
+        core.issue(core.stream.vector_call(name, (body, core.own(Extents).borders), record))
 
 
 @IN_FUNCTION

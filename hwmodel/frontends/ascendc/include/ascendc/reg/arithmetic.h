@@ -181,7 +181,8 @@ HW_PRECISIONS void Sqrt(U& dstReg, const U& srcReg, const MaskReg& mask) {
 
 HW_PRECISIONS void Div(U& dstReg, const U& srcReg0, const U& srcReg1, const MaskReg& mask) {
     constexpr DivSpecificMode how = hw::reg::specific<DivSpecificMode, mode>();
-    constexpr const char* sequence = how.algo == DivAlgo::PRECISION_0ULP_FTZ_FALSE ? "ROUNDED_DENORMAL_DIV"
+    constexpr const char* sequence = sizeof(typename U::ActualT) == 8                ? "LONG_DIV"
+                                     : how.algo == DivAlgo::PRECISION_0ULP_FTZ_FALSE ? "ROUNDED_DENORMAL_DIV"
                                      : how.precisionMode || how.algo == DivAlgo::PRECISION_0ULP_FTZ_TRUE ? "ROUNDED_DIV"
                                      : how.algo == DivAlgo::PRECISION_1ULP_FTZ_FALSE ? "DENORMAL_DIV"
                                                                                      : "";
