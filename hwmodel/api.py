@@ -1,9 +1,10 @@
-"""Choosing a chip for launches, and making the vendor's import names work."""
+"""Choosing a chip for launches, compiling Ascend C, and making the vendor's import names work."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from numbers import Real
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from hwmodel.chip import ChipSpec, ConfigError, load_chip
 from hwmodel.frontends.pypto.modules import MODULES
@@ -14,6 +15,11 @@ from hwmodel.machine.skipped import Uncomputed
 from hwmodel.report.run import Run
 from hwmodel.runtime import session
 from hwmodel.timing.l2 import L2Cache
+
+if TYPE_CHECKING:
+    from hwmodel.frontends.ascendc.kernels import Kernels
+
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 @contextmanager
@@ -69,6 +75,40 @@ def _limit(name: str, given: object, otherwise: int) -> int:
     if not isinstance(given, Real) or not 1 <= float(given) < 2**31:
         raise ConfigError(f"{name} is {given!r}, but must be a number from 1 to {2**31 - 1:,}")
     return int(float(given))
+
+
+def compile(
+    source: Paths,
+    *,
+    defines: Mapping[str, object] | None = None,
+    include: Paths = (),
+    options: Sequence[str] = (),
+    tiling_key: int | None = None,
+) -> "Kernels":
+    """Build an Ascend C source, or several, and give its kernels. A `main` is not run.
+
+    Launch one as `kernels.add[None, 8](x, y, z, n)`, or a template's instance as `kernels["add<half, 128>"][8](...)`.
+    `defines` are macros, `include` are folders of headers, and `options` go to the host's C++ compiler.
+    """
+    from hwmodel.frontends.ascendc.building.constants import macro
+    from hwmodel.frontends.ascendc.kernels import Kernels  # which PyPTO programs need not wait for
+
+    if tiling_key is not None:
+        raise ConfigError("tiling_key is not modelled: launch each variant as a kernel or a template's instance")
+    if not isinstance(defines, Mapping | None):
+        raise ConfigError(f'defines must be a dict such as {{"TILE": 128}}, but is {defines!r}')
+    if isinstance(options, str) or not all(isinstance(option, str) for option in options):
+        raise ConfigError(f'options must be a list of strings such as ["-std=c++20"], but is {options!r}')
+    macros = [macro(name, value) for name, value in (defines or {}).items()]
+    folders = [f"-I{folder}" for folder in _paths("include", include)]
+    return Kernels(_paths("source", source), [*macros, *folders, *options])
+
+
+def _paths(what: str, given: object) -> list[str]:
+    paths: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise ConfigError(f"{what} must be a path or a list of paths, but is {given!r}")
+    return [os.path.expanduser(path) for path in paths]
 
 
 def install() -> None:

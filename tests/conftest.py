@@ -4,6 +4,9 @@ That drops only the `not-portable` warnings which come from reading the source. 
 does the review of the examples and of whatever runs in another process.
 """
 
+import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -12,6 +15,13 @@ from hwmodel.frontends.pypto.portability import Reviewer
 
 _EXAMPLES = str(Path(__file__).parents[1] / "examples")
 _findings = Reviewer.findings
+
+
+def pytest_configure(config):
+    """All the processes of a run share one cache of C++ builds, which is a new one unless HWMODEL_CACHE names one."""
+    if not os.environ.get("HWMODEL_CACHE"):
+        folder = os.environ["HWMODEL_CACHE"] = tempfile.mkdtemp(prefix="hwmodel-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
 @pytest.fixture(scope="session", autouse=True)

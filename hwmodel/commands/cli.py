@@ -13,7 +13,7 @@ from hwmodel.commands.calibration import command as calibrate
 from hwmodel.commands.program import Outcome, Result, discard_output, execute
 from hwmodel.commands.starting import starter
 from hwmodel.commands.sweep import command as sweep
-from hwmodel.frontends.ascendc.building.compiler import NoCompiler
+from hwmodel.frontends.ascendc.building.includes import SUFFIXES
 from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
 from hwmodel.report.files.runs import holds_launches, saved_course
 from hwmodel.report.launch import OutputError, check_writable, load_all, named_folder, write_run
@@ -31,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
     parser = _parser()
     options, unknown = parser.parse_known_args(words[:cut], argparse.Namespace(program_arguments=words[cut + 1 :]))
+    while options.command is _run and unknown and unknown[0].endswith(SUFFIXES) and unknown[0][0] != "-":
+        options.sources.append(unknown.pop(0))  # argparse takes only those before the first option
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{_PASSING_ON * (options.command is _run)}")
     try:
@@ -40,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         discard_output()
         return OUTPUT_CLOSED
-    except (ConfigError, NoCompiler, OutputError) as error:
+    except (ConfigError, OutputError) as error:
         print(f"hwmodel: {error}", file=sys.stderr)
         return BAD_USAGE
     except KeyboardInterrupt:

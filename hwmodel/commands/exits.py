@@ -1,8 +1,23 @@
-"""Tells a program that leaves early from one that ends in `sys.exit(main())`."""
+"""How a program has left: with a failure, early, or by ending in `sys.exit(main())`."""
 
 import ast
 import linecache
+import signal
 from collections.abc import Iterable
+
+
+class MainFailed(Exception):
+    """An Ascend C program has ended with a status other than 0. A negative one is a signal."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(f"the program {how_it_ended(status)}")
+        self.status = status
+
+
+def how_it_ended(exit_code: int) -> str:
+    if exit_code < 0:
+        return f"was killed by signal {-exit_code} ({signal.strsignal(-exit_code)})"
+    return f"exited with status {exit_code}"
 
 
 def leaves_early(places: Iterable[tuple[str, int]]) -> bool:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from hwmodel.api import simulate
 from hwmodel.base.findings import Fault, Finding, KernelError, located
-from hwmodel.commands.exits import leaves_early
-from hwmodel.frontends.ascendc.building.compiler import CompileError
+from hwmodel.commands.exits import MainFailed, leaves_early
+from hwmodel.frontends.ascendc.building.errors import CompileError
 from hwmodel.frontends.pypto.running.context import PACKAGE_DIRECTORY
 from hwmodel.host.listeners import listening
 from hwmodel.host.value_checks import fails_with_any_values
@@ -23,6 +23,10 @@ from hwmodel.report.text.words import printable
 from hwmodel.runtime import session
 
 _LIBRARIES = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
+_FOR_LACK_OF_VALUES = (
+    ", so any later launches are missing.\n"
+    "  Under --timing-only values are not computed, and a check of them fails: leave it out, by a macro or an argument."
+)
 
 
 class Outcome(Enum):
@@ -89,8 +93,10 @@ def _report(error: BaseException, just_printed: list[Finding], lacks_values: boo
             "  Under --timing-only values are not computed, and only numpy.testing and torch.testing are skipped."
         )
         return Outcome.CUT_SHORT
+    elif isinstance(error, MainFailed):
+        _say(str(error) + _FOR_LACK_OF_VALUES * (lacks_values and error.status > 0))
     elif isinstance(error, CompileError):
-        _say(f"the program does not compile:\n{str(error).rstrip()}")
+        _say(f"the program does not compile{_place(error)}:\n{error}")
     elif isinstance(error, KernelError):
         in_summary = all(finding in just_printed for finding in error.findings)
         _say("the program stopped at the error above" if in_summary and _one_reader() else str(error))
@@ -105,6 +111,8 @@ def _report(error: BaseException, just_printed: list[Finding], lacks_values: boo
 
 
 def _where_and_why(error: BaseException) -> str:
+    if isinstance(error, MainFailed):
+        return str(error)
     if isinstance(error, KeyboardInterrupt):
         why = "was interrupted"
     elif isinstance(error, SystemExit):

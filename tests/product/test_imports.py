@@ -32,7 +32,7 @@ LAYERS = {
         ["commands"],
         ["__main__"],
     ],
-    "hwmodel.frontends.ascendc": [["building", "language"], ["running"], ["operations"], ["program"]],
+    "hwmodel.frontends.ascendc": [["building", "language"], ["running"], ["operations"], ["program"], ["kernels"]],
     "hwmodel.frontends.pypto": [
         ["running"],
         ["types"],

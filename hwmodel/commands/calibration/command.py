@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files",
         nargs="+",
-        metavar="PROGRAM.py MEASURED.csv",
-        help="a program, and the profiler's folder or CSV file for it",
+        metavar="PROGRAM MEASURED.csv",
+        help="a Python or Ascend C program, and the profiler's folder or CSV file for it",
     )
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the chip file to write")
     parser.add_argument(

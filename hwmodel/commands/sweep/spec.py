@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -15,7 +16,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from hwmodel.base.yamlfile import ConfigError, Node, read_yaml, suggest, validate
 from hwmodel.chip import DEFAULT_CHIP, Chip, chip_figures, load_chip, preset_names
 from hwmodel.commands.sweep.point.figures import Count
-from hwmodel.commands.sweep.program.function import Names, Program, packed, read_program
+from hwmodel.commands.sweep.program.function import Program, packed, read_program
+from hwmodel.commands.sweep.program.names import Names
 from hwmodel.commands.sweep.program.parcel import Parcel
 from hwmodel.commands.sweep.results.table import RESULT_COLUMNS
 
@@ -120,6 +122,11 @@ def read_sweep(given: str | os.PathLike[str] | Mapping[str, Any]) -> Sweep:
     if has_grid:
         _check_complete([*fixed, *grid], nodes["program"], "program", program.names)
 
+    if program.names.macros is not None:
+        for setting in itertools.chain(*(group.values() for group in (fixed, *strategies.values())), *grid.values()):
+            if not isinstance(setting.value, Real | str):
+                raise setting.node.wrong(setting.key, "a number, a bool or a string of C++")
+
     chosen: list[tuple[str | None, dict[str, Setting]]] = list(strategies.items())
     if has_grid:
         chosen += [(None, dict(zip(grid, row, strict=True))) for row in itertools.product(*grid.values())]
@@ -200,12 +207,20 @@ def _check_name(name: str, setting: Setting, names: Names, chip: Chip) -> None:
         advice = "list chips under the top-level key `chip`" if name.startswith("chip") else "rename it in the program"
         raise setting.node.error(setting.key, f"the name clashes with a column of the results; {advice}")
     valid = names.parameters + names.constants
+    if names.macros is not None and "." not in name:
+        return _check_macro(name, setting, names.constants, names.macros)
     if name in valid or name.startswith(_CHIP) or (names.takes_any and "." not in name):
         return
     if "." in name or not valid:
         valid = valid + [_CHIP + key for key in chip_figures(chip)]
     problem = f"neither a parameter of {names.function} nor a top-level constant of a program file"
     raise setting.node.error(setting.key, f"{problem}; {suggest(name, valid)}")
+
+
+def _check_macro(name: str, setting: Setting, constants: list[str], others: list[str]) -> None:
+    if name not in constants + others:
+        hint = suggest(name, constants + [each for each in others if each.isupper()] or others)
+        raise setting.node.error(setting.key, f"the program's sources never mention this name; {hint}")
 
 
 def _check_complete(given: Collection[str], node: Node, key: str, names: Names) -> None:

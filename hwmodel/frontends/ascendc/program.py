@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +14,6 @@ for _module in pkgutil.walk_packages(operations.__path__, f"{operations.__name__
 
 
 def run_main(executable: Path, name: str, arguments: Sequence[str] = ()) -> int:
-    """It gives the exit status."""
-    sys.stdout.flush()
+    """It gives the exit status, which is negative for a signal."""
     with Child(executable, arguments, name) as child:
         return Host(child).run()

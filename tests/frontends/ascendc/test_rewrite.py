@@ -9,7 +9,6 @@ from harness import refused
 
 import hwmodel
 from hwmodel.frontends.ascendc.building.compiler import CompileError, Compiler
-from hwmodel.frontends.ascendc.building.refusals import refusal
 from hwmodel.frontends.ascendc.building.rewrite import rewritten
 from hwmodel.frontends.ascendc.program import run_main
 
@@ -156,5 +155,5 @@ def test_what_is_not_modelled_is_refused_by_name(code, expected, compiler, tmp_p
     (path := tmp_path / "k.asc").write_text(f"namespace AscendC {{}}\n{code}\n")
     with pytest.raises(CompileError) as caught:
         Compiler().executable([str(path)])
-    message = refusal(str(caught.value)) or str(caught.value)
+    message = str(caught.value)
     assert message == f"{path}:2: {expected}" if expected else f"{path}:2:" in message and "not modelled" not in message

@@ -13,9 +13,10 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from hwmodel.base.yamlfile import ConfigError
+from hwmodel.commands.exits import how_it_ended
 from hwmodel.commands.sweep.point.inputs import Inputs, states
 from hwmodel.commands.sweep.point.outcome import Outcome
-from hwmodel.commands.sweep.point.worker import Task, how_it_ended
+from hwmodel.commands.sweep.point.worker import Task
 
 IN_WORKER = "HWMODEL_SWEEP_WORKER"
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")

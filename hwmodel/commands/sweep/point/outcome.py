@@ -1,6 +1,7 @@
 """What became of one point: its status, the reason, and its figures."""
 
 import os
+import re
 import textwrap
 import traceback
 from collections.abc import Sequence
@@ -8,10 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from hwmodel.base.findings import STEP_LIMIT, WRITE, Fault, Finding, KernelError, located
+from hwmodel.commands.exits import MainFailed
 from hwmodel.commands.sweep.point.figures import Count, figures_of
 from hwmodel.commands.sweep.point.inputs import Inputs
 from hwmodel.commands.sweep.point.remainder import may_launch_after
 from hwmodel.commands.sweep.program.sources import is_installed
+from hwmodel.frontends.ascendc.building.errors import CompileError
 from hwmodel.host.value_checks import fails_with_any_values
 from hwmodel.report.text.faults import place
 from hwmodel.report.text.summary import failed
@@ -21,6 +24,7 @@ from hwmodel.trace.repeats import Repeats
 
 Status = Literal["ok", "hazard", "wrong", "infeasible", "error"]  # best first
 NOT_CHECKED = "values were not checked"
+_FOLDERS = re.compile(r"^/[^:]*/")
 _REASON_WIDTH = 400
 _LISTED = 3  # of the findings after the gravest
 
@@ -54,7 +58,9 @@ def judge(launched: Sequence[Record], error: BaseException | None, timing_only: 
         outcome.figures = figures_of(records, count)
     if error is not None:
         outcome.stopped_at = " ".join(f"{frame.filename}:{frame.lineno}" for frame in _users_frames(error)) or "?"
-    if error is not None and is_excused and may_launch_after(error):
+    if lacks_values and isinstance(error, MainFailed):
+        outcome.needs_values = "it fails without them"
+    elif error is not None and is_excused and may_launch_after(error):
         outcome.needs_values = f"launches may follow the check at {outcome.stopped_at.rpartition(os.sep)[2]}"
     elif lacks_values and (status == "error" or any(map(_is_plain_error, findings))):
         outcome.needs_values = "it fails without them"
@@ -90,6 +96,10 @@ def _verdict(findings: list[Finding], error: BaseException | None, has_launched:
         return "error", _finding_text(errors[0])
     if isinstance(error, AssertionError):
         return "wrong" if has_launched else "infeasible", _error_text(error)
+    if isinstance(error, MainFailed):
+        return "wrong" if has_launched and error.status > 0 else "error", str(error)
+    if isinstance(error, CompileError):
+        return "infeasible" if error.failed_assertion else "error", _FOLDERS.sub("", str(error).partition("\n")[0])
     if error is not None:
         return "error", _error_text(error)
     return ("ok", "") if has_launched else ("error", "the function launched no kernel")

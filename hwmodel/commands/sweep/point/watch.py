@@ -11,6 +11,7 @@ from typing import Any
 
 from hwmodel.commands.sweep.point.inputs import UNSEEN, Inputs, state
 from hwmodel.commands.sweep.program.sources import is_installed
+from hwmodel.frontends.ascendc.building.cache import cache_folder
 
 _SYSTEM = ("/dev/", "/proc/", "/sys/")
 _STANDARD = ("<frozen ", f"{sysconfig.get_path('stdlib')}/")
@@ -54,7 +55,7 @@ class _Watch:
     def __init__(self) -> None:
         self.inputs: Inputs = {}
         self._environment, self._getcwd, self._start = dict(os.environ), os.getcwd, os.getcwd()
-        self._made: set[str] = set()  # the point's own files and folders are no inputs
+        self._made: set[str] = {str(cache_folder())}  # the point's own files and folders are no inputs
         self._noting: set[int] = set()  # threads: finding a state uses the functions that are watched
         is_installed(self._start)  # its first call imports modules, which must not happen inside the hook
 
@@ -76,7 +77,7 @@ class _Watch:
                 self._note_path("entries" if has_entries else "names", arguments[0] or ".")
         elif event in ("tempfile.mkdtemp", "tempfile.mkstemp"):
             self._made.add(self._whole(arguments[0]))
-        elif event in _LEAVES_THE_PROCESS and _is_users(_caller()):
+        elif event == "hwmodel.unseen" or (event in _LEAVES_THE_PROCESS and _is_users(_caller())):
             self.inputs[UNSEEN] = event
 
     def asked_status(self, path: object = None, *others: object, dir_fd: int | None = None, **options: object) -> None:

@@ -2,7 +2,6 @@
 
 import importlib
 import random
-import signal
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -15,6 +14,7 @@ import numpy as np
 
 from hwmodel.api import simulate
 from hwmodel.chip import Chip, chip_digest
+from hwmodel.commands.exits import how_it_ended
 from hwmodel.commands.pool import Crashed, TimedOut, run_forked
 from hwmodel.commands.sweep.point.figures import Count
 from hwmodel.commands.sweep.point.inputs import LIBRARIES, states
@@ -51,12 +51,6 @@ def serve(descriptor: int) -> None:
                 sweep.send(outcome)
             else:
                 sweep.send(Outcome("error", "the worker's hwmodel differs from the one that started the sweep"))
-
-
-def how_it_ended(exit_code: int) -> str:
-    if exit_code < 0:
-        return f"was killed by signal {-exit_code} ({signal.strsignal(-exit_code)})"
-    return f"exited with status {exit_code}"
 
 
 def _preload(imported: Iterable[str]) -> None:

@@ -8,27 +8,19 @@ import re
 import sys
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from hwmodel.base.yamlfile import Node, suggest
+from hwmodel.commands.sweep.program.ascendc import AscendCProgram
 from hwmodel.commands.sweep.program.constants import constant_names, imported_names, run_with_constants, top_level
+from hwmodel.commands.sweep.program.names import Names
 from hwmodel.commands.sweep.program.parcel import Parcel, local_file
 from hwmodel.commands.sweep.program.sources import Sources, digest, module_name, read_source
+from hwmodel.frontends.ascendc.building.includes import SUFFIXES
 
-_FORM = "a file and its function, such as kernel.py:run"
-
-
-@dataclass
-class Names:
-    """What a sweep may set. It is read from the source, so that a mistake shows before anything runs."""
-
-    function: str
-    parameters: list[str] = field(default_factory=list)
-    required: list[str] = field(default_factory=list)
-    takes_any: bool = False
-    constants: list[str] = field(default_factory=list)
+_FORM = "a file and its function, such as kernel.py:run, or the sources of an Ascend C program"
 
 
 @dataclass
@@ -87,7 +79,7 @@ class FunctionProgram:
         self.parcel.open()(**values)
 
 
-Program = FileProgram | FunctionProgram
+Program = FileProgram | FunctionProgram | AscendCProgram
 
 
 def read_program(node: Node, folder: Path) -> Program:
@@ -97,11 +89,16 @@ def read_program(node: Node, folder: Path) -> Program:
         if (path := local_file(module)) and getattr(sys.modules[module], name, None) is given:
             return _file_program(node, path, name)
         return FunctionProgram(packed(node, "program", given), _signature_names(given))
+    listed = node.plain() if isinstance(given, list | tuple) else [given]
+    if listed and all(isinstance(each, str | os.PathLike) and os.fspath(each).endswith(SUFFIXES) for each in listed):
+        return AscendCProgram.read(node, [os.path.abspath(folder / os.path.expanduser(each)) for each in listed])
     if not isinstance(given, str | os.PathLike):
         raise node.wrong("program", _FORM)
     match = re.fullmatch(r"(.+?)(?:::? ?([^:/\\]*))?", os.fspath(given))
     if not match:
         raise node.wrong("program", _FORM)
+    if match[1].endswith(SUFFIXES):
+        raise node.error("program", f"a sweep runs the `main` of an Ascend C program: write only {match[1]}")
     return _file_program(node, os.path.abspath(folder / os.path.expanduser(match[1])), match[2])
 
 

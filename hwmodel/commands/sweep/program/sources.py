@@ -25,7 +25,7 @@ def digest(*parts: object) -> str:
 
 def model_digest() -> str:
     """Of hwmodel's own source, which changes more often than its version does."""
-    files = sorted(path for pattern in ("*.py", "*.yaml") for path in _PACKAGE.rglob(pattern))
+    files = sorted(path for pattern in ("*.py", "*.yaml", "*.h", "*.cpp") for path in _PACKAGE.rglob(pattern))
     return digest([(path.relative_to(_PACKAGE).as_posix(), path.read_bytes()) for path in files])
 
 

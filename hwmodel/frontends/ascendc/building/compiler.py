@@ -1,22 +1,22 @@
-"""Builds a program with the host's C++ compiler, and keeps what it has built."""
+"""Builds a program with the host's C++ compiler."""
 
-import hashlib
+import linecache
 import os
+import re
 import shlex
 import shutil
 import subprocess
-import tempfile
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
+from hwmodel.base.yamlfile import ConfigError
+from hwmodel.frontends.ascendc.building.cache import kept
+from hwmodel.frontends.ascendc.building.errors import CompileError
+from hwmodel.frontends.ascendc.building.includes import INCLUDE, LIBRARY, is_the_users, with_headers
 from hwmodel.frontends.ascendc.building.rewrite import rewritten
-
-SUFFIXES = (".asc", ".cpp", ".cc")
-INCLUDE = Path(__file__).parents[1] / "include"
-LIBRARY = Path(__file__).parents[1] / "library"
 
 _COMMON = ["-std=c++17", "-O1", "-fno-pie", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", f"-I{INCLUDE}"]
 # Device code relies on wrapping, type punning and address 0, and no fused multiply-add may depend on the host.
@@ -29,67 +29,76 @@ _LLVM += ["-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"]
 _FOR_CLANG = [word for option in _LLVM for word in ("-mllvm", option)]
 _FOR_GCC = ["--param", "tsan-instrument-func-entry-exit=0"]
 _LINKING = ["-no-pie", "-pthread", *(f"-Wl,--wrap={name}" for name in _WRAPPED)]
-
-
-class NoCompiler(Exception):
-    pass
-
-
-class CompileError(Exception):
-    """It holds the compiler's message."""
+_MARKER = re.compile(r'^(# \d+ ")([^<].*)(?="[ \d]*$)', re.MULTILINE)
 
 
 class Compiler:
     def __init__(self) -> None:
-        self._command = shlex.split(os.environ.get("CXX") or "c++")
-        if not shutil.which(self._command[0]):
-            raise NoCompiler(
-                f"Ascend C needs a C++ compiler, but there is no {self._command[0]}: install g++ or clang++, or set CXX"
+        named = os.environ.get("CXX", "").strip() or "c++"
+        try:
+            self._command = shlex.split(named)
+            self._version = self._run("--version") if shutil.which(self._command[0]) else ""
+        except (CompileError, OSError, ValueError):
+            self._version = ""
+        if not self._version:
+            raise ConfigError(
+                f"Ascend C needs a C++ compiler, but {named} is missing or is none: install g++ or clang++, or set CXX"
             )
-        self._version = self._run("--version")
-        self._cache = Path(os.environ.get("HWMODEL_CACHE") or user_cache_path("hwmodel"))
+        if not shutil.which("addr2line"):
+            raise ConfigError("Ascend C needs addr2line beside the C++ compiler: install binutils")
+        self._is_clang = "clang" in self._version
 
     def executable(self, sources: Sequence[str], options: Sequence[str] = ()) -> Path:
-        """`options` are the preprocessor's, such as -DTILE=128."""
+        """`options` are the compiler's, such as -DTILE=128."""
+        return self.linked([plain(self.preprocessed(source, options)) for source in sources], options)
+
+    def preprocessed(self, source: str, options: Sequence[str], root: str = "") -> str:
+        """This runs every time, so a build is known by all the text that goes into it.
+
+        The source is the copy at the same path under `root`, if that is given.
+        """
+        forced, path = ["-include", f"{INCLUDE}/hwmodel/device.h"], root + os.path.abspath(source)
+        text = self._run("-E", *_COMMON, "-w", *forced, *options, "-x", "c++", path, root=root)
+        text = _MARKER.sub(lambda marker: marker[1] + os.path.abspath(marker[2]), text)
+        for path in filter(is_the_users, {marker[2] for marker in _MARKER.finditer(text)}):
+            linecache.checkcache(path)  # or else findings would quote what a file held before it was edited
+            if not root:
+                sys.audit("open", path, "r", os.O_RDONLY)  # for a sweep, which notes its inputs
+        return text
+
+    def linked(self, units: Sequence[str], options: Sequence[str] = (), optional: Sequence[str] = ()) -> Path:
+        """`units` are plain C++. `optional` names further parts of the library."""
+        parts = [sorted(LIBRARY.glob("*.cpp")), *([LIBRARY / "optional" / f"{name}.cpp"] for name in optional)]
+        linking = [*_LINKING, *(each for each in options if each.startswith(("-l", "-L", "-Wl,")))]
+        compiling = [each for each in options if each not in linking]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            library = pool.submit(self._library)
-            objects = [*pool.map(lambda source: self._object(source, options), sources), library.result()]
-        return self._kept(
-            [*_LINKING, *(each.name for each in objects)],
-            lambda out: self._run(*map(str, objects), *_LINKING, "-o", out),
-        )
+            objects = [pool.submit(self._library, part) for part in parts]
+            objects = [pool.submit(self._object, unit, compiling) for unit in units] + objects
+        paths = [each.result() for each in objects]
+        return self._kept([*linking, *(path.name for path in paths)], [*paths, *linking])
 
-    def _object(self, source: str, options: Sequence[str]) -> Path:
-        """The preprocessor runs every time, so a build is known by all the text that goes into it."""
-        forced = ["-include", INCLUDE / "hwmodel" / "device.h"]
-        text = self._run("-E", *_COMMON, "-w", *forced, *options, "-x", "c++", os.path.abspath(source))
-        text = rewritten(text, f"{INCLUDE}{os.sep}")
-        flags = [*_COMMON, *_AS_ON_THE_CHIP, *_INSTRUMENTED, *(_FOR_CLANG if "clang" in self._version else _FOR_GCC)]
-        return self._kept(
-            [*flags, text], lambda out: self._run("-c", *flags, "-x", "c++-cpp-output", "-", "-o", out, given=text)
-        )
+    def _object(self, unit: str, options: Sequence[str]) -> Path:
+        flags = [*_COMMON, *options, *_AS_ON_THE_CHIP, *_INSTRUMENTED, *(_FOR_CLANG if self._is_clang else _FOR_GCC)]
+        flags.append("-fno-caret-diagnostics" if self._is_clang else "-fno-diagnostics-show-caret")
+        return self._kept([*flags, unit], ["-c", *flags, "-x", "c++-cpp-output", "-"], unit)
 
-    def _library(self) -> Path:
+    def _library(self, sources: Sequence[Path]) -> Path:
         """As one unit, which reads the standard headers only once."""
-        unit = "".join(f'#include "{path}"\n' for path in sorted(LIBRARY.glob("*.cpp")))
-        files = sorted([*LIBRARY.iterdir(), *INCLUDE.rglob("*.h")])
-        flags = [*_COMMON, "-c", "-x", "c++", "-"]
-        return self._kept(
-            [*flags, *(path.read_text("utf-8") for path in files)], lambda out: self._run(*flags, "-o", out, given=unit)
-        )
+        flags, unit = [*_COMMON, "-c", "-x", "c++", "-"], "".join(f'#include "{path}"\n' for path in sources)
+        return self._kept([*flags, *with_headers(sources, [INCLUDE]).values()], flags, unit)
 
-    def _kept(self, inputs: Sequence[str], make: Callable[[Path], object]) -> Path:
-        digest = hashlib.sha256(os.fsencode("\0".join([*self._command, self._version, *inputs])))
-        path = self._cache / digest.hexdigest()[:32]
-        if not path.exists():
-            self._cache.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._cache) as folder:  # another process may be making it too
-                make(made := Path(folder, "made"))
-                made.replace(path)
-        return path
+    def _kept(self, inputs: Sequence[str], arguments: Sequence[str | Path], given: str = "") -> Path:
+        return kept([*self._command, self._version, *inputs], partial(self._run, *arguments, "-o", given=given))
 
-    def _run(self, *arguments: str | Path, given: str = "") -> str:
-        done = subprocess.run([*self._command, *arguments], input=os.fsencode(given), capture_output=True)
+    def _run(self, *arguments: str | Path, given: str = "", root: str = "") -> str:
+        environment = os.environ.copy() | {"LC_ALL": "C"}  # its messages are read
+        command = [*self._command, *arguments]
+        done = subprocess.run(command, input=os.fsencode(given), capture_output=True, env=environment)
         if done.returncode:
-            raise CompileError(done.stderr.decode(errors="replace"))
-        return os.fsdecode(done.stdout)
+            linecache.checkcache()
+            raise CompileError.of(done.stderr.decode(errors="replace").replace(root, ""))
+        return os.fsdecode(done.stdout).replace(root, "") if root else os.fsdecode(done.stdout)
+
+
+def plain(preprocessed: str) -> str:
+    return rewritten(preprocessed, f"{INCLUDE}{os.sep}")

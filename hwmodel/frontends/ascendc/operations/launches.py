@@ -1,6 +1,6 @@
 """Launching a kernel."""
 
-from hwmodel.base.findings import Fault
+from hwmodel.base.findings import Fault, located
 from hwmodel.frontends.ascendc.language import ASCEND_C
 from hwmodel.frontends.ascendc.running.commands import ON_CORE, ON_HOST
 from hwmodel.frontends.ascendc.running.core import Core
@@ -8,7 +8,7 @@ from hwmodel.frontends.ascendc.running.host import Host
 from hwmodel.runtime import KernelKind, Stream, Tensors, launch
 
 _KINDS: dict[tuple[int, int], KernelKind] = {(0, 1): "vector", (1, 0): "cube", (1, 2): "mixed"}
-_MOST_BLOCKS = 65535
+MOST_BLOCKS = 65535
 
 
 @ON_HOST
@@ -21,11 +21,11 @@ def argument(host: Host, name: str, address: int) -> None:
 @ON_HOST
 def launch_kernel(host: Host, name: str, cubes: int, vectors: int, blocks: int, dynamic_bytes: int) -> None:
     """A kernel can reach every allocation, since its data may hold pointers."""
-    arguments, host.arguments = host.arguments, []
+    arguments, findings, host.arguments, host.findings = host.arguments, host.findings, [], []
     if (cubes, vectors) not in _KINDS:
         raise Fault(f"__mix__({cubes}, {vectors}) is not modelled")
-    if not 1 <= blocks <= _MOST_BLOCKS:
-        raise Fault(f"the number of blocks is {blocks}, but must be from 1 to {_MOST_BLOCKS}")
+    if not 1 <= blocks <= MOST_BLOCKS:
+        raise Fault(f"the number of blocks is {blocks}, but must be from 1 to {MOST_BLOCKS}")
     tensors = Tensors()
     buffers = {
         each: tensors.place(each.name, each.tensor) for each in dict.fromkeys(arguments + host.memory.allocations)
@@ -33,9 +33,12 @@ def launch_kernel(host: Host, name: str, cubes: int, vectors: int, blocks: int, 
     del tensors.shapes[len(arguments) :]
 
     def body(stream: Stream) -> None:
+        if host.child.has_ended:
+            raise located(Fault(f"a graph that replays an Ascend C kernel ({name}) is not modelled"), host.line)
         Core(host.child, host.memory, buffers, stream).run()
 
-    launch(name, _KINDS[cubes, vectors], blocks, tensors, body, language=ASCEND_C)
+    kind = _KINDS[cubes, vectors]
+    host.launch = launch(name, kind, blocks, tensors, body, findings, language=ASCEND_C, stream=host.stream)
 
 
 @ON_CORE

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from hwmodel.base.findings import Fault, located
+from hwmodel.base.findings import Fault, Finding, located
 from hwmodel.frontends.ascendc.running.commands import ON_HOST, as_bytes
 from hwmodel.frontends.ascendc.running.memory import Allocation, Memory
 from hwmodel.frontends.ascendc.running.wire import HOST, Child, Ended
+from hwmodel.runtime import Launch
 
 
 class Host:
@@ -14,6 +15,9 @@ class Host:
         self.memory = Memory()
         self.line = ""  # of the command being carried out
         self.arguments: list[Allocation] = []  # of the kernel that is about to be launched
+        self.findings: list[Finding] = []  # likewise
+        self.stream: object = None  # torch's, in a launch from Python
+        self.launch: Launch | None = None  # the latest
 
     def run(self) -> int:
         """Until the program ends. It gives the exit status."""
@@ -22,7 +26,7 @@ class Host:
             while True:
                 answer: Any = None
                 for site, words in commands:
-                    self.line = site.line
+                    self.line = site.line or self.line
                     answer = ON_HOST.run(self, self.child, site, words)
                 commands = self.child.resume(HOST, as_bytes(answer))
         except Fault as fault:

@@ -10,10 +10,12 @@ import socket
 import struct
 import subprocess
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from hwmodel.frontends.ascendc.running.lines import Lines
+from hwmodel.frontends.ascendc.running.output import Output
 
 HOST = -1  # in place of a core's number
 _STRING, _SITE, _BODY = range(3)
@@ -53,13 +55,22 @@ class Child:
         self._strings: list[str] = []
         self._sites: list[Site] = []
         self._lines = Lines(executable)
+        self._outputs = Output("stdout"), Output("stderr")
         self._socket, theirs = socket.socketpair()
         self._frames = self._socket.makefile("rb")
         with theirs:
-            environment = {**os.environ, "HWMODEL_SOCKET": str(theirs.fileno())}
             self._process = subprocess.Popen(
-                [name, *arguments], executable=executable, env=environment, pass_fds=[theirs.fileno()]
+                [name, *arguments],
+                executable=executable,
+                env=os.environ.copy() | {"HWMODEL_SOCKET": str(theirs.fileno())},
+                pass_fds=[theirs.fileno()],
+                stdout=self._outputs[0].file,
+                stderr=self._outputs[1].file,
             )
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.returncode is not None
 
     def __enter__(self) -> Self:
         return self
@@ -67,15 +78,18 @@ class Child:
     def __exit__(self, *_: object) -> None:
         self._process.kill()
         self._process.wait()
-        for each in (self._frames, self._socket, self._lines):
+        for each in (self._frames, self._socket, self._lines, *self._outputs):
             each.close()
 
     def resume(self, core: int, answer: bytes = b"") -> list[Command]:
-        self._socket.sendall(_REPLY.pack(core, len(answer)) + answer)
+        with suppress(ConnectionError):  # it has been killed, which reading will tell
+            self._socket.sendall(_REPLY.pack(core, len(answer)) + answer)
         return self.receive()
 
     def receive(self) -> list[Command]:
         definitions, commands, size = self._words(3)
+        for output in self._outputs:
+            output.pass_on()
         self._define(self._words(definitions))
         words, self.data = self._words(commands), self._read(size)
         return self._commands(words)
@@ -89,9 +103,12 @@ class Child:
         return RegisterName((word & 0xFFFFFFFF) >> 1, bool(word & 1), self._strings[word >> 32])
 
     def _read(self, size: int) -> bytes:
-        if len(content := self._frames.read(size)) < size:
-            raise Ended(self._process.wait())
-        return content
+        try:
+            if len(content := self._frames.read(size)) == size:
+                return content
+        except ConnectionError:
+            pass
+        raise Ended(self._process.wait())
 
     def _words(self, count: int) -> list[int]:
         return memoryview(self._read(count * _WORD.size)).cast("q").tolist()
