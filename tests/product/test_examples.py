@@ -1,3 +1,4 @@
+import gelu_twins
 import pandas as pd
 import pytest
 from reference_traces import ROOT, SMALL, run, trace_text
@@ -29,3 +30,9 @@ def test_timing_only_gives_the_same_events_where_time_does_not_depend_on_data(na
         run(name, cores=5)
     assert quick.skipped_checks
     pd.testing.assert_frame_equal(quick.launches[0].events, run(name, cores=5).events)
+
+
+@pytest.mark.parametrize("buffers", [1, 2])
+def test_the_gelu_in_ascend_c_agrees_with_its_twin(buffers):
+    launch, twin = gelu_twins.run(n=1 << 16, tile=2048, buffers=buffers, cores=3)  # compares the values
+    assert launch.findings == [] and launch.cycles == pytest.approx(twin.cycles, rel=0.02)

@@ -35,3 +35,7 @@ def test_an_example_runs_from_the_wheel_without_torch(tmp_path):
     printed = run(site / "bin/hwmodel", "run", "first.py", "--strict", "--out", "out")
     assert "exp on ascend950pr" in printed and str(site / "hwmodel/__init__.py") in printed
     assert (tmp_path / "out/launch000_exp/timeline.png").exists()
+
+    shutil.copy(ROOT / "examples/add.asc", tmp_path)
+    printed = run(site / "bin/hwmodel", "run", "add.asc", "--strict")
+    assert "add on ascend950pr" in printed and "The sums are right." in printed
