@@ -37,8 +37,9 @@ def rewritten(source: str, our_headers: str) -> str:
             _rewrite_on_chip(tokens, at, f"hw::Space::{_SPACES[token.text]}")
     done = 0
     for (parameters, body), qualifiers in functions.items():
-        if body > done and not _is_constexpr(tokens, parameters):  # a lambda's loops are marked with its function's
+        if body > done and not _is_constexpr(tokens, parameters):  # a lambda is rewritten with its function
             _mark_loops(tokens, body, done := tokens.partner(body))
+            _redirect_printing(tokens, body, done)
         if "__global__" in qualifiers:
             _rewrite_kernel(tokens, parameters, body, qualifiers)
         elif "__simd_vf__" in qualifiers:
@@ -121,6 +122,16 @@ def _mark_loops(tokens: Tokens, start: int, stop: int) -> None:
         tokens.put_before(after, ")))")
         if tokens.text(at) == "for" or tokens.text(closing + 1) != ";":  # or else it may end a `do`
             tokens.put_before(at, "for (hw::Loop hw_loop; hw_loop.once();)")
+
+
+def _redirect_printing(tokens: Tokens, start: int, stop: int) -> None:
+    """The device's printf waits for its core, and takes narrow floats."""
+    for at in range(start, stop):
+        if tokens.text(at) == "printf" and tokens.text(at + 1) == "(" and tokens.text(at - 1) not in (".", "->"):
+            scope = 0 if tokens.text(at - 1) != "::" else 2 if tokens.text(at - 2) in ("AscendC", "std") else 1
+            if scope != 1 or not tokens.text(at - 2).isidentifier():
+                tokens.erase(at - scope, at)
+                tokens[at].output = "hw::print"
 
 
 def _rewrite_on_chip(tokens: Tokens, qualifier: int, space: str) -> None:

@@ -19,7 +19,6 @@ struct Reply {
 };
 Reply exchange(const void* bytes = nullptr, size_t size = 0);  // sends the commands so far, and those bytes
 void emitFrom(void* const* frames, int depth, const char* name, const char* kinds, const int64_t* words);
-void abandonVectorFunction();
 
 // cores.cpp
 std::vector<char> handOver();  // the running core's commands; it returns with the answer when it is its turn again

@@ -25,6 +25,7 @@ using Site = std::array<const void*, 2 + mostFrames>;  // a command's name and k
 
 struct Recording {
     Words body;
+    Words passes;   // of the loops that are open
     int depth = 0;  // of vector functions that call each other
 };
 
@@ -112,7 +113,6 @@ void emit(const char* name, const char* kinds, const int64_t* words) {
 
 void await(void* answer, size_t size) {
     if (inVectorFunction()) {
-        abandonVectorFunction();
         fail("invalid-argument", "a vector function that waits for a value from the core is not modelled");
     }
     const std::vector<char> given = onCore() ? handOver() : exchange().answer;
@@ -160,6 +160,31 @@ void endVectorFunction(const char* name) {
     }
     wire.recording.body.clear();
     send("call_vector_function", name, known->second);
+    printDeferred();
+}
+
+Loop::Loop() {
+    if (!inVectorFunction()) return;
+    wiring().recording.passes.push_back(-1);
+    send("begin_loop");
+}
+
+Loop::~Loop() {
+    if (wiring().recording.passes.empty()) return;
+    wiring().recording.passes.pop_back();
+    send("end_loop");
+}
+
+bool again(bool goesOn) {
+    if (!goesOn || !onCore()) return goesOn;
+    if (Words& passes = wiring().recording.passes; !passes.empty()) ++passes.back();
+    send("loop_pass");
+    return true;
+}
+
+int64_t passOfLoop(int outward) {
+    const Words& passes = wiring().recording.passes;
+    return outward < static_cast<int>(passes.size()) ? passes.rbegin()[outward] : 0;
 }
 
 Aside::Aside() {

@@ -144,24 +144,17 @@ private:
     void* recording;
 };
 
-inline bool again(bool goesOn) {
-    if (goesOn && onCore()) send("loop_pass");
-    return goesOn;
-}
+bool again(bool goesOn);          // the test before each pass of a loop
+int64_t passOfLoop(int outward);  // of the innermost hardware loop or one further out, from 0; 0 if there is none
 
 // One run of a loop: in hardware inside a vector function, and on the scalar unit elsewhere.
 class Loop {
 public:
-    Loop() {
-        if (inHardware) send("begin_loop");
-    }
-    ~Loop() {
-        if (inHardware) send("end_loop");
-    }
+    Loop();
+    ~Loop();
     bool once() { return !entered++; }
 
 private:
-    const bool inHardware = inVectorFunction();
     int entered = 0;
 };
 
@@ -176,3 +169,5 @@ private:
 #define HW_FOR(start, condition, step)      \
     for (hw::Loop hw_loop; hw_loop.once();) \
         for (start; hw::again(condition); step)
+
+#include "ascendc/printing/text.h"  // for the rewritten calls of printf

@@ -14,6 +14,7 @@ namespace hw {
 void emit(const char* name, const char* kinds, const int64_t* words);
 void await(void* answer, size_t size);  // to the command just emitted
 int64_t intern(const char* literal);
+void abandonVectorFunction();
 
 // `kind` is 'i' for an integer, 'f' for a float, 's' for a string and 'r' for a register.
 template <typename T, typename = void>
@@ -53,6 +54,7 @@ Answer ask(const char* name, const Arguments&... arguments) {
 // Ends the launch with an error at the user's line. Each {} in `message` takes one of `values`.
 template <typename... Values>
 [[noreturn]] void fail(const char* kind, const char* message, const Values&... values) {
+    abandonVectorFunction();
     for (;;) ask("fail", kind, message, values...);
 }
 
