@@ -39,20 +39,30 @@ class ScalarCaches:
         self.line_bytes = shared.chip.scalar.cache_line
         self.written: dict[Buffer, dict[int, dict[tuple[int, int], _Written]]] = {}  # by line, the latest last
         self.unordered: dict[tuple[_Written, _Written], _Line] = {}  # pairs that were dirty at once
+        self._looked_at: dict[_Written, tuple[str, Buffer, str]] = {}
 
-    def check_flushed(self, extent: Extent, order: Order, actor: str, line: str) -> None:
-        """Warn if what a scalar wrote, and this read is ordered after, may not have reached GM."""
+    def check_flushed(self, extent: Extent, order: Order, actor: str, line: str, is_look: bool) -> None:
+        """Warn if what a scalar wrote, and this read is ordered after, may not have reached GM.
+
+        A core that looks for a flag goes on looking until the flush, so it is enough that one ever comes.
+        """
         for start, stop, written in self._written_in(extent):
             if written.writer is not order and written.before(order) and not written.flushed_before(order):
-                fix = fixes.FlushCache(extent.buffer.name)
-                message = (
-                    f"{actor} reads bytes {start} to {stop} of tensor {extent.buffer.name},"
-                    f" but what {written.core} wrote there may still be in its scalar cache.\n"
-                    f"  Fix: {fix} after {short(written.line)}, before signalling."
-                )
-                finding = self.shared.warn("race", message, written.line, "not flushed", [line], fixes=[fix])
-                self.shared.culprits.rows(finding, written.row)
+                what = f"{actor} reads bytes {start} to {stop} of tensor {extent.buffer.name}"
+                if is_look:
+                    self._looked_at.setdefault(written, (what, extent.buffer, line))
+                else:
+                    self._report_unflushed(written, what, extent.buffer, line)
                 return
+
+    def _report_unflushed(self, written: _Written, what: str, buffer: Buffer, line: str) -> None:
+        fix = fixes.FlushCache(buffer.name)
+        message = (
+            f"{what}, but what {written.core} wrote there may still be in its scalar cache.\n"
+            f"  Fix: {fix} after {short(written.line)}, before signalling."
+        )
+        finding = self.shared.warn("race", message, written.line, "not flushed", [line], fixes=[fix])
+        self.shared.culprits.rows(finding, written.row)
 
     def _written_in(self, extent: Extent) -> Iterator[tuple[int, int, _Written]]:
         lines, size = self.written[extent.buffer], self.line_bytes
@@ -64,6 +74,9 @@ class ScalarCaches:
 
     def finish(self) -> None:
         """Unordered writes of the very same elements are an ordinary race, and are reported as that."""
+        for written, read in self._looked_at.items():
+            if written.flushed_at is None:
+                self._report_unflushed(written, *read)
         for (one, other), line in self.unordered.items():
             if one.spans != other.spans:
                 self.report_shared_line(one, other, line)

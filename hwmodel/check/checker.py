@@ -15,10 +15,11 @@ from hwmodel.check.order import Order
 from hwmodel.check.origins import Origin
 from hwmodel.check.races import Race, Races
 from hwmodel.check.shapes import Shapes
+from hwmodel.check.signalling import Signalling
 from hwmodel.check.threads import check_threads
 from hwmodel.check.undefined import UndefinedData
 from hwmodel.check.vector.calls import VectorCalls, Verdict
-from hwmodel.isa.instruction import CubeWork, Instruction, Pipe
+from hwmodel.isa.instruction import CubeWork, Instruction, Pipe, Route, ScalarWork
 from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
 from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import VectorCall
@@ -40,6 +41,7 @@ class Checker(Observer):
         self.flags = Flags(shared, self.scalar_agents)
         self.races = Races(shared, self.flags)
         self.caches = ScalarCaches(shared)
+        self.signalling = Signalling()
         self.needs = Needs()
         self.undefined = UndefinedData(shared)
         self.vector_calls = VectorCalls(shared)
@@ -72,6 +74,8 @@ class Checker(Observer):
         for buffer in self._in_gm:
             buffer.accesses = None  # makes room for the record, which is expanded next
         self.shared.advice = self.needs.advice(self.shared.tiles)
+        for race, clock in self.signalling.missed():
+            self.races.report(race, clock)
         self.undefined.finish(self.races.explain)
         self.races.finish()
         self.caches.finish()
@@ -197,8 +201,10 @@ class _PipeChecker(PipeObserver):
             if racing:
                 self._report(buffer, racing, replace(access, row=row, line=line), task)
             access.row, access.line = row, line
+        if use is not READ and not buffer.on_chip:
+            checker.signalling.write(extent, order, row)
         if use is not WRITE and buffer in checker.caches.written:
-            checker.caches.check_flushed(extent, order, f"{task.op} on {self._core}", line)
+            checker.caches.check_flushed(extent, order, f"{task.op} on {self._core}", line, _is_look(task))
 
     def _report(self, buffer: Buffer, racing: Sequence[Access], later: Access, task: Task) -> None:
         checker, equal = self._checker, self._equal_writes(buffer, racing, later, task)
@@ -211,7 +217,9 @@ class _PipeChecker(PipeObserver):
                 # It is an earlier block's access that races, whatever orders the same access by a later block.
                 line = checker.shared.log.event(earlier.first_row).line
                 earlier = replace(earlier, row=earlier.first_row, line=line)
-            checker.races.report(Race(buffer, earlier, later, earlier.row < began, is_equal), self._order.clock)
+            race = Race(buffer, earlier, later, earlier.row < began, is_equal)
+            if not checker.signalling.excuses(race, self._order.clock):
+                checker.races.report(race, self._order.clock)
 
     def _equal_writes(self, buffer: Buffer, racing: Sequence[Access], later: Access, task: Task) -> set[Access]:
         """The writes by other cores among `racing` whose values the present one has left as they were."""
@@ -283,8 +291,10 @@ class _ScalarChecker(_PipeChecker):
         if task.role is INSPECTION:
             return
         self._latest_writer = None
+        if _is_look(task):
+            self._checker.signalling.look(extent, self._order, task.line)
         super()._access(extent, use, task, row)
-        if extent.buffer.on_chip:
+        if extent.buffer.on_chip or _route(task) is Route.UNCACHED:
             return
         if use is READ:
             self._cache.read(extent, self._latest_writer, row, task.line)
@@ -296,3 +306,12 @@ class _ScalarChecker(_PipeChecker):
         if not races and earlier.agent != self._order.agent and (latest is None or latest.row < earlier.row):
             self._latest_writer = earlier
         return races
+
+
+def _route(task: Task) -> Route:
+    work = task.instruction and task.instruction.work
+    return work.route if type(work) is ScalarWork else Route.CACHED
+
+
+def _is_look(task: Task) -> bool:
+    return _route(task) is not Route.CACHED and bool(task.instruction and task.instruction.reads)

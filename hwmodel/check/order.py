@@ -26,9 +26,9 @@ class Order:
             self.clock = np.maximum(self.clock, self._from_scalar.popleft()[1])
         is_barrier = task.role is BARRIER
         for signal, _ in task.waits:
-            self._learn(signal.stamp, is_barrier)
+            self.learn(signal.stamp, is_barrier)
         if task.drains:
-            self._learn((self.clock, self.agent, row), is_barrier)
+            self.learn((self.clock, self.agent, row), is_barrier)
         for signal in task.raises:
             signal.stamp = self.clock, self.agent, row + 1
 
@@ -38,7 +38,7 @@ class Order:
             self._from_scalar.clear()  # its clock only grows
         self._from_scalar.append((row, scalar.clock))
 
-    def _learn(self, stamp: Stamp, is_barrier: bool) -> None:
+    def learn(self, stamp: Stamp, is_barrier: bool) -> None:
         other, agent, rows = stamp
         clock = np.maximum(self.clock, other)
         if is_barrier:

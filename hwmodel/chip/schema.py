@@ -31,12 +31,15 @@ class Scalar(Section):
     loop_pass: NonNegativeInt  # cycles
     access: PositiveInt  # cycles to read or write one element
     cache_line: PositiveInt = Field(default=64, multiple_of=8)  # B of GM that its cache fetches and writes back as one
+    uncached_access: PositiveInt = 124  # cycles to reach one element of GM past that cache
 
 
 class Pipes(Section):
     queue_depth: PositiveInt  # instructions
     sync_latency: NonNegativeInt  # cycles from a set or unlock to the end of the wait for it
     cross_core_latency: NonNegativeInt  # further cycles if the wait is on another core
+    ub_copy_rate: PositiveInt = 256  # B/cycle at which VECTOR copies blocks within UB
+    ub_copy_setup: NonNegativeInt = 27  # further cycles for each such copy
 
 
 class BarrierIds(Section):

@@ -15,6 +15,7 @@ PIPES = {
     (Space.GM, Space.UB): Pipe.MTE2,
     (Space.GM, Space.L1): Pipe.MTE2,
     (Space.UB, Space.GM): Pipe.MTE3,
+    (Space.UB, Space.UB): Pipe.VECTOR,
     (Space.UB, Space.L1): Pipe.MTE3,
     (Space.L1, Space.L1): Pipe.MTE2,
     (Space.L1, Space.L0A): Pipe.MTE1,

@@ -63,8 +63,17 @@ class VectorWork(NamedTuple):
     indexed: Mapping[int, LaneAddresses] = {}  # by position in the code
 
 
+class Route(Enum):
+    """How the scalar unit reaches an element of GM."""
+
+    CACHED = auto()
+    REFETCHED = auto()  # a read whose line the core has just dropped from its cache
+    UNCACHED = auto()
+
+
 class ScalarWork(NamedTuple):
     element: Region
+    route: Route = Route.CACHED
 
 
 class SimtWork(NamedTuple):

@@ -1,15 +1,65 @@
 """The scalar unit's reads and writes of single elements."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
-from hwmodel.isa.instruction import Flow, Instruction, Pipe, ScalarWork
-from hwmodel.isa.memory import Region
+from hwmodel.base.dtypes import FP32, INT32, INT64, UINT32, UINT64
+from hwmodel.isa.instruction import Flow, Instruction, Pipe, Route, ScalarWork, check_dtype
+from hwmodel.isa.matrices import check_space
+from hwmodel.isa.memory import Region, Space, check_aligned
+
+_UNSIGNED = (UINT32, UINT64)
+_NUMBERS = (INT32, UINT32, FP32, INT64, UINT64)
 
 
-def read_element(op: str, element: Region) -> Instruction:
+def read_element(op: str, element: Region, route: Route = Route.CACHED) -> Instruction:
     """It changes nothing: the kernel takes the value once the instruction has run."""
-    return Instruction(op, Pipe.SCALAR, ScalarWork(element), Flow.MOVES, lambda _: (), (element,), (), on_codes=True)
+    work = ScalarWork(element, route)
+    return Instruction(op, Pipe.SCALAR, work, Flow.MOVES, lambda _: (), (element,), (), on_codes=True)
 
 
-def write_element(op: str, element: Region, codes: np.ndarray) -> Instruction:
-    return Instruction(op, Pipe.SCALAR, ScalarWork(element), Flow.MOVES, lambda: codes, (), (element,), on_codes=True)
+def write_element(op: str, element: Region, codes: np.ndarray, route: Route = Route.CACHED) -> Instruction:
+    work = ScalarWork(element, route)
+    return Instruction(op, Pipe.SCALAR, work, Flow.MOVES, lambda: codes, (), (element,), on_codes=True)
+
+
+class Exchange(Instruction):
+    """An atomic change of one element of GM. It keeps the codes that it `found` there."""
+
+    __slots__ = ("found",)
+
+    def __init__(self, op: str, element: Region, change: Callable[[np.ndarray], np.ndarray]) -> None:
+        work = ScalarWork(element, Route.UNCACHED)
+        super().__init__(op, Pipe.SCALAR, work, Flow.LANEWISE, change, (element,), (element,), atomic=True)
+        self.found = b""
+
+    def execute(self) -> None:
+        self.found = self.reads[0].read().tobytes()
+        super().execute()
+
+
+def _replaced(value: np.ndarray, present: np.ndarray) -> np.ndarray:
+    return value
+
+
+def _replaced_if(expected: np.ndarray, value: np.ndarray, present: np.ndarray) -> np.ndarray:
+    return np.where(present == expected, value, present)
+
+
+_CHANGES: dict[str, Callable[..., np.ndarray]] = {
+    "add": np.add,
+    "max": np.maximum,
+    "min": np.minimum,
+    "exchange": _replaced,
+    "compare": _replaced_if,
+}
+
+
+def change_atomically(op: str, how: str, element: Region, *values: np.ndarray) -> Exchange:
+    """`how` is "add", "max", "min" or "exchange" with one value, or "compare" with the expected and the new one."""
+    check_space(f"the address of {op}", element, Space.GM)
+    check_dtype(f"the type of {op}", element.dtype, _UNSIGNED if how in ("exchange", "compare") else _NUMBERS)
+    check_aligned(f"the address of {op}", element.address, element.dtype.size)
+    return Exchange(op, element, partial(_CHANGES[how], *values))

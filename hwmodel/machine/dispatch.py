@@ -9,6 +9,7 @@ from hwmodel.base.findings import Fault, Finding, KernelError, Kind, Severity, l
 from hwmodel.base.fixes import Fix
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import POISON, Extent, Region, Space
+from hwmodel.isa.scalar import Exchange
 from hwmodel.isa.vector.special import SpecialRegisters
 from hwmodel.machine.core import Core
 from hwmodel.machine.cross_core import CrossCoreFlags, Reach
@@ -77,6 +78,9 @@ class Dispatcher:
 
     def configure(self, line: str) -> None:
         self.core.spend(self._issue_cycles, line)
+
+    def idle(self, line: str, cycles: int) -> None:
+        self.core.spend(cycles, line)
 
     def loop_pass(self, line: str) -> None:
         self.core.spend(self._scalar.loop_pass, line)
@@ -176,6 +180,11 @@ class Dispatcher:
                 " which a timing-only launch does not compute: run with values"
             )
         return region.read().copy(), None if self._shared.skipped else self._observer.doubt(region, line)
+
+    def look(self, line: str, access: Instruction) -> bytes:
+        self.work(line, access, ())
+        codes = self.read(line, access.reads[0])[0]
+        return access.found if isinstance(access, Exchange) else codes.tobytes()
 
     def is_uncomputed(self, line: str, extent: Extent) -> bool:
         return bool(self._shared.skipped and self._shared.skipped.touches(extent))

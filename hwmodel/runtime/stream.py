@@ -59,6 +59,8 @@ class Stream:
         self.mutex_ids = range(chip.sync.mutex_ids)
         self.cross_core_ids = range(chip.sync.cross_core_ids)
         self.thread_cache = chip.simt.cache  # the bytes of UB that threads need above the tiles
+        self.clock = chip.clock  # in MHz
+        self.cache_line = chip.scalar.cache_line
         self._chip = chip
         self._flag_ids = range(chip.sync.flag_ids)
         self._vector_functions = vector_functions
@@ -131,6 +133,9 @@ class Stream:
     def configure(self, line: str) -> None:
         """The scalar unit sets a register, or takes some other small step."""
         self._add("configure", line)
+
+    def idle(self, cycles: int, line: str) -> None:
+        self._add("idle", line, cycles)
 
     def loop_pass(self, line: str) -> None:
         self._add("loop_pass", line)
@@ -214,6 +219,10 @@ class Stream:
     def read(self, region: Region, line: str) -> tuple[np.ndarray, object]:
         """The codes that a scalar read has just fetched, and a doubt for `use_undefined` if they are undefined."""
         return self._ask("read", line, region)
+
+    def look(self, access: Instruction, line: str) -> bytes:
+        """Issue a scalar read or an atomic change, and give what it has found, defined or not."""
+        return self._ask("look", line, access)
 
     def inspect(self, op: str, region: Region, line: str) -> np.ndarray:
         """Fetch codes for a debugging print. That takes a scalar read's time, but the checker leaves it out."""

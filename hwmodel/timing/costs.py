@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hwmodel.base.layout import FRACTAL_ROWS, ceil_div, round_up
 from hwmodel.chip.schema import Chip
-from hwmodel.isa.instruction import CopyWork, CubeWork, SimtWork, VectorWork, Work
+from hwmodel.isa.instruction import CopyWork, CubeWork, Route, SimtWork, VectorWork, Work
 from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.timing.l2 import L2Cache
@@ -59,6 +59,9 @@ class Costs:
             source, destination, nd_to_nz = work
             if source.buffer.space is _GM or destination.buffer.space is _GM:
                 return self._copy_with_gm(source, destination, nd_to_nz, start)
+            if source.buffer is destination.buffer and source.buffer.space is Space.UB:
+                pipes, size = self._chip.pipes, source.pattern.size
+                return Cost(pipes.ub_copy_setup + ceil_div(size, pipes.ub_copy_rate), 0, size, 0, "UB->UB")
             return self._copy_on_chip(source, destination, start)
         if isinstance(work, CubeWork):
             return self._matmul(work)
@@ -66,7 +69,10 @@ class Costs:
             return Cost(self._vector.cycles(work.code, work.indexed, follows), ops=work.code.instruction_count)
         if isinstance(work, SimtWork):
             return Cost(self._chip.simt.launch + work.warp_accesses * self._chip.simt.warp_access)
-        return Cost(self._chip.scalar.access, bytes=work.element.pattern.size)
+        scalar = self._chip.scalar
+        return Cost(
+            scalar.uncached_access if work.route is Route.UNCACHED else scalar.access, bytes=work.element.pattern.size
+        )
 
     def _copy_on_chip(self, source: Region, destination: Region, start: int) -> Cost:
         path, name = self._paths[source.buffer.space, destination.buffer.space]

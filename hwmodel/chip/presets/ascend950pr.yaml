@@ -46,11 +46,14 @@ scalar:
   loop_pass: 2
   access: {value: 5, basis: "fitted: add_scalar_1core"}
   cache_line: {value: 64, unit: B, basis: "documented: asc-devkit, DataCacheCleanAndInvalid"}
+  uncached_access: {value: 124, basis: "assumed: as the latency of ub_to_gm"}
 
 pipes:
   queue_depth: {value: 32, unit: instructions, basis: "assumed: as on architecture 2201"}
   sync_latency: {value: 10, unit: cycles, basis: assumed}
   cross_core_latency: {value: 100, unit: cycles, basis: assumed}
+  ub_copy_rate: {value: 256, unit: B/cycle, basis: "assumed: a register a cycle"}
+  ub_copy_setup: {value: 27, unit: cycles, basis: "assumed: as the latency of l1_to_l0a"}
 
 sync:
   flag_ids: {value: 8, unit: ids, basis: "documented: asc-devkit, SetFlag"}

@@ -23,6 +23,15 @@ def barrier(core: Core, pipe: Pipe) -> None:
 @ON_CORE
 def barrier_all(core: Core) -> None:
     core.stream.barrier_all(core.line)
+    core.auto_sync.all_done()
+
+
+@ON_CORE
+def order_pipes(core: Core, source: Pipe, target: Pipe, name: str) -> None:
+    """A set and a wait, with a flag that is none of the kernel's."""
+    if not core.stream.is_cube:
+        core.stream.signal(source, name, core.line)
+        core.stream.await_signal(source, target, name, core.line)
 
 
 @ON_CORE

@@ -5,8 +5,10 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from hwmodel.base.findings import WRITE, Fault, Kind, Severity, located
+from hwmodel.frontends.ascendc.running.auto_sync import AutoSync
 from hwmodel.frontends.ascendc.running.commands import ON_CORE, as_bytes
 from hwmodel.frontends.ascendc.running.memory import Allocation, Memory
+from hwmodel.frontends.ascendc.running.polling import Polling
 from hwmodel.frontends.ascendc.running.wire import Child, Ended
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Region
@@ -15,6 +17,7 @@ from hwmodel.runtime import Stream
 State = TypeVar("State")
 _PLACE = struct.Struct("5q")  # hw::Place
 _KEPT_COPIES = 128
+_LONGEST_ROUND = 128  # the commands between two reads of a core that may be polling
 
 
 class Pointer(NamedTuple):
@@ -35,6 +38,8 @@ class Core:
         self.stream = stream
         self.line = ""  # of the command being carried out
         self.has_ended = False
+        self.auto_sync = AutoSync(stream, is_on=True)
+        self.polling = Polling(stream)
         self._state: dict[type, Any] = {}
         self._copies: dict[Hashable, tuple[Instruction, Region]] = {}
 
@@ -44,9 +49,13 @@ class Core:
         answer: Any = _PLACE.pack(stream.block, stream.grid.blocks, stream.is_cube, stream.sub_block, stream.sub_blocks)
         try:
             while not self.has_ended:
-                for site, words in child.resume(number, as_bytes(answer)):
+                for site, words in (commands := child.resume(number, as_bytes(answer))):
                     self.line = site.line or self.line
                     answer = run(self, child, site, words)
+                if answer is None or len(commands) > _LONGEST_ROUND:
+                    self.polling.stop()
+                else:
+                    self.polling.note((answer, *((site, *words) for site, words in commands)))
         except Fault as fault:
             raise located(fault, self.line) from None
         except Ended as ended:
@@ -68,6 +77,7 @@ class Core:
 
     def issue(self, instruction: Instruction) -> None:
         if self.runs(instruction):
+            self.auto_sync.before_work(instruction, self.line)
             self.stream.work(instruction, self.line)
 
     def copy(self, key: Hashable, in_gm: Pointer, build: Callable[[], tuple[Instruction, Region]]) -> None:
@@ -79,6 +89,7 @@ class Core:
         instruction, region = known
         if self.runs(instruction):
             self.check_inside(in_gm, region.pattern.reach, writes=instruction.reads[0].buffer.on_chip)
+            self.auto_sync.before_work(instruction, self.line)
             self.stream.copy_again(instruction, in_gm.address, self.line)
 
     def check_inside(self, start: Pointer, size: int, writes: bool) -> None:

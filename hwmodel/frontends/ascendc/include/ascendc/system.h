@@ -1,21 +1,90 @@
 // Where a core is, and its state as a whole.
 #pragma once
 
-#include "hwmodel/device.h"
+#include "ascendc/constants.h"
 
 #define GM_ADDR __gm__ uint8_t*
 #define ASCEND_IS_AIC (hw::place().isCube)
 #define ASCEND_IS_AIV (!hw::place().isCube)
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+
+enum KernelMetaType : uint8_t {
+    KERNEL_TYPE_AIV_ONLY,
+    KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_1_0,
+    KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1,
+    KERNEL_TYPE_MIX_AIC_1_2
+};
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) hw::checkTaskType<type>()
+#define KERNEL_TASK_TYPE(key, type) hw::checkTaskType<type>()
+
+namespace hw {
+
+template <KernelMetaType type>
+void checkTaskType() {
+    static_assert(type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0,
+                  "a KERNEL_TASK_TYPE with cube cores is not modelled");
+    if (place().isCube)
+        fail("invalid-argument", "KERNEL_TASK_TYPE names vector cores only, but the kernel's qualifier has cube cores");
+}
+
+struct Workspace {
+    uint8_t* start;
+};
+
+// The type and the operation of the scalar unit's atomic stores.
+struct StoreAtomic {
+    uint16_t type = 4, operation = 2;
+};
+
+}  // namespace hw
+
+inline uint8_t* GetSysWorkSpacePtr() { return hw::own<hw::Workspace>().start; }
 
 namespace AscendC {
 
 inline int64_t GetBlockNum() { return hw::place().blocks; }
 inline int64_t GetSubBlockIdx() { return hw::place().subBlock; }
 inline int64_t GetSubBlockNum() { return hw::place().subBlocks; }
+inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
+inline int64_t GetTaskRation() { return GetSubBlockNum(); }
 inline int64_t GetBlockIdx() { return hw::place().block * GetSubBlockNum() + GetSubBlockIdx(); }
-constexpr uint32_t GetVecLen() { return 256; }
-constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
+constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+inline uint32_t GetRuntimeUBSize() { return hw::ask("usable_bytes", hw::Space::UB); }
+inline void* GetSsbufBaseAddr() { return hw::pointer(hw::Space::SSBUF, 0); }
+inline int64_t GetSystemCycle() { return hw::ask("system_cycle"); }
 
-inline void InitSocState() { hw::send("reset_state"); }
+inline void InitSocState() {
+    hw::own<hw::StoreAtomic>() = {};
+    hw::send("reset_state");
+}
+
+// They mark a stretch for the vendor's profiler. The record has all of a launch.
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
+
+enum class EngineType : int32_t { AIC = 1, AIV };
+
+template <EngineType engine, auto function, typename... Arguments>
+void Async(Arguments... arguments) {
+    if ((engine == EngineType::AIC) == bool(hw::place().isCube)) function(arguments...);
+}
+
+using ::GetSysWorkSpacePtr;
+constexpr size_t RESERVED_WORKSPACE = 16 << 20;
+
+inline void SetSysWorkspaceForce(uint8_t* workspace) { hw::own<hw::Workspace>().start = workspace; }
+inline void SetSysWorkspace(uint8_t* workspace) {
+    if (!GetSysWorkSpacePtr()) SetSysWorkspaceForce(workspace);
+}
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+    SetSysWorkspace(workspace);
+    return GetSysWorkSpacePtr() + RESERVED_WORKSPACE;
+}
 
 }  // namespace AscendC

@@ -224,7 +224,7 @@ public:
         if constexpr (hw::isNibbles<PrimType>) {
             uint8_t* pair = reinterpret_cast<uint8_t*>(address) + index / 2;
             const int shift = index % 2 * 4, code = hw::codeOf(value) & 15;
-            hw::setValue<uint8_t>(pair, (hw::getValue(pair) & 0xF0 >> shift) | code << shift);
+            hw::setValue<uint8_t>(pair, (hw::ask<uint8_t>("get_value", pair, 1, true) & 0xF0 >> shift) | code << shift);
         } else {
             hw::setValue(address + index, static_cast<PrimType>(value));
         }
