@@ -24,6 +24,7 @@ namespace {
 constexpr uintptr_t windowsStart = windowOf(Space::UB) - (uintptr_t{1} << 32), windowsBytes = uintptr_t{1} << 39;
 constexpr int mostRereads = 32;  // after which a core may be polling, and must look again
 constexpr size_t mostRemembered = 16;
+constexpr int savedWords = 6;  // below a frame pointer; where registers are saved above it, these are merely spare
 constexpr char unstored = 0x5A;
 
 struct Store {
@@ -81,6 +82,7 @@ const std::vector<char>& fetch(char* address, size_t size) {
         send("load_before_function", address, size);
         await(kept.back().bytes.data(), size);
     } else {
+        noteState();
         send("load_scalar", address, size);
         await(kept.back().bytes.data(), size);
     }
@@ -139,6 +141,16 @@ void* move(void* target, const void* source, size_t size) {
 }
 
 }  // namespace
+
+// A digest of the core's registers and stack, which tells a loop that only polls from one that counts or computes.
+[[gnu::noinline]] void noteState() {
+    if (!onCore() || inVectorFunction()) return;
+    __builtin_unwind_init();  // puts the callers' registers into this frame
+    auto* frame = static_cast<void**>(__builtin_frame_address(0));
+    const auto* start = reinterpret_cast<const char*>(frame - savedWords);
+    while (isOnCoreStack(frame[0])) frame = static_cast<void**>(frame[0]);
+    send("note_state", std::hash<std::string_view>{}({start, size_t(reinterpret_cast<const char*>(frame) - start)}));
+}
 
 void beforeCommand() {
     if (!onCore()) return;

@@ -54,6 +54,11 @@ def expect_access(core: Core, element: Pointer) -> None:
 
 
 @ON_CORE
+def note_state(core: Core, digest: int) -> None:
+    """It only makes the program's variables a part of the round that `Polling` sees."""
+
+
+@ON_CORE
 def get_value(core: Core, source: Pointer, size: int, may_be_undefined: bool = False) -> bytes:
     _synchronise(core, source, size, writes=False)
     return _load(core, "GetValue", source, size, may_be_undefined)

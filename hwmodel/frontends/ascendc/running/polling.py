@@ -11,9 +11,9 @@ _SHARE = 10_000  # of the launch's limit on steps, that its cores may spend on r
 
 
 class Polling:
-    """A round is what a core does up to a read, with the value that it gets.
+    """A round is what a core does up to a read, with its registers and stack there, and the value that it gets.
 
-    The program's own variables are hidden, so a loop that gives up in the end looks the same, and is given time.
+    Global variables are hidden, so a loop that counts in one looks the same, and is given some time.
     """
 
     def __init__(self, stream: Stream) -> None:

@@ -35,7 +35,7 @@ inline int64_t GetICachePreloadStatus() { return 0; }
 
 template <typename T>
 T ReadGmByPassDCache(const T* addr) {
-    return hw::ask<T>("load_uncached", "ReadGmByPassDCache", addr, sizeof(T));
+    return hw::look<T>("load_uncached", "ReadGmByPassDCache", addr, sizeof(T));
 }
 
 template <typename T>
@@ -43,10 +43,10 @@ void WriteGmByPassDCache(T* addr, T value) {
     hw::send("store_uncached", "WriteGmByPassDCache", addr, sizeof(T), hw::codeOf(value));
 }
 
-#define HW_ATOMIC(Name, how)                                                                        \
-    template <typename T>                                                                           \
-    T Name(T* address, T value) {                                                                   \
-        return hw::ask<T>("change_scalar", #Name, how, address, hw::dtype<T>(), hw::codeOf(value)); \
+#define HW_ATOMIC(Name, how)                                                                         \
+    template <typename T>                                                                            \
+    T Name(T* address, T value) {                                                                    \
+        return hw::look<T>("change_scalar", #Name, how, address, hw::dtype<T>(), hw::codeOf(value)); \
     }
 HW_ATOMIC(AtomicAdd, "add")
 HW_ATOMIC(AtomicMax, "max")
@@ -56,8 +56,8 @@ HW_ATOMIC(AtomicExch, "exchange")
 
 template <typename T>
 T AtomicCas(T* address, T expected, T value) {
-    return hw::ask<T>("change_scalar", "AtomicCas", "compare", address, hw::dtype<T>(), hw::codeOf(expected),
-                      hw::codeOf(value));
+    return hw::look<T>("change_scalar", "AtomicCas", "compare", address, hw::dtype<T>(), hw::codeOf(expected),
+                       hw::codeOf(value));
 }
 
 }  // namespace AscendC

@@ -64,10 +64,6 @@ inline void InitSocState() {
     hw::send("reset_state");
 }
 
-// They mark a stretch for the vendor's profiler. The record has all of a launch.
-inline void MetricsProfStart() {}
-inline void MetricsProfStop() {}
-
 enum class EngineType : int32_t { AIC = 1, AIV };
 
 template <EngineType engine, auto function, typename... Arguments>

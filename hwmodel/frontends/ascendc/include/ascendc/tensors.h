@@ -88,10 +88,19 @@ T* advanced(T* address, int64_t elements) {
     return address + (isNibbles<T> ? elements / 2 : elements);
 }
 
+void noteState();  // in library/scalars.cpp
+
+// A read with which a core may be polling.
+template <typename T, typename... Arguments>
+T look(const char* name, const Arguments&... arguments) {
+    noteState();
+    return ask<T>(name, arguments...);
+}
+
 // These go through the model by name, since the compiler synchronises them and not a raw pointer's accesses.
 template <typename T>
 T getValue(const T* address) {
-    return ask<T>("get_value", address, sizeof(T));
+    return look<T>("get_value", address, sizeof(T));
 }
 
 template <typename T>
