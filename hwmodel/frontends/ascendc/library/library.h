@@ -26,5 +26,6 @@ bool isOnCoreStack(const void* address);
 
 // scalars.cpp
 void beforeCommand();
+void noteState();
 
 }  // namespace hw
