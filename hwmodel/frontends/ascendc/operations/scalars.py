@@ -9,6 +9,7 @@ from hwmodel.base.findings import Fault
 from hwmodel.frontends.ascendc.running.auto_sync import Touch
 from hwmodel.frontends.ascendc.running.commands import ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core, Pointer
+from hwmodel.frontends.ascendc.running.extents import Extents
 from hwmodel.isa.instruction import Route
 from hwmodel.isa.matrices import bursts, check_space
 from hwmodel.isa.memory import Buffer, Region, Space
@@ -136,6 +137,8 @@ def declare(core: Core, start: Pointer, size: int, what: str, name: str) -> None
         raise Fault("a LocalTensor cannot lie in GM")
     before = start.address % core.stream.figures(space).alignment
     core.stream.declare(space, start.address - before, before + size, what, core.line, name)
+    if space is Space.UB:
+        core.own(Extents).add(start.address - before, start.address + size)
 
 
 @ON_CORE

@@ -92,7 +92,7 @@ constexpr uint64_t FULL_MASK = ~uint64_t{0};
 constexpr uint32_t F32_INF = 0x7F800000, F32_NEG_INF = 0xFF800000, F32_NAN = 0x7FC00000;
 constexpr uint32_t TOTAL_UB_SIZE = 248 << 10, TOTAL_VEC_LOCAL_SIZE = TOTAL_UB_SIZE, TOTAL_L1_SIZE = 512 << 10;
 constexpr uint32_t TOTAL_L0A_SIZE = 64 << 10, TOTAL_L0B_SIZE = 64 << 10, TOTAL_L0C_SIZE = 256 << 10;
-constexpr int32_t K_MAX_SHAPE_DIM = 8;
+constexpr int32_t K_MAX_SHAPE_DIM = 8, K_MAX_DIM = 8;
 
 template <typename T, typename U>
 struct IsSameType : std::is_same<T, U> {};
