@@ -44,7 +44,8 @@ def _by_halves(function: Function, handler: Callable[..., None], arguments: tupl
             for part, value in zip(_parts(each), words, strict=False):
                 part.value = value
     names = {each.name: [part.name for part in _parts(each)] for each in before}
-    for at, op in enumerate(code[start:], start):
+    for at in {start, len(code) - 1}:  # inside a sequence, each instruction works on one word
+        op = code[at]
         results, sources = (tuple(name for each in given for name in names[each]) for given in (op.results, op.sources))
         code[at] = op._replace(results=results, sources=sources)
 
