@@ -110,11 +110,18 @@ def store_pair(
     recorder.emit("vsts", even.dtype.short, [], [even, odd, mask], mode="intlv", address=address)
 
 
-def store_blocks(recorder: Recorder, address: int, source: Register, mask: Register, stride: int, pointer: str) -> None:
-    """Eight blocks, `stride` blocks apart. One is written whole if any of its 32 mask bits is on."""
+def store_blocks(
+    recorder: Recorder, address: int, source: Register, mask: Register, stride: int, pointer: str, by_lane: bool = False
+) -> None:
+    """Eight blocks, `stride` blocks apart.
+
+    In PyPTO's manual, one is written whole if any of its 32 mask bits is on. In Ascend C's, the mask acts `by_lane`,
+    which its operations on tensors rely on.
+    """
     check_aligned(_STORED, address, BLOCK_BYTES)
     window = Window(BLOCK_BYTES, BLOCKS, stride * BLOCK_BYTES)
-    recorder.store(address, window, source.value, _block_mask(recorder, mask), BLOCK_BYTES)
+    active, width = (mask.value, source.dtype.size) if by_lane else (_block_mask(recorder, mask), BLOCK_BYTES)
+    recorder.store(address, window, source.value, active, width)
     details = {"address": address, "block_stride": stride, "pointer": pointer}
     recorder.emit("vsstb", source.dtype.short, [], [source, mask], **details)
 

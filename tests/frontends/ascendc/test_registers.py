@@ -78,6 +78,7 @@ ARITHMETIC = [
     Case("Sub(d, a, b, m)", "int64_t", masked(lambda v: v.a - v.b)),
     Case("Mul(d, a, b, m)", "bfloat16_t", masked(lambda v: v.a * v.b)),
     Case("Div(d, a, b, m)", "float", masked(lambda v: v.a / v.b)),
+    Case("ShiftRights(b, b, 20, all); Div(d, a, b, m)", "uint64_t", masked(lambda v: v.a // (v.b >> 20))),
     Case("Max(d, a, b, m); Min(d, d, a, m)", "int16_t", masked(lambda v: v.a)),
     Case("And(d, a, b, m)", "uint16_t", masked(lambda v: v.a & v.b)),
     Case("Or(d, a, b, m); Xor(d, d, a, m); Not(d, d, m)", "int32_t", masked(lambda v: ~((v.a | v.b) ^ v.a))),
@@ -235,6 +236,7 @@ STORES = [
             "float",
             lambda v: np.stack([v.a.reshape(8, 8), v.z.reshape(-1, 8)[1:16:2]], 1).ravel(),
         ),
+        Case("StoreAlign<T, BLOCKS>(z, a, 1, m)", "half", lambda v: np.where(v.on, v.a, v.d)),
         Case("Store(z + 1, a, 5)", "int16_t", lambda v: [v.z[0], *v.a[:5], v.z[6]]),
         Case(
             "UnalignReg u; AddrReg at; z += 1; for (uint16_t i = 0; i < 2; ++i) {"

@@ -64,7 +64,8 @@ def store_two_registers(
 
 @IN_FUNCTION
 def store_blocks(function: Function, target: Address, step: int, source: Reg, stride: int, mask: Reg) -> None:
-    transfers.store_blocks(function.recorder, target, source, mask, stride, function.pointer(target, step, writes=True))
+    pointer = function.pointer(target, step, writes=True)
+    transfers.store_blocks(function.recorder, target, source, mask, stride, pointer, by_lane=True)
 
 
 @IN_FUNCTION

@@ -188,6 +188,17 @@ HW_PRECISIONS void Div(U& dstReg, const U& srcReg0, const U& srcReg1, const Mask
                                                                                      : "";
     if constexpr (hw::isComplex<typename U::ActualT>) {
         hw::reg::computeComplex<MaskMergeMode::ZEROING>(&hw::reg::OnParts<U>::div, dstReg, mask, srcReg0, srcReg1);
+    } else if constexpr (sizeof(hw::reg::Bits<U>) == 8) {  // the sequence works on a pair
+        using hw::reg::as;
+        RegTensor<typename U::ActualT, RegTraitNumTwo> first, second, quotient;
+        RegTensor<uint32_t> zeros;
+        MaskReg packed;
+        Pack(packed, mask);
+        Duplicate(zeros, 0);
+        DeInterleave(as<uint32_t>(first, 0), as<uint32_t>(first, 1), as<uint32_t>(srcReg0), zeros);
+        DeInterleave(as<uint32_t>(second, 0), as<uint32_t>(second, 1), as<uint32_t>(srcReg1), zeros);
+        Div(quotient, first, second, packed);
+        Interleave(as<uint32_t>(dstReg), zeros, as<uint32_t>(quotient, 0), as<uint32_t>(quotient, 1));
     } else if constexpr (*sequence != 0) {
         hw::send("compute_sequence", "Div", sequence, dstReg, mask, srcReg0, srcReg1);
     } else {
