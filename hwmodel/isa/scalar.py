@@ -10,8 +10,7 @@ from hwmodel.isa.instruction import Flow, Instruction, Pipe, Route, ScalarWork, 
 from hwmodel.isa.matrices import check_space
 from hwmodel.isa.memory import Region, Space, check_aligned
 
-_UNSIGNED = (UINT32, UINT64)
-_NUMBERS = (INT32, UINT32, FP32, INT64, UINT64)
+_INTEGERS = (INT32, UINT32, INT64, UINT64)
 
 
 def read_element(op: str, element: Region, route: Route = Route.CACHED) -> Instruction:
@@ -40,26 +39,26 @@ class Exchange(Instruction):
         super().execute()
 
 
-def _replaced(value: np.ndarray, present: np.ndarray) -> np.ndarray:
-    return value
-
-
-def _replaced_if(expected: np.ndarray, value: np.ndarray, present: np.ndarray) -> np.ndarray:
-    return np.where(present == expected, value, present)
-
-
 _CHANGES: dict[str, Callable[..., np.ndarray]] = {
     "add": np.add,
+    "sub": lambda value, old: old - value,
     "max": np.maximum,
     "min": np.minimum,
-    "exchange": _replaced,
-    "compare": _replaced_if,
+    "exchange": lambda value, old: value,
+    "compare": lambda expected, value, old: np.where(old == expected, value, old),
+}
+_INTEGER_CHANGES: dict[str, Callable[..., np.ndarray]] = {
+    "and": np.bitwise_and,
+    "or": np.bitwise_or,
+    "xor": np.bitwise_xor,
+    "inc": lambda limit, old: np.where(old >= limit, 0, old + 1),
+    "dec": lambda limit, old: np.where((old == 0) | (old > limit), limit, old - 1),
 }
 
 
 def change_atomically(op: str, how: str, element: Region, *values: np.ndarray) -> Exchange:
-    """`how` is "add", "max", "min" or "exchange" with one value, or "compare" with the expected and the new one."""
+    """`how` names the change. Each takes one value, but "compare" takes the expected and the new one."""
     check_space(f"the address of {op}", element, Space.GM)
-    check_dtype(f"the type of {op}", element.dtype, _UNSIGNED if how in ("exchange", "compare") else _NUMBERS)
+    check_dtype(f"the type of {op}", element.dtype, (*_INTEGERS, FP32) if how in _CHANGES else _INTEGERS)
     check_aligned(f"the address of {op}", element.address, element.dtype.size)
-    return Exchange(op, element, partial(_CHANGES[how], *values))
+    return Exchange(op, element, partial(_CHANGES.get(how) or _INTEGER_CHANGES[how], *values))
