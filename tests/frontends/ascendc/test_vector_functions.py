@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from ascendc_programs import Kernels, built
-from harness import on_tiles
+from harness import on_tiles, source_of
 
 from hwmodel import pl, vf
 from hwmodel.frontends.ascendc.building.errors import CompileError
@@ -165,6 +165,12 @@ def test_a_scalar_read_inside_a_function_waits_with_the_vector_pipe():
     x, y, launch = launched("scaling")
     np.testing.assert_array_equal(y, x * x[0, :ROWS, None])
     assert not launch.findings
+
+
+def test_a_store_past_its_tensor_is_found_but_not_a_load_whose_excess_is_masked_off():
+    (finding,) = launched("overrunning")[-1].findings
+    assert finding.kind == "out-of-bounds" and "224 B past" in finding.message
+    assert source_of(finding.lines[0]) == "StoreAlign(y + 64 * ROWS - 8, row, all);"
 
 
 def test_a_missing_barrier_is_found_and_fixed_in_ascend_c():
