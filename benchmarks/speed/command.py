@@ -6,20 +6,21 @@ The exit status is 0 if every target holds, 1 if one is missed, and 2 if a run f
 import argparse
 import json
 import os
-import resource
 import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from speed.work import NUMPY_KERNELS, Shape
+from speed.work import NUMPY_KERNELS, Shape, children_seconds
 
 ONE_TILE = Path(__file__).with_name("one_tile.py")
+SMALL_PROGRAM = Path(__file__).parents[2] / "examples/add.asc"
 ENVIRONMENT = {
     **os.environ,
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"),
@@ -75,10 +76,15 @@ def _launch_seconds(side: list[str], work: str, shape: Shape) -> float:
 
 
 def _process_seconds(command: list[str]) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = children_seconds()
     _run(command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return children_seconds() - before
+
+
+def _first_and_second_seconds(command: list[str]) -> list[float]:
+    """From an empty cache of builds."""
+    with tempfile.TemporaryDirectory() as cache:
+        return [_process_seconds(["env", f"HWMODEL_CACHE={cache}", *command]) for _ in range(2)]
 
 
 @dataclass
@@ -112,6 +118,17 @@ class Bench:
         ours, theirs = self._best(*(partial(_process_seconds, command) for command in commands))
         yield Result(f"hwmodel run {ours:.3f} s, the imports {theirs:.3f} s", ours / theirs, 2, "times as long")
 
+    def ascend_c_startup(self) -> Iterator[Result]:
+        command = [sys.executable, "-m", "hwmodel", "run", "--strict", str(SMALL_PROGRAM)]
+        _run(command)  # compiles the byte code and fills the file cache
+        first, warm = map(min, zip(*(_first_and_second_seconds(command) for _ in range(self.repeat)), strict=True))
+        yield Result(f"hwmodel run {SMALL_PROGRAM.name}, with a warm cache", warm, 2, "s")
+        yield Result(f"its first build, from an empty cache: {first:.3f} s in all", first - warm, 5, "s more")
+
+    def beside_twin(self, work: str, shape: Shape) -> Iterator[Result]:
+        ours, twin = self._best(*(partial(_launch_seconds, side, work, shape) for side in ([*OURS, "ascendc"], OURS)))
+        yield Result(f"Ascend C {ours:.3f} s, PyPTO {twin:.3f} s", ours / twin, 1, "times as long")
+
     def scaling(self, work: str, *shapes: Shape) -> Iterator[Result]:
         small, large = self._best(*(partial(_launch_seconds, OURS, work, shape) for shape in shapes))
         yield Result(f"{small:.3f} s, and {large:.3f} s at ten times the size", large / small, 12, "times as long")
@@ -134,6 +151,8 @@ ROWS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "gelu": lambda bench: bench.beside_numpy("gelu", (16 << 20,), target=8),
     "attention": lambda bench: bench.beside_numpy("attention", (8192, 8192), target=40),
     "startup": Bench.startup,
+    "ascendc-startup": Bench.ascend_c_startup,
+    "ascendc-gelu": lambda bench: bench.beside_twin("gelu", (16 << 20,)),
     **{f"{work}-scaling": lambda bench, work=work: bench.scaling(work, *TENFOLD[work]) for work in TENFOLD},
     **{f"{work}-memory": lambda bench, work=work: bench.memory(work, *FOR_MEMORY[work]) for work in TENFOLD},
 }

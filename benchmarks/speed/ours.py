@@ -1,6 +1,7 @@
 """Our side of the benchmark: the kernels of examples/, with values, timing and checks on."""
 
 import runpy
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,13 @@ def kernels() -> dict[str, Kernel]:
     return {name: partial(_launched, kernel) for name, kernel in bound.items()}
 
 
+def in_ascend_c() -> dict[str, Kernel]:
+    """The twins of those above. They are built before the clock starts."""
+    gelu = hwmodel.compile(EXAMPLES / "gelu.asc")["gelu<8192, 2>"][None, 64]
+    return {"gelu": lambda x, y: _launched(gelu, x, y, x.size)}
+
+
 if __name__ == "__main__":
     with hwmodel.simulate(timing_only=False, check=True):
         one_tile.run()
-        answer(kernels())
+        answer(in_ascend_c() if "ascendc" in sys.argv else kernels())

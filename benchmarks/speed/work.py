@@ -2,6 +2,7 @@
 
 import json
 import math
+import resource
 import sys
 import time
 import tracemalloc
@@ -98,10 +99,16 @@ NUMPY_KERNELS = {
 }
 
 
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def cpu_seconds(kernel: Kernel, tensors: Tensors) -> dict[str, float]:
-    start = time.process_time()
+    """With those of the processes that it starts, in which Ascend C runs."""
+    start = time.process_time() + children_seconds()
     kernel(*tensors)
-    return {"seconds": time.process_time() - start}
+    return {"seconds": time.process_time() + children_seconds() - start}
 
 
 def peak_memory(kernel: Kernel, tensors: Tensors) -> dict[str, float]:

@@ -30,6 +30,7 @@ def blocks(summary: str, table: str) -> dict[str, str]:
     return {
         "examples/first.py": (ROOT / "examples/first.py").read_text(),
         "its output": summary.partition("\n\n")[0],
+        "examples/first.asc": (ROOT / "examples/first.asc").read_text(),
         "configs/matmul_tiling.yaml": re.sub(r"(?m)^#.*\n", "", sweep_file),
         "the sweep's table": "\n".join([*map(str.rstrip, ranked[header : header + 1 + TABLE_ROWS]), "..."]),
     }

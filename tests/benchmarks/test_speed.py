@@ -19,3 +19,9 @@ def test_the_one_tile_program_is_right_and_clean():
     with hwmodel.simulate() as run:
         one_tile.run()
     assert [launch.findings for launch in run.launches] == [[]]
+
+
+def test_the_twin_in_ascend_c_is_right_and_clean():
+    with hwmodel.simulate() as run:
+        work.measure(ours.in_ascend_c()["gelu"], "gelu", TOYS["gelu"], "time")
+    assert [launch.findings for launch in run.launches] == [[]]

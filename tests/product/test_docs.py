@@ -124,6 +124,9 @@ def change_a_copy(page, folder):
 def follow(page, folder):
     furnish(folder)
     change_a_copy(page, folder)
+    for block in blocks(page, "cpp"):
+        if named := re.match(r"// (\w+\.\w+)\n", block.text):
+            (folder / named[1]).write_text(block.text, "utf-8")
     script = as_script(page)
     (folder / "page.py").write_text(script, "utf-8")
     execute("hwmodel run page.py" if "import pypto_pro" in script else "python page.py", folder)
@@ -167,7 +170,7 @@ def test_yaml_is_accepted_by_its_reader(page, tmp_path):
 @pytest.mark.parametrize("page", PAGES)
 def test_no_block_escapes_under_another_language(page):
     """tests/check/test_reporting.py runs the checker's `diff` blocks."""
-    assert {block.language for block in blocks(page)} <= {"", "text", "diff", "python", "sh", "yaml"}
+    assert {block.language for block in blocks(page)} <= {"", "text", "cpp", "diff", "python", "sh", "yaml"}
     assert "```" not in prose(page)
 
 
