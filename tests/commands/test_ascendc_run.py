@@ -119,19 +119,24 @@ def test_a_compile_error_quotes_the_users_own_line(tmp_path, monkeypatch, capsys
     lines = [
         'template <int n> void deep() { static_assert(n < 2, "too many"); }',
         "__global__ __vector__ void k(__gm__ int* x) { for (int i = 0; i < lenght; ++i) {} }",
-        "int main() { deep<2>(); }",
+        "int main() { deep<2>(); int* p = half(1); }",
     ]
     (path := tmp_path / "bad.cc").write_text("\n".join(lines))
     assert main(["run", str(path)]) == 1
     printed = capsys.readouterr().err
     assert f"{path}:2: error: " in printed and "too many" in printed and f"required from {path}:3" in printed
-    assert all(line in printed for line in lines) and "hw::" not in printed
+    assert all(line in printed for line in lines) and "half" in printed.replace(lines[2], "") and "hw::" not in printed
 
 
 def test_a_missing_function_is_named_without_our_files(command, capsys):
     assert main([word for word in command if word != "other.cpp"]) == 1
     printed = capsys.readouterr().err
     assert "greeting()" in printed and os.environ["HWMODEL_CACHE"] not in printed
+
+
+def test_sources_without_a_main_are_pointed_to_python(command, capsys):
+    assert main(["run", "other.cpp", '-DWORDS=""']) == 1
+    assert "no source defines `main`" in capsys.readouterr().err
 
 
 def test_an_interrupt_saves_the_run_and_leaves_no_process(command, tmp_path):

@@ -74,6 +74,8 @@ class Compiler:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = [pool.submit(self._library, part) for part in parts]
             objects = [pool.submit(self._object, unit, compiling) for unit in units] + objects
+        if failure := next(filter(None, (each.exception() for each in objects)), None):
+            raise failure.with_traceback(None) if isinstance(failure, CompileError) else failure
         paths = [each.result() for each in objects]
         return self._kept([*linking, *(path.name for path in paths)], [*paths, *linking])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from hwmodel.base.findings import source_text
-from hwmodel.frontends.ascendc.building.includes import INCLUDE, is_the_users
+from hwmodel.frontends.ascendc.building.includes import is_the_users
 from hwmodel.frontends.ascendc.building.refusals import refusal
 
 _MOST_ERRORS, _MOST_NOTES, _WIDEST_NOTE = 5, 4, 240
@@ -14,6 +14,9 @@ _DIAGNOSTIC = re.compile(
     r"(?P<path>[/<].*?):(?P<number>\d+)(?::\d+)?: +(?:(?:fatal )?(?P<kind>error|note): )?(?P<text>.*)"
 )
 _ASSERTION = re.compile(r"static[ _]assert(ion)? failed")
+_NO_MAIN = re.compile(r"undefined (reference to `main'|symbol: main\b)")
+_FLOAT = re.compile(r"hw::Float<[\w ]+, (\d, \d+)(?:, \w+)?>")
+_FLOAT_NAMES = {"5, 10": "half", "8, 7": "bfloat16_t", "5, 2": "fp8_e5m2_t", "4, 3": "fp8_e4m3fn_t"}
 _BUILT_FILE = re.compile(r"\S*[0-9a-f]{32}\.hwmodel:? ?")
 
 
@@ -26,7 +29,9 @@ class CompileError(Exception):
     def of(cls, output: str) -> Self:
         if refused := refusal(output):
             return cls(refused)
-        errors = _errors(output)
+        if _NO_MAIN.search(output):
+            return cls("no source defines `main`. To launch a kernel without one, use hwmodel.compile in Python")
+        errors = _errors(_FLOAT.sub(lambda found: _FLOAT_NAMES.get(found[1], found[0]), output))
         if not errors:  # the linker's, or one about an option
             return cls(_BUILT_FILE.sub("", output).strip())
         texts = list(dict.fromkeys(map(str, errors)))
@@ -46,7 +51,7 @@ class _Error:
         place, *outer = list(dict.fromkeys(filter(is_the_users, self.places))) or [""]
         lines = [f"{place}: " * bool(place) + f"error: {self.text}", f"    {source_text(place)}".rstrip()]
         lines += [f"  required from {each}: {source_text(each)}" for each in outer[-1:]]
-        lines += [f"  note: {note[:_WIDEST_NOTE]}" for note in self.notes[:_MOST_NOTES]]
+        lines += [f"  note: {note[:_WIDEST_NOTE]}" for note in list(dict.fromkeys(self.notes))[:_MOST_NOTES]]
         return "\n".join(filter(None, lines))
 
 
@@ -66,5 +71,6 @@ def _errors(output: str) -> list[_Error]:
         elif errors and text.endswith("requested here"):
             errors[-1].places.append(place)
         elif errors and (is_the_users(place) or text.startswith("candidate")):
-            errors[-1].notes.append(f"{os.path.basename(place)}: " * (not place.startswith(str(INCLUDE))) + text)
+            is_elsewhere = is_the_users(place) and place != errors[-1].places[0]
+            errors[-1].notes.append(f"{os.path.basename(place)}: " * is_elsewhere + text.strip())
     return errors

@@ -89,7 +89,7 @@ def _parameter_names(tokens: Tokens, opening: int) -> list[str]:
     for start, stop in pairwise([opening, *commas, tokens.partner(opening)]):
         words = [tokens.text(at) for at in tokens.outermost(start + 1, stop) if tokens.text(at) not in _NOT_A_NAME]
         words = words[: words.index("=")] if "=" in words else words
-        if len(words) > 1 and words[-1].isidentifier() and words[-2] not in ("::", "<", "long", "short"):
+        if len(words) > 1 and words[-1].isidentifier() and words[-2] not in ("::", "<", ".", "long", "short"):
             names.append(words[-1])
     return names
 
