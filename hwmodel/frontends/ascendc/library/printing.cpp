@@ -9,7 +9,7 @@
 namespace hw {
 namespace {
 
-constexpr int64_t dumpRoom = 8192;  // the reserved top of UB, through which a vector function's dumps pass
+constexpr int64_t dumpRoom = 2048;  // at the reserved top of UB, through which a vector function's dumps pass
 
 struct Deferred {
     std::vector<std::pair<std::string, Dump>> items;  // each is a text, or else a dump
@@ -105,7 +105,7 @@ void printDump(const Dump& dump) {
 int64_t roomForDump(int64_t bytes) {
     int64_t& taken = own<Deferred>().bytes;
     if ((taken += (bytes + 31) / 32 * 32) > dumpRoom) {
-        fail("capacity", "one call of a vector function can dump {} B at most, and only 2 KiB on the chip", dumpRoom);
+        fail("capacity", "one call of a vector function can dump {} B at most", dumpRoom);
     }
     return taken;
 }

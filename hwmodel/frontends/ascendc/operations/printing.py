@@ -13,6 +13,7 @@ from hwmodel.frontends.ascendc.running.core import Core, Pointer
 from hwmodel.frontends.ascendc.running.function import Address, Function, Reg
 from hwmodel.isa.matrices import bursts
 from hwmodel.isa.microcode import REGISTER_BYTES
+from hwmodel.isa.vector.recorder import Recorder
 from hwmodel.isa.vector.steps import Window
 
 _TYPE_NAMES = {"FP32": "float32", "FP16": "float16", "BF16": "bfloat16", "HF8": "hifloat8"}
@@ -89,7 +90,7 @@ def keep_register(function: Function, source: Reg, depth: int, size: int) -> Non
     if source.is_mask or size > REGISTER_BYTES:
         raise Fault(f"a dump takes a data register, and at most its {REGISTER_BYTES} B")
     if size:
-        function.recorder.store(function.recorder.ub.size - depth, Window(size), source.value)
+        _keep(function.recorder, depth, Window(size), source.value)
 
 
 @IN_FUNCTION
@@ -97,7 +98,14 @@ def keep_memory(function: Function, source: Address, depth: int, size: int) -> N
     recorder = function.recorder
     for offset in range(0, size, REGISTER_BYTES):
         window = Window(min(size - offset, REGISTER_BYTES))
-        recorder.store(recorder.ub.size - depth + offset, window, recorder.load(source + offset, window))
+        _keep(recorder, depth - offset, window, recorder.load(source + offset, window))
+
+
+def _keep(recorder: Recorder, depth: int, window: Window, value: int) -> None:
+    """The reserved top of UB belongs to no tile."""
+    tile, recorder.tile = recorder.tile, range(recorder.ub.size)
+    recorder.store(recorder.ub.size - depth, window, value)
+    recorder.tile = tile
 
 
 def _wait(core: Core) -> int:

@@ -1,0 +1,14 @@
+// The C interface of Ascend C, on the vector cores.
+#pragma once
+
+#include "ascendc/printing.h"
+#include "c_api/atomic/atomic.h"
+#include "c_api/cache_ctrl/cache_ctrl.h"
+#include "c_api/reg_compute/reg_convert.h"
+#include "c_api/reg_compute/reg_load.h"
+#include "c_api/reg_compute/reg_store.h"
+#include "c_api/reg_compute/reg_vector.h"
+#include "c_api/scalar_compute/scalar_compute.h"
+#include "c_api/sync/sync.h"
+#include "c_api/sys_var/sys_var.h"
+#include "c_api/vector_datamove/vector_datamove.h"
