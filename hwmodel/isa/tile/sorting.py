@@ -46,6 +46,10 @@ def _records(codes: np.ndarray) -> np.ndarray:
 
 
 def _merged(dtype: DType, lists: Sequence[np.ndarray], until_exhausted: bool = False) -> np.ndarray:
+    return np.concatenate(lists)[_merging_order(dtype, lists, until_exhausted)].view(dtype.code)
+
+
+def _merging_order(dtype: DType, lists: Sequence[np.ndarray], until_exhausted: bool) -> np.ndarray:
     """Takes the largest head again and again. In a list that is not sorted, a record waits for those before it."""
     keys = [np.fmin.accumulate(dtype.decode(records.astype(dtype.code))) for records in lists]
     order = np.argsort(-np.concatenate(keys), kind="stable")
@@ -53,7 +57,7 @@ def _merged(dtype: DType, lists: Sequence[np.ndarray], until_exhausted: bool = F
         lengths = [len(records) for records in lists]
         ends = np.flatnonzero(np.isin(order, np.cumsum(lengths) - 1))
         order = order[: ends[0] + 1 if all(lengths) else 0]
-    return np.concatenate(lists)[order].view(dtype.code)
+    return order
 
 
 def merge_runs(op: str, result: Region, source: Region, run: int) -> Instruction:
@@ -83,6 +87,27 @@ def merge_lists(
     registers = [ceil_div(region.pattern.size, REGISTER_BYTES) for region in (scratch, result)]
     work = _passing("vmrgsort4", dtype, *registers)
     return Instruction(op, Pipe.VECTOR, work, Flow.MIXES, compute, tuple(lists), (result,), (scratch,), on_codes=True)
+
+
+def merge_rows(op: str, result: Region, lists: Sequence[Region], taken: Region, until_exhausted: bool) -> Instruction:
+    """Merge the lists row by row. What a merge did not reach is poison.
+
+    `taken` gets how many records of each list a merge `until_exhausted` took, and otherwise zeros.
+    """
+    dtype = result.dtype
+    check_alike(op, result, lists, HALF_OR_SINGLE)
+
+    def compute(*codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        merged = np.full((len(codes[0]), result.shape[1] * dtype.size), POISON, np.uint8).view(np.uint64)
+        for row, parts in zip(merged, zip(*codes, strict=True), strict=True):
+            records = [*map(_records, parts)]
+            order = _merging_order(dtype, records, until_exhausted)
+            row[: len(order)] = np.concatenate(records)[order]
+        owners = np.repeat(range(len(records)), [*map(len, records)])[order]
+        return merged.view(dtype.code), np.bincount(owners, minlength=WAYS).astype(UINT16.code)[None] * until_exhausted
+
+    work = _passing("vmrgsort4", dtype, ceil_div(result.pattern.size, REGISTER_BYTES))
+    return Instruction(op, Pipe.VECTOR, work, Flow.MIXES, compute, tuple(lists), (result, taken), on_codes=True)
 
 
 @lowering

@@ -1,0 +1,1 @@
+"""What the vector operations on LocalTensor need besides registers."""
