@@ -156,6 +156,7 @@ MOVES = [
     Case("Duplicate<T, MERGING>(d, -7, m)", "int64_t", lambda v: np.where(v.on, -7, v.d)),
     Case("Duplicate<T, HighLowPart::HIGHEST>(d, a, m)", "half", masked(lambda v: v.a[-1])),
     Case("Move(d, a, m)", "float", lambda v: np.where(v.on, v.a, v.d)),
+    Case("d = (RegTensor<U>)a", "int16_t>int32_t", lambda v: v.a.view(np.int32)),
     Case("Interleave(a, d, a, b)", "int16_t", lambda v: woven(v.a, v.b)[128:]),
     Case("DeInterleave(d, a, a, b)", "float", lambda v: np.concatenate([v.a, v.b])[::2]),
     Case("Pack<U, T, HighLowPart::HIGHEST>(d, a)", "int32_t>uint16_t", lambda v: np.concatenate([0 * v.a, v.a])),

@@ -85,6 +85,11 @@ struct RegTensor {
                   "RegTraitNumTwo is only for 64-bit and complex elements");
 
     hw::Register<false> reg[REG_NUM];
+
+    RegTensor() = default;
+    // The same bits as another type, which costs no instruction.
+    template <typename U>
+    explicit RegTensor(const RegTensor<U>& other) : reg{other.reg[0]} {}
 };
 
 struct MaskReg : hw::Register<true> {};
