@@ -63,9 +63,9 @@ def kernels(tmp_path_factory):
     (folder / "headers").mkdir()
     (folder / "headers/step.h").write_text("#define STEP 3\n")
     (folder / "kernels.asc").write_text(SOURCE, encoding="utf-8")
-    (folder / "more.cc").write_text("__global__ __vector__ void one(__gm__ int32_t* x) { *x = ONE; }\n")
+    (folder / "more.cc").write_text("__global__ __vector__ void one(__gm__ int32_t* x) { *x = UNITY; }\n")
     sources = [folder / "kernels.asc", str(folder / "more.cc")]
-    return hwmodel.compile(sources, defines={"FACTOR": 2}, include=[folder / "headers"], options=["-DONE=1"])
+    return hwmodel.compile(sources, defines={"FACTOR": 2}, include=[folder / "headers"], options=["-DUNITY=1"])
 
 
 def scalar_arguments(**changes):
@@ -154,6 +154,12 @@ def test_wrong_counts_brackets_and_names_are_refused(kernels):
 def test_a_wrong_option_is_refused(keywords, message):
     with pytest.raises(hwmodel.ConfigError, match=message):
         hwmodel.compile("none.asc", **keywords)
+
+
+def test_a_macro_that_clashes_with_a_header_is_suspected(tmp_path):
+    (path := tmp_path / "k.asc").write_text("")
+    with pytest.raises(hwmodel.CompileError, match=r"(?s)device\.h:\d+: error.*enum class Space.*a macro of yours"):
+        hwmodel.compile(path, defines={"L1": 1})
 
 
 def test_a_failed_launch_leaves_no_process_and_the_next_one_runs(kernels):

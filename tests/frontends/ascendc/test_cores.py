@@ -144,7 +144,10 @@ KERNEL(listed) {
     dict.fromkeys(
         [
             *(f"element<{way}>" for way in range(3)),
-            *(f"relay<{way}>" for way in ["NONE", "ALL", "SOFT", "FLAG", "PAIR", "IB", "GROUP", "BYPASS", "CACHE", "ATOMIC", "COPY"]),
+            *(
+                f"relay<{way}>"
+                for way in ["NONE", "ALL", "SOFT", "FLAG", "PAIR", "IB", "GROUP", "BYPASS", "CACHE", "ATOMIC", "COPY"]
+            ),
             *(f"relay<{way}>" for way in ["UNFLUSHED", "ONE_LOOK", "NO_SET", "NO_IB_SET"]),
             *["turns", "atomics", "rereads", "undefined", "mixed", "control", "numbers", "listed"],
         ],

@@ -48,10 +48,14 @@ class _Error:
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        place, *outer = list(dict.fromkeys(filter(is_the_users, self.places))) or [""]
-        lines = [f"{place}: " * bool(place) + f"error: {self.text}", f"    {source_text(place)}".rstrip()]
+        place, *outer = list(dict.fromkeys(filter(is_the_users, self.places))) or self.places[:1]
+        if place.startswith("<"):  # such as the line that names a template's instance
+            return f"error: {self.text}"
+        lines = [f"{place}: error: {self.text}", f"    {source_text(place)}".rstrip()]
         lines += [f"  required from {each}: {source_text(each)}" for each in outer[-1:]]
         lines += [f"  note: {note[:_WIDEST_NOTE]}" for note in list(dict.fromkeys(self.notes))[:_MOST_NOTES]]
+        if not is_the_users(place):
+            lines.append("  note: that header is not yours, so a macro of yours may have the name of something in it")
         return "\n".join(filter(None, lines))
 
 

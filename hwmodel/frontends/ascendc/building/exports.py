@@ -25,7 +25,7 @@ def kernels_in(source: str) -> Iterator[Definition]:
 def exporting(names: Sequence[str]) -> str:
     """To follow the source. hwmodel/exports.h learns each kernel's types from its address."""
     lines = [f'static hw::Export hw_export_{at}(R"({name})", &::{name});' for at, name in enumerate(names)]
-    return "\n".join(["", f'# 1 "{HEADER}"', *lines, ""])
+    return "\n".join(["", '# 1 "<exports>"', *lines, ""])
 
 
 def _in_scope(tokens: Tokens, start: int, scope: str) -> Iterator[Definition]:
