@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hwmodel.check.accesses import ATOMIC, Access
+from hwmodel.check.accesses import ATOMIC, READ, WRITE
 from hwmodel.check.order import Order, Stamp
 from hwmodel.check.races import Race
 from hwmodel.isa.memory import Buffer, Extent
@@ -44,10 +44,12 @@ class Signalling:
 
     def excuses(self, race: Race, clock: np.ndarray) -> bool:
         """Whether it is a look that came before a flag was written."""
-        look: Access = race.earlier
-        if race.buffer.on_chip or (look.agent, look.line) not in self._looks or race.later.shape.length > _FLAG_BYTES:
+        look, write = race.earlier, race.later
+        if race.buffer.on_chip or (look.agent, look.line) not in self._looks:
             return False
-        if race.later.use is not ATOMIC:  # a counter may go on rising after it has been seen high enough
+        if look.use is WRITE or write.use is READ or write.shape.length > _FLAG_BYTES:
+            return False
+        if write.use is not ATOMIC:  # a counter may go on rising after it has been seen high enough
             self._missed[look.agent, race.buffer, look.start] = race, clock
         return True
 

@@ -5,6 +5,7 @@ import pytest
 from ascendc_programs import Kernels
 from harness import refused, source_of
 
+HANDOVERS = ["ALL", "SOFT", "FLAG", "PAIR", "IB", "GROUP", "BYPASS", "CACHE", "ATOMIC", "COPY"]
 KERNELS = Kernels(
     r"""
 using namespace AscendC;
@@ -16,7 +17,9 @@ __aicore__ GlobalTensor<int32_t> global(__gm__ int32_t* address) {
     return tensor;
 }
 __aicore__ LocalTensor<int32_t> local(int address = 0) { return {TPosition::VECCALC, uint32_t(address), 64}; }
-__aicore__ void flush(__gm__ int32_t* word) { DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(global(word)); }
+__aicore__ void flush(__gm__ int32_t* word) {
+    DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(global(word));
+}
 __aicore__ void pass(__gm__ int32_t* to, __gm__ int32_t* from) {
     DataCopy(local(), global(from), 64);
     PipeBarrier<PIPE_ALL>();
@@ -37,7 +40,7 @@ KERNEL(element) {
 }
 
 // Block 0 copies x to y, and block 1 then copies that on.
-enum Way { NONE, ALL, SOFT, FLAG, PAIR, IB, GROUP, BYPASS, CACHE, ATOMIC, COPY, UNFLUSHED, ONE_LOOK, NO_SET, NO_IB_SET };
+enum { NONE, ALL, SOFT, FLAG, PAIR, IB, GROUP, BYPASS, CACHE, ATOMIC, COPY, UNFLUSHED, ONE_LOOK, NO_SET, NO_IB_SET };
 template <int way>
 KERNEL(relay) {
     GroupBarrier<PipeMode::MTE3_MODE> group((GM_ADDR)words, 1, 1);
@@ -84,6 +87,14 @@ KERNEL(atomics) {
     AtomicMax(words + 1, me), AtomicMin(words + 2, -me), AtomicAdd((__gm__ float*)words + 3, 0.5f);
     AtomicAdd(plain + 4, uint32_t(AtomicCas(plain + 5, 0u, 9u) == 0));
     AtomicAdd(plain + 6, AtomicExch(plain + 7, 2u));
+}
+
+template <bool locks>
+KERNEL(counter) {
+    if (locks) while (AtomicCas((__gm__ uint32_t*)words, 0u, 1u)) {}
+    pass(y, y);
+    WriteGmByPassDCache(y + 64, ReadGmByPassDCache(y + 64) + 1);
+    if (locks) WriteGmByPassDCache(words, 0);
 }
 
 KERNEL(rereads) {
@@ -144,12 +155,20 @@ KERNEL(listed) {
     dict.fromkeys(
         [
             *(f"element<{way}>" for way in range(3)),
-            *(
-                f"relay<{way}>"
-                for way in ["NONE", "ALL", "SOFT", "FLAG", "PAIR", "IB", "GROUP", "BYPASS", "CACHE", "ATOMIC", "COPY"]
-            ),
+            *(f"relay<{way}>" for way in ["NONE", *HANDOVERS]),
             *(f"relay<{way}>" for way in ["UNFLUSHED", "ONE_LOOK", "NO_SET", "NO_IB_SET"]),
-            *["turns", "atomics", "rereads", "undefined", "mixed", "control", "numbers", "listed"],
+            *[
+                "counter<true>",
+                "counter<false>",
+                "turns",
+                "atomics",
+                "rereads",
+                "undefined",
+                "mixed",
+                "control",
+                "numbers",
+                "listed",
+            ],
         ],
         3,
     ),
@@ -173,7 +192,7 @@ def test_the_compiler_does_not_synchronise_raw_pointers():
     assert any(each.kind == "race" and "HardEvent::MTE2_S" in each.message for each in findings)
 
 
-@pytest.mark.parametrize("way", ["ALL", "SOFT", "FLAG", "PAIR", "IB", "GROUP", "BYPASS", "CACHE", "ATOMIC", "COPY"])
+@pytest.mark.parametrize("way", HANDOVERS)
 def test_one_core_hands_data_to_another(way):
     y, findings, _ = run(f"relay<{way}>", blocks=2)
     assert (y, findings) == (2 * list(range(64)), [])
@@ -199,7 +218,7 @@ def test_a_long_loop_over_one_value_is_not_taken_for_polling():
 
 
 def test_blocks_take_turns():
-    y, findings, _ = run("turns", blocks=4)
+    y, findings, _ = run("counter<true>", "counter<false>", "turns", blocks=4)
     assert (y[:8], findings) == ([0, 1, 2, 3] * 2, [])
 
 
@@ -207,6 +226,13 @@ def test_scalar_atomics_are_indivisible():
     y, findings, words = run("atomics", blocks=6)
     assert (y[:7], findings) == ([1] * 6 + [0], [])
     assert words[:8].tolist() == [6, 5, -5, np.float32(3).view(np.int32), 1, 9, 10, 2]
+
+
+def test_a_spin_lock_orders_what_it_guards():
+    y, findings, _ = run("counter<true>", blocks=4)
+    assert (y[64], findings) == (4, [])
+    y, findings, _ = run("counter<false>", blocks=4)
+    assert y[64] < 4 and any("ReadGmByPassDCache(y + 64)" in source_of(each.lines[0]) for each in findings)
 
 
 def test_reading_an_undefined_scalar_is_reported():

@@ -1,6 +1,7 @@
 """Synchronisation between cores: by the chip's flags, and by words in GM."""
 
 import operator
+from collections import deque
 from collections.abc import Callable
 
 from hwmodel.base.dtypes import UINT32
@@ -16,13 +17,14 @@ _REACHES = {0: Reach.ALL_BLOCKS, 1: Reach.VECTOR_PAIR, 2: Reach.OTHER_SIDE, 4: R
 _RELATIONS: dict[str, Callable[[int, int], bool]] = {"exactly": operator.eq, "at least": operator.ge}
 
 
-class _Modes(dict[int, int]):
-    """The mode in which the core has set each id."""
+class _Meetings(dict[int, deque[Reach]]):
+    """By id, the core's sets in modes 0 and 1 that it has yet to wait for."""
 
 
 @ON_CORE
 def set_cross_core(core: Core, pipe: Pipe, id: int, mode: int) -> None:
-    core.own(_Modes)[id] = mode
+    if mode in (0, 1):
+        core.own(_Meetings).setdefault(id, deque()).append(_reach(mode))
     core.stream.set_cross_core(pipe, id, _reach(mode), core.line)
 
 
@@ -30,11 +32,11 @@ def set_cross_core(core: Core, pipe: Pipe, id: int, mode: int) -> None:
 def wait_cross_core(core: Core, pipe: Pipe, id: int, mode: int) -> None:
     """Only mode 4 has a wait of its own. Another takes the flag in whatever mode it was set.
 
-    In modes 0 and 1 that is the core's own last set of the id, since it must take part. Else it is the other side's.
+    In modes 0 and 1 the core has set that id itself, since it must take part. Else the flag is the other side's.
     """
     reach = _reach(mode)
-    if mode != 4 and (own := core.own(_Modes).get(id)) in (0, 1, 2):
-        reach = _reach(own)
+    if mode != 4 and (meetings := core.own(_Meetings).get(id)):
+        reach = meetings.popleft()
     elif mode == 0 and core.stream.grid.kind == "mixed":
         reach = Reach.OTHER_SIDE
     core.stream.wait_cross_core(pipe, id, reach, core.line)
