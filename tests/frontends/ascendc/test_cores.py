@@ -218,7 +218,7 @@ def test_a_long_loop_over_one_value_is_not_taken_for_polling():
 
 
 def test_blocks_take_turns():
-    y, findings, _ = run("counter<true>", "counter<false>", "turns", blocks=4)
+    y, findings, _ = run("turns", blocks=4)
     assert (y[:8], findings) == ([0, 1, 2, 3] * 2, [])
 
 
