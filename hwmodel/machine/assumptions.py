@@ -6,7 +6,7 @@ import numpy as np
 
 from hwmodel.chip import Chip, chip_figures
 from hwmodel.isa.memory import Space
-from hwmodel.timing.costs import path_key
+from hwmodel.timing.costs import UNCACHED, WITHIN_UB, path_key
 from hwmodel.trace.lanes import rows_where
 from hwmodel.trace.record import Record
 from hwmodel.trace.roofline import gm_cycles
@@ -39,15 +39,18 @@ def _demands(record: Record, chip: Chip) -> Iterator[tuple[str, float]]:
     through_l2 = 0
     for number in np.flatnonzero(copied):
         source, arrow, destination = record.names[number].partition("->")
-        if arrow:
+        if arrow and record.names[number] != WITHIN_UB:
             key = path_key(Space(source), Space(destination))
             yield f"paths.{key}.rate", on_one_core(events["detail"] == number, "bytes") / chip.paths[key].rate
             through_l2 += copied[number] * (Space.GM in (source, destination))
     yield "l2.bandwidth", through_l2 * chip.clock / (1000 * chip.l2.bandwidth)
     on_scalar, on_vector = (rows_where(record, "pipe", pipe.__eq__) for pipe in ("SCALAR", "VECTOR"))
     yield "scalar.issue", busy(rows_where(record, "op", "issue".__eq__))
-    yield "scalar.access", busy(on_scalar & (events["bytes"] > 0))
-    yield "simt.warp_access", busy(on_vector & (events["ops"] == 0))
+    uncached, within_ub = (rows_where(record, "detail", each.__eq__) for each in (UNCACHED, WITHIN_UB))
+    yield "scalar.access", busy(on_scalar & (events["bytes"] > 0) & ~uncached)
+    yield "scalar.uncached_access", busy(uncached)
+    yield "pipes.ub_copy_rate", busy(within_ub)
+    yield "simt.warp_access", busy(on_vector & (events["ops"] == 0) & ~within_ub)
     stalled = (events["waited"] > 0) & (events["signal"] >= 0) & ~on_scalar
     remote = stalled & (events["core"][events["signal"]] != events["core"])
     yield "pipes.cross_core_latency", on_one_core(remote) * chip.pipes.cross_core_latency

@@ -14,6 +14,7 @@ from hwmodel.timing.sharing import Clock, Transfer
 from hwmodel.timing.vector import VectorTimer
 
 _GM, _L1, _L0C = Space.GM, Space.L1, Space.L0C
+WITHIN_UB, UNCACHED = "UB->UB", "uncached"  # details in the record
 
 
 class Cost(NamedTuple):
@@ -61,7 +62,7 @@ class Costs:
                 return self._copy_with_gm(source, destination, nd_to_nz, start)
             if source.buffer is destination.buffer and source.buffer.space is Space.UB:
                 pipes, size = self._chip.pipes, source.pattern.size
-                return Cost(pipes.ub_copy_setup + ceil_div(size, pipes.ub_copy_rate), 0, size, 0, "UB->UB")
+                return Cost(pipes.ub_copy_setup + ceil_div(size, pipes.ub_copy_rate), 0, size, 0, WITHIN_UB)
             return self._copy_on_chip(source, destination, start)
         if isinstance(work, CubeWork):
             return self._matmul(work)

@@ -40,8 +40,8 @@ KERNEL(gaps, false, DataCopy(ub, gm, {p[0], p[1], p[2], p[3]}))
 KERNEL(within, false, DataCopy(ub, ub[SIZE / 2], {p[0], p[1], p[2], p[3]}))
 KERNEL(padded, false, LOOPS(OUT_TO_UB); DataCopyPad(ub, gm, BURSTS, {true, uint8_t(p[4]), uint8_t(p[5]), -7}))
 KERNEL(unpadded, false, DataCopyPad(ub, gm, BURSTS, {}))
-KERNEL(compact, false, LOOPS(OUT_TO_UB); SetPadValue<int16_t>(-7);
-       DataCopyPad<int16_t, PaddingMode::Compact>(ub, gm, BURSTS, {}))
+KERNEL(compact, false, LOOPS(OUT_TO_UB);
+       DataCopyPad<int16_t, PaddingMode::Compact>(ub, gm, BURSTS, {true, 0, 0, -7}))
 KERNEL(stored, true, LOOPS(UB_TO_OUT); DataCopyPad(gm, ub, BURSTS))
 KERNEL(atomic, true,
        p[0] == 0 ? SetAtomicAdd<int16_t>() : p[0] == 1 ? SetAtomicMax<int16_t>() : SetAtomicMin<int16_t>();
@@ -97,7 +97,7 @@ def test_gaps_count_blocks(kernel, source, pipe):
     expected = Y.copy()
     expected[:240].reshape(3, 80)[:, :32] = source[:144].reshape(3, 48)[:, :32]
     events = check(expected, kernel, 3, 2, 1, 3).events
-    assert events[events.bytes == 192].pipe.tolist() == [pipe]
+    assert events[events.bytes == 192]["pipe"].tolist() == [pipe]
 
 
 @pytest.mark.parametrize("seed", range(8))
