@@ -117,7 +117,7 @@ def load_dimensions(
     check_aligned(f"the destination of {op}", target.address, BLOCK_BYTES)
     if not all(each.size for each in dimensions):
         return []
-    *inner, last = *dimensions, *[Dimension(1, 0, 0)] * (MOST_DIMENSIONS + 1 - len(dimensions))
+    *inner, last = list(dimensions) + [Dimension(1, 0, 0)] * (MOST_DIMENSIONS + 1 - len(dimensions))
     dtype, filler = target.dtype, None if pad is None else _code(pad, target.dtype)
     reading, writing = [(d.size, d.source_stride) for d in inner], [(d.padded, d.target_stride) for d in inner]
     instructions = []

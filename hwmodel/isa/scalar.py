@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,7 @@ class Exchange(Instruction):
         super().execute()
 
 
-_CHANGES: dict[str, Callable[..., np.ndarray]] = {
+_CHANGES: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "sub": lambda value, old: old - value,
     "max": np.maximum,
@@ -47,7 +48,7 @@ _CHANGES: dict[str, Callable[..., np.ndarray]] = {
     "exchange": lambda value, old: value,
     "compare": lambda expected, value, old: np.where(old == expected, value, old),
 }
-_INTEGER_CHANGES: dict[str, Callable[..., np.ndarray]] = {
+_INTEGER_CHANGES: dict[str, Callable[..., Any]] = {
     "and": np.bitwise_and,
     "or": np.bitwise_or,
     "xor": np.bitwise_xor,

@@ -70,10 +70,9 @@ class Costs:
             return Cost(self._vector.cycles(work.code, work.indexed, follows), ops=work.code.instruction_count)
         if isinstance(work, SimtWork):
             return Cost(self._chip.simt.launch + work.warp_accesses * self._chip.simt.warp_access)
-        scalar = self._chip.scalar
-        return Cost(
-            scalar.uncached_access if work.route is Route.UNCACHED else scalar.access, bytes=work.element.pattern.size
-        )
+        if work.route is Route.UNCACHED:
+            return Cost(self._chip.scalar.uncached_access, bytes=work.element.pattern.size, detail=UNCACHED)
+        return Cost(self._chip.scalar.access, bytes=work.element.pattern.size)
 
     def _copy_on_chip(self, source: Region, destination: Region, start: int) -> Cost:
         path, name = self._paths[source.buffer.space, destination.buffer.space]

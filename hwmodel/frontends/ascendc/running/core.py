@@ -95,6 +95,8 @@ class Core:
     def check_inside(self, start: Pointer, size: int, writes: bool) -> None:
         """In GM, the chip lets an overrun pass."""
         buffer, address = start
+        if writes and size and not buffer.data.flags.writeable:
+            raise Fault(f"{buffer.name} is written, but the array passed for it is read-only")
         if size and not buffer.on_chip and not 0 <= address <= buffer.size - size:
             access, fate = ("writing", "are dropped") if writes else ("reading", "read as poison")
             where = f"bytes {address} to {address + size} of {buffer.name}, which holds {buffer.size} B"

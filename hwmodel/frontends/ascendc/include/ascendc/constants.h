@@ -97,6 +97,9 @@ constexpr int32_t K_MAX_SHAPE_DIM = 8, K_MAX_DIM = 8;
 template <typename T, typename U>
 struct IsSameType : std::is_same<T, U> {};
 
+template <bool holds, typename T, typename U>
+struct Conditional : std::conditional<holds, T, U> {};
+
 template <typename T, typename... Allowed>
 constexpr bool SupportType() {
     return (std::is_same_v<T, Allowed> || ...);

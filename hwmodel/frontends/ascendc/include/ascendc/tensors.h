@@ -309,7 +309,7 @@ public:
     }
     template <typename T>
     LocalTensor<T> Alloc(uint32_t tileSize) {
-        return Alloc<usual[static_cast<int>(hard)], T>(tileSize);
+        return taken(LocalTensor<T>(usual[static_cast<int>(hard)], next, tileSize));
     }
     template <typename T, uint32_t tileSize>
     LocalTensor<T> Alloc() {
