@@ -25,6 +25,7 @@ FLOATS = {
     "asc_float2int32_ru(i, a, all), asc_shiftleft_scalar(i, i, 1, all), asc_int322float_rn(c, i, all)": lambda a, b: (
         2 * np.ceil(a)
     ),
+    "asc_copy(c, (vector_float)(vector_int32_t)b, all)": lambda a, b: b,
     "asc_muls_v2(h, a, 2.0f, all), asc_half2float_v2(c, h, asc_create_mask_b8(PAT_ALL))": lambda a, b: 2 * a,
     "asc_loadalign_brc_elem(c, in, 65)": lambda a, b: np.full(64, b[1]),
     "asc_loadalign_brc_v2(c, in + 8)": lambda a, b: np.tile(a[8:16], 8),
@@ -143,6 +144,28 @@ __global__ __vector__ void counted(__gm__ uint32_t* x, __gm__ int64_t* y) {
     for (int at = 0; at < 11; ++at) asc_store_dev(y + at, results[at]);
 }
 
+__global__ __vector__ void sorted(__gm__ float* x, __gm__ uint32_t* indices, __gm__ float* y) {
+    __ubuf__ float scores[64], runs[128], merged[128];
+    __ubuf__ uint32_t numbers[64];
+    asc_copy_gm2ub(scores, x, 256);
+    asc_copy_gm2ub_sync(numbers, indices, 256);
+    asc_bitsort(runs, scores, numbers, 2);
+    __ubuf__ float* queues[ASC_C_API_MRGSORT_ELEMENT_LEN] = {runs, runs + 64, runs, runs};
+    asc_mrgsort4_sync(merged, queues, 1, 32, 32, 0, 0, false, 3);
+    asc_copy_ub2gm(y, merged, 512);
+}
+
+__global__ __vector__ void transposed(__gm__ uint16_t* x, __gm__ uint16_t* y) {
+    __ubuf__ uint16_t in[256], out[512];
+    asc_copy_gm2ub_sync(in, x, 512);
+    asc_transpose(out, in);
+    __ubuf__ uint16_t *from[16], *to[16];
+    for (int row = 0; row < 16; ++row) from[row] = in + 16 * row, to[row] = out + 256 + 16 * row;
+    asc_set_va_reg(VA0, to), asc_set_va_reg(VA1, to + 8), asc_set_va_reg(VA2, from), asc_set_va_reg(VA3, from + 8);
+    asc_transto5hd_b16_sync(VA0, VA2, 1, 0, 0);
+    asc_copy_ub2gm(y, out, 1024);
+}
+
 __global__ __vector__ void backwards(__gm__ float* x) {
     __ubuf__ float row[8];
     asc_copy_gm2ub(x, row, 32);
@@ -151,7 +174,7 @@ __global__ __vector__ void backwards(__gm__ float* x) {
     {
         f"through<rows, {64 * len(FLOATS)}>": 2,
         **{f"through<{instance}>": 2 for instance in ("stores, 523", "inC, 128", "inCpp, 128")},
-        **{"moves": 2, "locked<true>": 1, "locked<false>": 1, "counted": 2},
+        **{"moves": 2, "locked<true>": 1, "locked<false>": 1, "counted": 2, "sorted": 3, "transposed": 2},
         "backwards": 1,
     },
 )
@@ -198,6 +221,18 @@ def test_scalar_functions():
     assert not KERNELS.launch("counted", x, y, blocks=4).findings
     assert x.tolist() == [6, 1, 15]
     assert y.tolist() == [4, 2, -1, 3, 64, 8, 55, 2, 3, -1, 2**31 - 1]
+
+
+def test_sorting():
+    x, y = np.random.default_rng(1).permutation(64).astype(np.float32), np.zeros(128, np.float32)
+    assert not KERNELS.launch("sorted", x, np.arange(64, dtype=np.uint32), y).findings
+    np.testing.assert_array_equal([y[::2], y[1::2].view(np.uint32)], [np.sort(x)[::-1], np.argsort(-x)])
+
+
+def test_transposes():
+    x, y = np.arange(256, dtype=np.uint16).reshape(16, 16), np.zeros((2, 16, 16), np.uint16)
+    assert not KERNELS.launch("transposed", x, y).findings
+    np.testing.assert_array_equal(y, [x.T, x.T])
 
 
 def test_a_copy_the_wrong_way_is_refused():

@@ -65,10 +65,16 @@ __global__ __vector__ void fails(__gm__ int32_t* x) {
     if (x[0] == 4) printf("%d and %d\n", 4);
 }
 
+__global__ __vector__ void timed(__gm__ int64_t* x) {
+    const int64_t first = clock();
+    Nop<1000>();
+    x[0] = clock() - first;
+}
+
 #include <cassert>
 __global__ __vector__ void plain() { assert(block_idx < 0); }
 """,
-    {"formats": 1, "everyone": 0, "stuck": 0, "dumps": 1, "inside": 0, "fails": 1, "plain": 0},
+    {"formats": 1, "everyone": 0, "stuck": 0, "dumps": 1, "inside": 0, "fails": 1, "plain": 0, "timed": 1},
 )
 
 
@@ -124,6 +130,11 @@ def test_a_failure_names_its_line(case, message, at):
         KERNELS.launch("fails", np.int32([case]))
 
 
-def test_so_does_the_c_librarys_assert():
+def test_the_clock_counts_simulated_cycles():
+    KERNELS.launch("timed", x := np.zeros(1, np.int64))
+    assert 1000 <= x[0] < 1100
+
+
+def test_the_c_librarys_assert_names_its_line():
     with refused("invalid-argument", "the assertion block_idx < 0 failed", "void plain"):
         KERNELS.launch("plain")

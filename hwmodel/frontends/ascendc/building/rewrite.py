@@ -16,6 +16,7 @@ _SPACES = {
     "__fbuf__": "FIXPIPE",
     "__ssbuf__": "SSBUF",
 }
+_ON_THE_DEVICE = {"printf": "hw::print", "clock": "hw::clock"}
 _SIDES = {"__vector__": "0, 1", "__cube__": "1, 0"}  # as the cubes and the vector cores of a block
 _OF_FUNCTIONS = {"__global__", "__aicore__", "__simd_vf__", "__simd_callee__", "__mix__", *_SIDES}
 _NOT_A_NAME = {"const", "volatile", "unsigned", "signed", "struct", "__restrict__", "__restrict", "__gm__", *_SPACES}
@@ -39,7 +40,7 @@ def rewritten(source: str, our_headers: str) -> str:
     for (parameters, body), qualifiers in functions.items():
         if body > done and not _is_constexpr(tokens, parameters):  # a lambda is rewritten with its function
             _mark_loops(tokens, body, done := tokens.partner(body))
-            _redirect_printing(tokens, body, done)
+            _redirect_c_library(tokens, body, done)
         if "__global__" in qualifiers:
             _rewrite_kernel(tokens, parameters, body, qualifiers)
         elif "__simd_vf__" in qualifiers:
@@ -124,14 +125,15 @@ def _mark_loops(tokens: Tokens, start: int, stop: int) -> None:
             tokens.put_before(at, "for (hw::Loop hw_loop; hw_loop.once();)")
 
 
-def _redirect_printing(tokens: Tokens, start: int, stop: int) -> None:
-    """The device's printf waits for its core, and takes narrow floats."""
+def _redirect_c_library(tokens: Tokens, start: int, stop: int) -> None:
+    """The device's printf waits for its core and takes narrow floats, and its clock is the core's."""
     for at in range(start, stop):
-        if tokens.text(at) == "printf" and tokens.text(at + 1) == "(" and tokens.text(at - 1) not in (".", "->"):
+        name = tokens.text(at)
+        if name in _ON_THE_DEVICE and tokens.text(at + 1) == "(" and tokens.text(at - 1) not in (".", "->"):
             scope = 0 if tokens.text(at - 1) != "::" else 2 if tokens.text(at - 2) in ("AscendC", "std") else 1
             if scope != 1 or not tokens.text(at - 2).isidentifier():
                 tokens.erase(at - scope, at)
-                tokens[at].output = "hw::print"
+                tokens[at].output = _ON_THE_DEVICE[name]
 
 
 def _rewrite_on_chip(tokens: Tokens, qualifier: int, space: str) -> None:

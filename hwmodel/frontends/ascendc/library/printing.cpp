@@ -9,7 +9,8 @@
 namespace hw {
 namespace {
 
-constexpr int64_t dumpRoom = 2048;  // at the reserved top of UB, through which a vector function's dumps pass
+// A vector function's dumps pass through the reserved top of UB, below what the operations on tensors keep there.
+constexpr int64_t dumpRoom = 2048, keptAbove = 2048;
 
 struct Deferred {
     std::vector<std::pair<std::string, Dump>> items;  // each is a text, or else a dump
@@ -107,7 +108,7 @@ int64_t roomForDump(int64_t bytes) {
     if ((taken += (bytes + 31) / 32 * 32) > dumpRoom) {
         fail("capacity", "one call of a vector function can dump {} B at most", dumpRoom);
     }
-    return taken;
+    return keptAbove + taken;
 }
 
 void printDeferred() {

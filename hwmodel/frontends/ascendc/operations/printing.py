@@ -55,6 +55,11 @@ def print_time_stamp(core: Core, desc: int) -> None:
 
 
 @ON_CORE
+def core_cycle(core: Core) -> int:
+    return _wait(core)
+
+
+@ON_CORE
 def mark(core: Core) -> None:
     core.stream.configure(core.line)
 

@@ -11,4 +11,5 @@
 #include "c_api/scalar_compute/scalar_compute.h"
 #include "c_api/sync/sync.h"
 #include "c_api/sys_var/sys_var.h"
+#include "c_api/vector_compute/vector_compute.h"
 #include "c_api/vector_datamove/vector_datamove.h"

@@ -15,8 +15,9 @@ struct Float {
     Float() = default;
     template <typename T, typename = std::enable_if_t<std::is_arithmetic_v<T>>>
     constexpr Float(T value) : bits(encode(static_cast<double>(value))) {}
-    template <typename B, int E, int M, bool F>
-    constexpr explicit Float(Float<B, E, M, F> other) : Float(static_cast<float>(other)) {}
+    template <typename OtherBits, int OtherExponent, int OtherMantissa, bool OtherFinite>
+    constexpr explicit Float(Float<OtherBits, OtherExponent, OtherMantissa, OtherFinite> other)
+        : Float(static_cast<float>(other)) {}
 
     static constexpr Float fromBits(int code) {
         Float number{};
@@ -76,8 +77,8 @@ private:
 
 template <typename T>
 inline constexpr bool isNarrowFloat = false;
-template <typename B, int E, int M, bool F>
-inline constexpr bool isNarrowFloat<Float<B, E, M, F>> = true;
+template <typename OtherBits, int OtherExponent, int OtherMantissa, bool OtherFinite>
+inline constexpr bool isNarrowFloat<Float<OtherBits, OtherExponent, OtherMantissa, OtherFinite>> = true;
 
 // Templates, so that an operand of another type makes it float's arithmetic rather than an ambiguity.
 #define HW_OPERATOR(symbol)                                               \

@@ -1,4 +1,4 @@
-// printf in a kernel. The rewrite turns a device function's `printf` into hw::print, and leaves the host's alone.
+// The rewrite turns a device function's `printf` and `clock` into these, and leaves the host's alone.
 #pragma once
 
 #include <cstdio>
@@ -46,6 +46,8 @@ int print(const char* format, const Values&... values) {
     if (prints) printText(format, printed, sizeof...(values));
     return 0;
 }
+
+inline uint64_t clock() { return ask("core_cycle"); }
 
 }  // namespace hw
 

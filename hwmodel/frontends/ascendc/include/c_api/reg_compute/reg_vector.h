@@ -84,10 +84,18 @@ HW_SAME_AS(duplicate, Duplicate)
 HW_SAME_AS(duplicate_scalar, Duplicate)
 HW_SAME_AS(intlv, Interleave)
 HW_SAME_AS(deintlv, DeInterleave)
-HW_SAME_AS(squeeze, Squeeze)
-HW_SAME_AS(squeeze_with_status, Squeeze<Deduced, GatherMaskMode::STORE_REG>)
-HW_SAME_AS(squeeze_v2, asc_squeeze_with_status)
 HW_SAME_AS(unsqueeze, Unsqueeze)
+
+// On bits, since these take more types than Reg::Squeeze does.
+#define HW_SQUEEZE(name, mode)                                                                                      \
+    template <typename T>                                                                                           \
+    void asc_##name(hw::Vector<T>& dst, const hw::Vector<T>& src, const vector_bool& mask) {                        \
+        hw::Reg::Squeeze<hw::Deduced, hw::Reg::GatherMaskMode::mode>(hw::reg::bits(dst), hw::reg::bits(src), mask); \
+    }
+HW_SQUEEZE(squeeze, NO_STORE_REG)
+HW_SQUEEZE(squeeze_with_status, STORE_REG)
+HW_SQUEEZE(squeeze_v2, STORE_REG)
+#undef HW_SQUEEZE
 
 inline void asc_clear_ar_spr() { hw::Reg::ClearSpr<AscendC::SpecialPurposeReg::AR>(); }
 

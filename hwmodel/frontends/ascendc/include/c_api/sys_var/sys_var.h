@@ -1,13 +1,20 @@
 // Where a core is, and its special registers.
 #pragma once
 
+#include "ascendc/control.h"
 #include "ascendc/reg.h"
-#include "ascendc/system.h"
+#include "ascendc/vector/masks.h"
 
 #define ASC_IS_AIC ASCEND_IS_AIC
 #define ASC_IS_AIV ASCEND_IS_AIV
 
-inline void asc_init() { AscendC::InitSocState(); }
+// Unlike InitSocState, it leaves the rest of CTRL and the copies' loops as they are.
+inline void asc_init() {
+    if (ASC_IS_AIC) return;
+    AscendC::DisableDmaAtomic();
+    AscendC::SetMaskNorm();
+    AscendC::ResetMask();
+}
 
 // Unlike GetBlockIdx, it is the same on both vector cores of a mixed kernel's block.
 inline int64_t asc_get_block_idx() { return hw::place().block; }
