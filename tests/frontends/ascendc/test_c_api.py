@@ -113,10 +113,11 @@ __global__ __vector__ void moves(__gm__ int32_t* x, __gm__ int32_t* y) {
     asc_set_ndim_loop1_stride(4, 1);
     asc_ndim_copy_gm2ub(turned, x, 4, 4, 1, 1, 1, 0, 0, true, asc_load_l2_cache_mode::NORMAL_FIRST_VICTIM);
     asc_sync();
+    asc_copy_ub2ub_sync(moved, turned, 64);
     asc_copy_ub2gm(y, padded, 64);
     asc_copy_ub2gm(y + 16, looped, 64);
     asc_set_atomic_add_int();
-    asc_copy_ub2gm(y + 32, turned, 64);
+    asc_copy_ub2gm(y + 32, moved, 64);
     asc_set_atomic_none();
 }
 
