@@ -162,6 +162,11 @@ def test_a_macro_that_clashes_with_a_header_is_suspected(tmp_path):
         hwmodel.compile(path, defines={"L1": 1})
 
 
+def test_a_write_to_what_is_read_only_is_refused(kernels):
+    with refused("invalid-argument", "x is written, but the array passed for it is read-only", at="*x = UNITY"):
+        kernels.one(bytes(4))
+
+
 def test_a_failed_launch_leaves_no_process_and_the_next_one_runs(kernels):
     before, x = psutil.Process().children(), np.zeros(1, np.int32)
     with refused("out-of-bounds", "wild pointer", at="*(volatile int*)16"):
