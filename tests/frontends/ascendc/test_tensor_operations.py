@@ -359,6 +359,47 @@ case(
     lambda d, a, b: [a[places(a, 100, np.arange(1, 64, 2), 1, 1)].sum()],
 )
 case("sum_unread", "half", "ReduceSum(d, a, tmp, 8)", of(8, lambda d, a, b: [a.sum()]))
+case("sum_in_place", "float", "ReduceSum(d, a, a, 1024)", lambda d, a, b: [a.sum()])
+case("rows_in_place", "float", "WholeReduceSum(d, d, 64, 4, 1, 1, 8)", lambda d, a, b: d[:256].reshape(4, 64).sum(1))
+case(
+    "cast_in_place",
+    "half float",
+    "Cast(a.ReinterpretCast<half>(), a, RoundMode::CAST_RINT, 256); Copy(d, a.ReinterpretCast<half>(), 256)",
+    lambda d, a, b: a[:256],
+)
+case("keep_in_place", "half", "uint64_t n; GatherMask(d, d, 2, false, 0, {1, 4, 8, 0}, n)", lambda d, a, b: d[1:512:2])
+case(
+    "wide_repeats",
+    "int64_t",
+    "Duplicate(d, 1ll << 40, 32, 2, 1, 8); Copy(d, a, odd, 1, {1, 1, 8, 8})",
+    lambda d, a, b: np.where(np.arange(64) % 2 & (np.arange(64) < 32), a[:64], 1 << 40),
+)
+case("halves", "int32_t", "Muls(a, a, 1 << 24, 70); Mull(tmp, d, a, a, 70)", of(70, lambda d, a, b: a * a << 16))
+case(
+    "precise",
+    "float",
+    "static constexpr DivConfig exact{DivAlgo::PRECISION_0ULP_FTZ_FALSE}; Div<float, exact>(d, a, b, 70)",
+    of(70, lambda d, a, b: a / b),
+)
+case(
+    "complex",
+    "float",
+    "auto c = d.ReinterpretCast<complex64>(); Mul(c, a.ReinterpretCast<complex64>(), c, 70)",
+    of(140, lambda d, a, b: (a.view("c8") * d.view("c8")).view("f4")),
+)
+case(
+    "half_blocks",
+    "uint8_t",
+    "LocalTensor<uint8_t> to[16], from[16]; for (int i = 0; i < 16; ++i) to[i] = d[32 * i];"
+    " for (int i = 0; i < 16; ++i) from[i] = a[32 * i]; TransDataTo5HD(to, from, {false, true, 1, 0, 0})",
+    lambda d, a, b: np.hstack([a[:512].reshape(16, 32)[:, 16:].T, d[:512].reshape(16, 32)[:, 16:]]).ravel(),
+)
+case(
+    "index_alone",
+    "half",
+    "WholeReduceMax(d, a, 128, 2, 1, 1, 8, ReduceOrder::ORDER_ONLY_INDEX)",
+    lambda d, a, b: np.uint32(a[:256].reshape(2, 128).argmax(1)).view("f2"),
+)
 case("sum_wide", "int64_t", "ReduceSum(d, a, tmp, 150)", of(150, lambda d, a, b: [a.sum()]))
 case("greatest", "int16_t", "ReduceMax(d, a, tmp, 700, true)", of(700, lambda d, a, b: [a.max(), a.argmax()]))
 case("least", "int32_t", "ReduceMin(d, a, tmp, 64, 5, 8, true)", of(320, lambda d, a, b: [a.min(), a.argmin()]))
@@ -379,6 +420,16 @@ def _(d, a, b):
 
 
 # Sorting
+
+
+@case(
+    "sort",
+    "float float uint32_t",
+    "Sort<float, true>(d, a, b, tmp, 6); Extract(a, d[512].ReinterpretCast<uint32_t>(), d, 6)",
+)
+def _(d, a, b):
+    order = np.argsort(-a[:192], kind="stable")
+    d[:384:2], d.view(np.uint32)[1:384:2], d.view(np.uint32)[512:704] = a[order], b[order], b[order]
 
 
 @case(

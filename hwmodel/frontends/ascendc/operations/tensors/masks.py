@@ -1,17 +1,13 @@
-"""MASK and its mode, and what carries values between the scalar and the vector unit."""
+"""MASK and its mode."""
 
 import struct
 
-from hwmodel.base.dtypes import UINT8
-from hwmodel.base.findings import Fault
+from hwmodel.frontends.ascendc.operations.tensors.reserved import reserved_block
 from hwmodel.frontends.ascendc.running.commands import IN_FUNCTION, ON_CORE
-from hwmodel.frontends.ascendc.running.core import Core, Pointer
+from hwmodel.frontends.ascendc.running.core import Core
 from hwmodel.frontends.ascendc.running.function import Function
 from hwmodel.isa.control import Bit
-from hwmodel.isa.instruction import Flow, Instruction, Pipe, ScalarWork, unchanged
-from hwmodel.isa.matrices import bursts
-from hwmodel.isa.memory import Space
-from hwmodel.isa.microcode import REGISTER_BYTES, MicroOp
+from hwmodel.isa.microcode import MicroOp
 
 _WORD = 1 << 64
 
@@ -43,25 +39,3 @@ def read_mask_count(function: Function) -> None:
         MicroOp("psts", "b16", (), ("p_count",), address=reserved_block(function.core, 0)),
         MicroOp("mem_bar", mode="vst_ld"),
     ]
-
-
-@ON_CORE
-def reserved_block(core: Core, number: int) -> int:
-    """They count down from the end of UB."""
-    return core.stream.figures(Space.UB).size - (number + 1) * REGISTER_BYTES
-
-
-@ON_CORE
-def keep_sum(core: Core, total: Pointer, size: int, block: int) -> None:
-    """The scalar unit copies it to element 1 of a reserved block, so that halves and floats lie apart."""
-    source = bursts(*total, UINT8, 1, size, size)
-    kept = bursts(total.buffer, reserved_block(core, block) + size, UINT8, 1, size, size)
-    work = ScalarWork(source)
-    core.issue(Instruction("ReduceSum", Pipe.SCALAR, work, Flow.MOVES, unchanged, (source,), (kept,), on_codes=True))
-
-
-@ON_CORE
-def find_sum(core: Core, size: int, block: int) -> int:
-    if core.stream.grid.timing_only:
-        raise Fault("this reads the result of ReduceSum, which a timing-only launch does not compute: run with values")
-    return reserved_block(core, block) + size

@@ -2,8 +2,8 @@
 
 from hwmodel.base.dtypes import UINT16, UINT32, DType
 from hwmodel.base.findings import Fault
-from hwmodel.frontends.ascendc.operations.tensors.masks import reserved_block
 from hwmodel.frontends.ascendc.operations.tensors.operands import row, rows
+from hwmodel.frontends.ascendc.operations.tensors.reserved import reserved_block
 from hwmodel.frontends.ascendc.running.commands import ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core, Pointer
 from hwmodel.isa.matrices import bursts

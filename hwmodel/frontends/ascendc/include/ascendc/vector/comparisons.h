@@ -81,6 +81,7 @@ void compare(const char* name, const Cover& cover, CMPMODE mode, void* target, S
         } else {
             compareBy<T>(mode, holds, left, right, sweep.mask);
         }
+        afterEarlierLoads();
         if constexpr (sizeof(T) == 1) {
             Reg::StoreAlign(bits + 32 * sweep.pass, holds);
         } else {

@@ -17,6 +17,7 @@ uint32_t sumEach(const Cover& cover, T* target, Operand<T> source) {
     sweep.each([&] {
         Reg::LoadAlign(held, sweep.at(source));
         Reg::Reduce<ReduceType::SUM>(sum, held, sweep.mask);
+        afterEarlierLoads();
         Reg::StoreUnAlign(target, sum, pending, 1);
     });
     Reg::StoreUnAlignPost(target, pending, 0);
@@ -41,21 +42,18 @@ void sumFew(uint32_t count, T* target, Operand<T> source) {
     Reg::StoreAlign(target, held[0], one);
 }
 
-// Each stage leaves one sum for each register, until one register holds them all.
+// Each stage leaves one sum for each register in `work`, until one register holds them all.
 template <typename T>
 void sumAll(Repeats cover, T* target, Operand<T> source, T* work) {
     constexpr uint32_t lanes = 256 / sizeof(T);
     if (cover.counts() && !cover.count) cover = {Repeats::LEADING, 0, 1};
     const uint32_t passes = cover.counts() ? ceilDiv(cover.count, lanes) : cover.times;
-    if (passes > lanes * lanes) fail("invalid-argument", "ReduceSum takes at most {} repeats", lanes * lanes);
-    T* spare = passes > lanes ? reserved<T>(Reserved::SUMS) : nullptr;
     VectorFunction function("ReduceSum");
     if (cover.counts() && passes > 1 && passes <= 4) return sumFew(cover.count, target, source);
     uint32_t sums = sumEach(cover, passes > 1 ? work : target, source);
     while (sums > 1) {
         storesBeforeLoads();
-        sums = sumEach(Count(sums), sums > lanes ? spare : target, Operand<T>{work});
-        work = spare;
+        sums = sumEach(Count(sums), sums > lanes ? work : target, Operand<T>{work});
     }
 }
 

@@ -34,6 +34,7 @@ void reduceEach(const char* name, Repeats cover, Reduce reduce, T* target, uint3
     sweep.each([&] {
         sweep.load(held, source);
         reduce(sweep.mask, result, held);
+        afterEarlierLoads();
         Reg::StoreUnAlign(next, result, pending, results);
         if (targetStride != 1) Reg::StoreUnAlignPost(next, pending, int32_t(results) * (targetStride - 1));
     });
@@ -76,6 +77,7 @@ void reducePairs(const char* name, Repeats cover, T* target, int32_t targetStrid
     sweep.each([&] {
         sweep.load(held, source);
         Reg::PairReduceElem(result, held, sweep.mask);
+        afterEarlierLoads();
         Reg::StoreAlign(plusBytes(target, 128 * int64_t{targetStride} * sweep.pass), result, lower);
     });
 }

@@ -84,6 +84,7 @@ void squeezeRepeats(T* target, T* source, bool counts, uint32_t count, const Gat
         Reg::MaskReg& pattern = choose(repeat, within);
         if (counts) Reg::And(chosen, pattern, present, present);
         Reg::Squeeze<Bits, Reg::GatherMaskMode::STORE_REG>(kept, held, counts ? chosen : pattern);
+        afterEarlierLoads();
         Reg::StoreUnAlign((Bits*)target, kept, pending);
     };
     HW_FOR(uint32_t repeat = 0, repeat < params.repeatTimes, ++repeat) {

@@ -75,6 +75,10 @@ void broadcast(Register& held, T* element) {
 
 inline void storesBeforeLoads() { Reg::LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::VEC_LOAD>(); }
 
+// For results that are smaller than their sources, and so may replace what earlier passes loaded. The vendor's library
+// has no barrier there, and its manual allows the overlap. This tells the checker so, and takes no time.
+inline void afterEarlierLoads() { send("after_earlier_loads"); }
+
 // A loop inside a vector function. `Cover` is Count or Repeats, and `T` and `U` are the operands' types. In a register,
 // each narrower element lies at the start of a lane of the wider type.
 template <typename Cover, typename T, typename U = T>
@@ -141,6 +145,7 @@ public:
     void store(const Operand<V>& target, Register<V>& held) {
         using Reg::StoreDist;
         using Bits = Unsigned<sizeof(V)>;
+        if constexpr (bitsOf<V> < bitsOf<Wide>) afterEarlierLoads();
         if constexpr (strided) {
             if constexpr (spread < V >> 2) Reg::Pack(as<uint16_t>(held), as<uint32_t>(held));
             if constexpr (spread < V >> 1) Reg::Pack(as<Bits>(held), as<Unsigned<2 * sizeof(V)>>(held));
