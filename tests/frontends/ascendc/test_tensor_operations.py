@@ -114,6 +114,14 @@ case(
 )
 case("scalar_first", "float", "Subs(d, 3.f, a, 70); Divs(d, d, 2.f, 70)", of(70, lambda d, a, b: (3 - a) / 2))
 case("element_first", "half", "Subs<half, true, scalarFirst>(d, a[3], b, 200)", lambda d, a, b: a[3] - b[:200])
+case("modulus", "float", "Abs(d, a.ReinterpretCast<complex64>(), 70)", of(140, lambda d, a, b: abs(a.view("c8"))))
+case(
+    "traits",
+    "half",
+    "auto t = d.ReinterpretCast<TensorTrait<half>>(); Adds(t, t, half(1), 9); Mul(t, t, t, 9)",
+    of(9, lambda d, a, b: (d + 1) ** 2),
+)
+case("by_repeats", "float", "Add(d, a, b, 64, 16, {})", lambda d, a, b: a + b)
 case("wide_element", "int64_t", "Adds(d, a, b[3], 70)", lambda d, a, b: a[:70] + b[3])
 case(
     "updates", "float", "MulAddRelu(d, a, b, 70); Axpy(d, a, 2.f, 70)", of(70, lambda d, a, b: relu(d * a + b) + 2 * a)
@@ -125,6 +133,19 @@ case(
     of(70, lambda d, a, b: d + np.float32(a) * b + np.float32(a) * 2 * (np.arange(70) < 64)),
 )
 case("narrowed", "int8_t int16_t", "AddReluCast(d, a, b, 200)", of(200, lambda d, a, b: np.clip(a + b, 0, 127)))
+case("halves", "int32_t", "Muls(a, a, 1 << 24, 70); Mull(tmp, d, a, a, 70)", of(70, lambda d, a, b: a * a << 16))
+case(
+    "precise",
+    "float",
+    "static constexpr DivConfig exact{DivAlgo::PRECISION_0ULP_FTZ_FALSE}; Div<float, exact>(d, a, b, 70)",
+    of(70, lambda d, a, b: a / b),
+)
+case(
+    "complex",
+    "float",
+    "auto c = d.ReinterpretCast<complex64>(); Mul(c, a.ReinterpretCast<complex64>(), c, 70)",
+    of(140, lambda d, a, b: (a.view("c8") * d.view("c8")).view("f4")),
+)
 case("exp_sub", "float half", "ExpSub(d, a, a, 70); LeakyRelu(d, d, .5f, 70)", lambda d, a, b: np.ones(70))
 case("muls_cast", "half float", "b.SetValue(1, 4); MulsCast(d, a, b[1], 70)", lambda d, a, b: a[:70] * 4)
 case("adjacent", "float", "Adds(d[72], d, 1.f, 72)", lambda d, a, b: [*d[:72], *d[:72] + 1])
@@ -171,6 +192,12 @@ case("floor", "int32_t half", "Cast(d, a, RoundMode::CAST_FLOOR, 150)", of(150, 
 case("whole", "float", "Cast(d, a, RoundMode::CAST_CEIL, 150)", of(150, lambda d, a, b: np.ceil(a)))
 case(
     "from_bytes", "int32_t int8_t", "Cast(d, a, RoundMode::CAST_NONE, 64, 2, {1, 1, 8, 2})", of(128, lambda d, a, b: a)
+)
+case(
+    "cast_in_place",
+    "half float",
+    "Cast(a.ReinterpretCast<half>(), a, RoundMode::CAST_RINT, 256); Copy(d, a.ReinterpretCast<half>(), 256)",
+    lambda d, a, b: a[:256],
 )
 case("to_wide", "int64_t int32_t", "Cast(d, a, RoundMode::CAST_NONE, 70)", of(70, lambda d, a, b: a))
 case("from_wide", "float int64_t", "Cast(d, a, RoundMode::CAST_RINT, 32, 2, {1, 1, 4, 8})", of(64, lambda d, a, b: a))
@@ -253,6 +280,7 @@ case(
     " Select<float, SELMODE::VSEL_CMPMASK_SPR>(d, a, b, 1, {})",
     of(64, lambda d, a, b: np.maximum(a, b)),
 )
+case("keep_in_place", "half", "uint64_t n; GatherMask(d, d, 2, false, 0, {1, 4, 8, 0}, n)", lambda d, a, b: d[1:512:2])
 case(
     "keep_fourth",
     "int16_t",
@@ -278,6 +306,12 @@ case(
     "int64_t",
     "Duplicate(d, -(5ll << 40), 70); Duplicate(d, a[2], 3)",
     lambda d, a, b: [a[2]] * 3 + [-5 << 40] * 67,
+)
+case(
+    "wide_repeats",
+    "int64_t",
+    "Duplicate(d, 1ll << 40, 32, 2, 1, 8); Copy(d, a, odd, 1, {1, 1, 8, 8})",
+    lambda d, a, b: np.where(np.arange(64) % 2 & (np.arange(64) < 32), a[:64], 1 << 40),
 )
 case("count_up", "half", "CreateVecIndex(d, half(-3), 300)", lambda d, a, b: np.arange(300) - 3)
 case("blocks", "float", "Brcb(d, a, 3, {1, 8})", lambda d, a, b: a[:24].repeat(8))
@@ -332,6 +366,13 @@ case(
     lambda d, a, b: a[:128] * a[0] + a[128:256] * a[1],
     lambda count: np.arange(count) % 100 * 32,
 )
+case(
+    "half_blocks",
+    "uint8_t",
+    "LocalTensor<uint8_t> to[16], from[16]; for (int i = 0; i < 16; ++i) to[i] = d[32 * i];"
+    " for (int i = 0; i < 16; ++i) from[i] = a[32 * i]; TransDataTo5HD(to, from, {false, true, 1, 0, 0})",
+    lambda d, a, b: np.hstack([a[:512].reshape(16, 32)[:, 16:].T, d[:512].reshape(16, 32)[:, 16:]]).ravel(),
+)
 case("square", "half", "Transpose(d, a)", lambda d, a, b: a[:256].reshape(16, 16).T.ravel())
 case(
     "channels_first",
@@ -361,39 +402,6 @@ case(
 case("sum_unread", "half", "ReduceSum(d, a, tmp, 8)", of(8, lambda d, a, b: [a.sum()]))
 case("sum_in_place", "float", "ReduceSum(d, a, a, 1024)", lambda d, a, b: [a.sum()])
 case("rows_in_place", "float", "WholeReduceSum(d, d, 64, 4, 1, 1, 8)", lambda d, a, b: d[:256].reshape(4, 64).sum(1))
-case(
-    "cast_in_place",
-    "half float",
-    "Cast(a.ReinterpretCast<half>(), a, RoundMode::CAST_RINT, 256); Copy(d, a.ReinterpretCast<half>(), 256)",
-    lambda d, a, b: a[:256],
-)
-case("keep_in_place", "half", "uint64_t n; GatherMask(d, d, 2, false, 0, {1, 4, 8, 0}, n)", lambda d, a, b: d[1:512:2])
-case(
-    "wide_repeats",
-    "int64_t",
-    "Duplicate(d, 1ll << 40, 32, 2, 1, 8); Copy(d, a, odd, 1, {1, 1, 8, 8})",
-    lambda d, a, b: np.where(np.arange(64) % 2 & (np.arange(64) < 32), a[:64], 1 << 40),
-)
-case("halves", "int32_t", "Muls(a, a, 1 << 24, 70); Mull(tmp, d, a, a, 70)", of(70, lambda d, a, b: a * a << 16))
-case(
-    "precise",
-    "float",
-    "static constexpr DivConfig exact{DivAlgo::PRECISION_0ULP_FTZ_FALSE}; Div<float, exact>(d, a, b, 70)",
-    of(70, lambda d, a, b: a / b),
-)
-case(
-    "complex",
-    "float",
-    "auto c = d.ReinterpretCast<complex64>(); Mul(c, a.ReinterpretCast<complex64>(), c, 70)",
-    of(140, lambda d, a, b: (a.view("c8") * d.view("c8")).view("f4")),
-)
-case(
-    "half_blocks",
-    "uint8_t",
-    "LocalTensor<uint8_t> to[16], from[16]; for (int i = 0; i < 16; ++i) to[i] = d[32 * i];"
-    " for (int i = 0; i < 16; ++i) from[i] = a[32 * i]; TransDataTo5HD(to, from, {false, true, 1, 0, 0})",
-    lambda d, a, b: np.hstack([a[:512].reshape(16, 32)[:, 16:].T, d[:512].reshape(16, 32)[:, 16:]]).ravel(),
-)
 case(
     "index_alone",
     "half",
@@ -486,7 +494,7 @@ def test_it_writes_what_numpy_gives_and_nothing_else(name):
     if (start := CASES[name].expected(expected, a, b)) is not None:
         expected[: len(start)] = start
     assert KERNELS.launch(f"k_{name}", d, a, b).findings == []
-    if name in ("roots", "logs"):
+    if name in ("roots", "logs", "modulus"):
         np.testing.assert_allclose(d, expected, rtol=1e-6)
     else:
         np.testing.assert_array_equal(d, expected)
@@ -499,14 +507,23 @@ def test_a_mistake_is_named_at_its_line(name):
         KERNELS.launch(f"k_{name}", *operands(CASES[name]))
 
 
+def cycles_of(launch):
+    """Those of its one operation."""
+    (call,) = launch.events[launch.events.op.str.match("(pl.)?(?i:add|div|exp|mul|dup)")].itertuples()
+    return call.end - call.start
+
+
 @pytest.mark.parametrize("name", TWINS)
 def test_a_count_form_has_the_values_and_the_cycles_of_its_twin(name):
     ours, theirs = operands(CASES[name]), operands(CASES[name])
     launches = KERNELS.launch(f"k_{name}", *ours), on_tiles(TWINS[name][2], *theirs)
     np.testing.assert_array_equal(ours[0], theirs[0])
-    events = [launch.events[launch.events["pipe"] == "VECTOR"] for launch in launches]
-    cycles = [(each.end - each.start)[each.op.str.match("(pl.)?(?i:add|div|exp|mul|dup)")].sum() for each in events]
-    assert cycles[0] == pytest.approx(cycles[1], rel=0.02) and cycles[0] > 0
+    assert cycles_of(launches[0]) == pytest.approx(cycles_of(launches[1]), rel=0.02)
+
+
+def test_repeats_wait_for_each_other_and_so_are_slower_than_a_count():
+    repeated, counted = (KERNELS.launch(f"k_{name}", *operands(CASES[name])) for name in ("by_repeats", "Add"))
+    assert cycles_of(repeated) > 3 * cycles_of(counted)
 
 
 def test_a_sum_needs_no_values_until_the_kernel_asks_for_it():

@@ -170,6 +170,13 @@ HW_MIXED(AddDeqRelu, ORDERED, Reg::Add(a, a, b, m), dequantise<true>(m, r, a))
 #undef HW_SPREAD
 #undef HW_CONFIG
 
+template <typename T, typename U, typename = std::enable_if_t<hw::isComplex<U>>>
+void Abs(const LocalTensor<T>& dst, const LocalTensor<U>& src, int32_t count) {
+    using namespace HwVector;
+    elementwise(
+        "Abs", Count(count), [](auto& m, auto& r, auto& a) { Reg::Abs(r, a, m); }, operand(dst), operand(src));
+}
+
 // The older spelling, whose only template parameter is isSetMask.
 template <bool isSetMask>
 void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0, const LocalTensor<int32_t>& src1,

@@ -13,7 +13,7 @@ template <typename T>
 using Index = Unsigned<(sizeof(T) < 4 ? 2 : 4)>;
 
 // Turns offsets into one register of indices after another.
-template <typename T>
+template <typename T, bool scatters>
 class Indices {
 public:
     explicit Indices(uint32_t* offsets) : offsets(offsets) {
@@ -25,8 +25,17 @@ public:
         load(first, next);
         if constexpr (sizeof(T) < 4) {
             load(second, next + 64);
-            Reg::Pack<uint16_t, uint32_t, Reg::HighLowPart::LOWEST>(as<uint16_t>(first), first);
-            Reg::Pack<uint16_t, uint32_t, Reg::HighLowPart::HIGHEST>(as<uint16_t>(second), second);
+            if constexpr (scatters) {
+                constexpr Reg::SatMode saturation = Reg::SatMode::SAT;
+                auto &low = as<uint16_t>(first), &high = as<uint16_t>(second);
+                Reg::Cast<uint16_t, uint32_t, casting<RoundMode::CAST_NONE, saturation>>(low, first, all);
+                Reg::Cast<uint16_t, uint32_t, casting<RoundMode::CAST_NONE, saturation, Reg::RegLayout::ONE>>(
+                    high, second, all);
+                Reg::DeInterleave(low, high, low, high);
+            } else {
+                Reg::Pack<uint16_t, uint32_t, Reg::HighLowPart::LOWEST>(as<uint16_t>(first), first);
+                Reg::Pack<uint16_t, uint32_t, Reg::HighLowPart::HIGHEST>(as<uint16_t>(second), second);
+            }
             Reg::Select(as<uint16_t>(first), as<uint16_t>(first), as<uint16_t>(second), lower);
         } else if constexpr (sizeof(T) == 8) {
             Reg::Muls(first, first, 2u, all);
@@ -56,7 +65,7 @@ void moveIndexed(const Cover& cover, Operand<T> near, T* far, uint32_t baseBytes
     const Operand<Moved<T>> walked = near.template viewed<Moved<T>>();
     VectorFunction function(scatters ? "Scatter" : "Gather");
     Sweep<Cover, Moved<T>, Index<T>> sweep(cover);
-    Indices<T> indices(offsets);
+    Indices<T, scatters> indices(offsets);
     Reg::RegTensor<Moved<T>> held;
     sweep.each([&] {
         auto& index = indices.of(sweep.pass);
