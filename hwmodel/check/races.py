@@ -18,7 +18,7 @@ from hwmodel.isa.memory import Buffer, Space
 from hwmodel.machine.shared import Shared
 from hwmodel.trace.log import Event
 
-_VERBS = {Use.READ: "reads", Use.WRITE: "writes", Use.ATOMIC: "adds to"}
+_VERBS = {Use.READ: "reads", Use.WRITE: "writes", Use.ATOMIC: "atomically updates"}
 _PRIMING = " The two are in different passes, so also set it once before the loop and wait for it once after."
 _Remedy = tuple[str, fixes.Fix | str]  # sentences, and the fix that they word
 

@@ -51,7 +51,7 @@ def test_an_atomic_add_races_with_the_store_that_clears_its_target():
         if pl.get_block_idx() == 1:
             pl.store(y, part, [0, 0], atomic=pl.AtomicType.AtomicAdd)  #!
     """
-    check_twins(text, "race", "adds to them", "sync_all between", blocks=2)
+    check_twins(text, "race", "atomically updates them", "sync_all between", blocks=2)
 
 
 def test_a_core_reads_what_another_stores_even_if_this_run_gave_it_time():

@@ -73,6 +73,29 @@ __global__ __vector__ void pooled(__gm__ float* x, __gm__ float* y) {
     doubleTiles<1>(second, y, x);
 }
 
+struct OwnPool {
+    template <typename Queue>
+    __aicore__ void InitBuffer(Queue& queue, uint8_t count, uint32_t bytes) {
+        queue.InitStartBufHandle(GetBufHandle(GetCurBufSize()), count, bytes);
+        for (int at = 0; at < count; ++at) {
+            queue.InitBufHandle(this, GetCurBufSize(), GetBufHandle(GetCurBufSize()), GetCurAddr(), bytes);
+            SetCurAddr(GetCurAddr() + bytes), SetCurBufSize(GetCurBufSize() + 1);
+        }
+    }
+    EXTERN_IMPL_BUFPOOL(OwnPool, TPosition::VECCALC, 4);
+};
+
+__global__ __vector__ void nested(__gm__ float* x, __gm__ float* y) {
+    TPipe pipe;
+    TBufPool<TPosition::VECCALC> outer;
+    OwnPool inner;
+    pipe.InitBufPool(outer, 32 * TILE);
+    outer.InitBufPool(inner, 16 * TILE);
+    doubleTiles<1>(inner, x, y);
+    PipeBarrier<PIPE_ALL>();
+    doubleTiles<1>(outer, y, x);
+}
+
 __global__ __vector__ void bound(__gm__ float* x, __gm__ float* y) {
     TPipe pipe;
     TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> both;
@@ -153,7 +176,7 @@ __global__ __vector__ void misuse(__gm__ int32_t* which) {
     + "".join(f"case {number}: {text} break;\n" for number, (*_, text) in enumerate(MISUSES))
     + "}}",
     {
-        **dict.fromkeys(["queued<0>", "queued<1>", "pooled", "bound", "flagged"], 2),
+        **dict.fromkeys(["queued<0>", "queued<1>", "pooled", "nested", "bound", "flagged"], 2),
         **dict.fromkeys(["places", "traits", "misuse"], 1),
     },
 )
@@ -212,9 +235,10 @@ def test_one_queue_carries_a_tile_in_and_out():
     np.testing.assert_array_equal(y, 2 * x)
 
 
-def test_two_pools_take_turns_in_one_place():
+@pytest.mark.parametrize("kernel", ["pooled", "nested"])
+def test_pools_share_a_place_or_are_cut_from_each_other(kernel):
     x, y = rows()
-    assert KERNELS.launch("pooled", x, y).findings == []
+    assert KERNELS.launch(kernel, x, y).findings == []
     np.testing.assert_array_equal(x, 4 * rows()[0])
 
 

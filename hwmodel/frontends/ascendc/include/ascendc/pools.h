@@ -67,10 +67,7 @@ struct Pool {
         if (Queue::config.consumerSize > 1) buffer.secondLock = takeLock();
     }
 
-    template <typename TakeLock>
-    bool split(Pool& part, int64_t bytes, TakeLock takeLock) {
-        uint32_t given = 0;
-        for (int at = 0; at < part.most; ++at) given |= 1u << takeLock();
+    bool split(Pool& part, int64_t bytes, uint32_t given) {
         part.open(cut(bytes), wholeBlocks(bytes), given);
         send("declare", pointer(space, part.start), wholeBlocks(bytes), "a TBufPool", "");
         return true;
@@ -101,12 +98,16 @@ Pool::Buffer& placeAt(Pool& pool, Pool::Buffer& buffer, const Tuple& place) {
 
 }  // namespace hw
 
-#define EXTERN_IMPL_BUFPOOL(Name, position, idCount)                                                  \
+#define EXTERN_IMPL_BUFPOOL(Name, position, idCount) \
+public:                                              \
+    ~Name() { Reset(); }                             \
+    HW_POOL(position, idCount)
+
+#define HW_POOL(position, idCount)                                                                    \
 public:                                                                                               \
     static constexpr AscendC::TPosition poolPos = position;                                           \
     static constexpr int32_t bufSize = idCount;                                                       \
     static constexpr bool isTbufPool = true;                                                          \
-    ~Name() { Reset(); }                                                                              \
     void Init() { hwPool.open(0, 0, 0); }                                                             \
     void Reset() { hwPool.reset(); }                                                                  \
     AscendC::TBufHandle GetBufHandle(uint8_t at) { return AscendC::TBufHandle(hwPool.buffers + at); } \
@@ -123,7 +124,7 @@ class TPipe;
 template <TPosition pos, uint32_t bufIDSize = 4>
 class TBufPool {
     static_assert(GetPhyType(pos) == Hardware::UB, "a TBufPool in the cube core's memories is not modelled");
-    EXTERN_IMPL_BUFPOOL(TBufPool, pos, bufIDSize);
+    HW_POOL(pos, bufIDSize);
 
     template <typename Queue>
     bool InitBuffer(Queue& que, uint8_t num, uint32_t len) {
@@ -138,7 +139,7 @@ class TBufPool {
 
     template <typename Part>
     bool InitBufPool(Part& bufPool, uint32_t len) {
-        return hwPool.split(bufPool.hwPool, len, [&] { return hwPool.takeLock(); });
+        return hwPool.split(bufPool.hwPool, len, hwPool.freeLocks);  // which stay free here too
     }
 
     template <typename Part, typename Shared>
@@ -213,7 +214,9 @@ public:
 
     template <typename Part>
     bool InitBufPool(Part& bufPool, uint32_t len) {
-        return ub.split(bufPool.hwPool, len, AllocMutexID);
+        uint32_t locks = 0;
+        for (int at = 0; at < Part::bufSize; ++at) locks |= 1u << AllocMutexID();
+        return ub.split(bufPool.hwPool, len, locks);
     }
 
     template <typename Part, typename Shared>

@@ -17,11 +17,12 @@ struct hw::Wire<pipe_t> {
 
 namespace AscendC {
 
-// An event's value holds its two pipes.
-#define HW_EVENT(source, target) source##_##target = PIPE_##source << 4 | PIPE_##target
-#define HW_EVENTS(source)                                                                                          \
-    HW_EVENT(source, S), HW_EVENT(source, V), HW_EVENT(source, M), HW_EVENT(source, MTE1), HW_EVENT(source, MTE2), \
-        HW_EVENT(source, MTE3), HW_EVENT(source, FIX)
+// An event's value holds its two pipes. Names are only pasted, since a program may have a macro called M.
+#define HW_EVENTS(source)                                                                           \
+    source##_S = PIPE_##source << 4 | PIPE_S, source##_V = PIPE_##source << 4 | PIPE_V,             \
+    source##_M = PIPE_##source << 4 | PIPE_M, source##_MTE1 = PIPE_##source << 4 | PIPE_MTE1,       \
+    source##_MTE2 = PIPE_##source << 4 | PIPE_MTE2, source##_MTE3 = PIPE_##source << 4 | PIPE_MTE3, \
+    source##_FIX = PIPE_##source << 4 | PIPE_FIX
 enum class HardEvent : uint8_t {
     HW_EVENTS(S),
     HW_EVENTS(V),
@@ -33,7 +34,6 @@ enum class HardEvent : uint8_t {
     MAX
 };
 #undef HW_EVENTS
-#undef HW_EVENT
 
 using TEventID = int8_t;
 using MutexID = uint8_t;
