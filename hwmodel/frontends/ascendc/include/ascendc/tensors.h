@@ -228,8 +228,8 @@ public:
 
     PrimType GetValue(uint32_t index) const { return hw::getValue(hw::advanced(address, index)); }
     PrimType& operator()(uint32_t offset) const { return hw::element(hw::advanced(address, offset)); }
-    template <typename S>
-    void SetValue(uint32_t index, S value) const {
+    template <typename U>
+    void SetValue(uint32_t index, U value) const {
         if constexpr (hw::isNibbles<PrimType>) {
             uint8_t* pair = reinterpret_cast<uint8_t*>(address) + index / 2;
             const int shift = index % 2 * 4, code = hw::codeOf(value) & 15;
@@ -253,8 +253,8 @@ public:
         return other;
     }
 
-    template <typename S>
-    void SetAddrWithOffset(const LocalTensor<S>& src, uint32_t offset) {
+    template <typename U>
+    void SetAddrWithOffset(const LocalTensor<U>& src, uint32_t offset) {
         *this = src[offset].template ReinterpretCast<T>();
     }
 
