@@ -11,7 +11,7 @@ from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES
 from hwmodel.isa.vector.masks import BITS, BYTES, tested_bits
 from hwmodel.isa.vector.rearranging import shuffle
 from hwmodel.isa.vector.recorder import Recorder, Register
-from hwmodel.isa.vector.steps import Barrier, Compute, Indexed, Window, raw_lanes, widen
+from hwmodel.isa.vector.steps import Barrier, Compute, Indexed, Window, active_lanes, raw_lanes, widen
 
 MASK_BYTES = REGISTER_BYTES // 8
 BLOCKS = REGISTER_BYTES // BLOCK_BYTES
@@ -124,6 +124,14 @@ def store_blocks(
     recorder.store(address, window, source.value, active, width)
     details = {"address": address, "block_stride": stride, "pointer": pointer}
     recorder.emit("vsstb", source.dtype.short, [], [source, mask], **details)
+
+
+def splits_a_block(recorder: Recorder, mask: Register, lane_bytes: int) -> bool:
+    """Whether a mask is known, and `by_lane` would change what `store_blocks` writes under it."""
+    if recorder.leading_bytes(mask.value, lane_bytes) == REGISTER_BYTES or mask.value not in recorder.constants:
+        return False
+    bits = recorder.constants[mask.value]
+    return not np.array_equal(active_lanes(bits, lane_bytes), _whole_blocks(bits)[:, ::lane_bytes])
 
 
 def store_mask(recorder: Recorder, address: int, source: Register, mode: str = "", pointer: str = "") -> None:

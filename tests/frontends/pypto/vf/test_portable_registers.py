@@ -228,6 +228,19 @@ def test_a_store_by_address_register_packs_as_the_manual_says():
     np.testing.assert_array_equal(out, np.r_[x, np.zeros(64)])
 
 
+@pytest.mark.parametrize("count, written, warnings", [(0, 0, 0), (3, 8, 1), (8, 8, 0), (61, 64, 1), (64, 64, 0)])
+def test_a_store_by_blocks_is_named_if_its_mask_splits_a_block(count, written, warnings):
+    @pl.vector_function
+    def body(src, dst):
+        first = vf.update_mask(count, dtype=F32)
+        r = vf.load_align(src, 0)
+        vf.store_align(dst, r, first, 1, data_copy_mode=BLOCKS)
+
+    x, out = np.ones(64, np.float32), np.zeros(64, np.float32)
+    assert len(warnings_of(body, x, out)) == warnings
+    np.testing.assert_array_equal(out, np.arange(64) < written)
+
+
 def test_a_scalar_is_compared_in_the_type_of_the_register_whatever_cmp_dtype_says():
     @pl.vector_function
     def body(tile):

@@ -230,7 +230,10 @@ def store_align(
         (address, pointer), stride = _block_place(place, source, how, *strides, updates)
         if source.dtype.bits == 4:
             refused(f"a store by blocks of {source.dtype}", "load the pairs of elements as pl.DT_UINT8")
-        transfers.store_blocks(code, address, source, _store_mask_of(preg), stride, pointer)
+        if transfers.splits_a_block(code, active := _store_mask_of(preg), source.dtype.size):
+            deed = "emits a store that Ascend C masks by element, though PyPTO's manual has each block written whole"
+            differs(deed, "use a mask that covers whole blocks of 32 B")
+        transfers.store_blocks(code, address, source, active, stride, pointer)
     else:
         preg, offset = _arguments("store_align", args, "preg", "offset")
         active, (address, pointer) = _store_mask_of(preg), place.place(offset, updates)
