@@ -14,7 +14,6 @@ _FAMILIES = {
     "SIMT": r"__simt_\w+|__launch_bounds__|Simt|dim3|threadIdx|blockIdx|blockDim|gridDim|.*simt.*\.h",
     "the aclnn operator library": r"aclnn\w*|acl(Tensor|Scalar|OpExecutor|Create(Tensor|Scalar))|.*aclnn.*\.h",
     "the high-level libraries": rf"{'|'.join(_MATHS.split())}|Get\w+(TmpSize|TmpBufferFactorSize)|(lib|adv_api)/.*\.h",
-    "the cube": r"(Mmad|LoadData|Fixpipe|Nd2Nz|asc_mmad|asc_copy_(gm2l1|l0c|l12|ub2l1))\w*|tensor_api/.*",
 }
 _ERROR = re.compile(r"^(?P<line>.+?:\d+):\d+: (?:fatal )?error: (?P<text>.*)$", re.MULTILINE)
 # What g++ and clang++ say of a name or a header that they do not know.
