@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "library.h"
 
@@ -39,7 +40,8 @@ struct Load {
     int rereads;
 };
 
-struct Recent : std::vector<Load> {};  // a core's loads since its last store or other command
+// The running core's loads since its last store or other command. No core waits with any, so one list serves all.
+std::vector<Load>& recent = *new std::vector<Load>;
 
 bool inWindows(const void* address) { return reinterpret_cast<uintptr_t>(address) - windowsStart < windowsBytes; }
 
@@ -67,13 +69,12 @@ void finishStore() {
 
 // Compilers differ in which repeated loads they drop, so all are dropped here, and no cycle depends on the compiler.
 const std::vector<char>& fetch(char* address, size_t size) {
-    Recent& recent = own<Recent>();
     auto same = [&](const Load& each) { return each.address == address && each.bytes.size() == size; };
     if (const auto known = std::find_if(recent.begin(), recent.end(), same); known != recent.end()) {
         if (++known->rereads < mostRereads) return known->bytes;
         recent.erase(known);
     }
-    Recent kept = std::move(recent);
+    std::vector<Load> kept = std::exchange(recent, {});
     if (kept.size() == mostRemembered) kept.erase(kept.begin());
     kept.push_back({address, std::vector<char>(size), 0});
     if (inVectorFunction()) {
@@ -154,8 +155,8 @@ void* move(void* target, const void* source, size_t size) {
 
 void beforeCommand() {
     if (!onCore()) return;
-    finishStore();
-    own<Recent>().clear();
+    if (pending.size) finishStore();
+    recent.clear();
 }
 
 }  // namespace hw

@@ -7,12 +7,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <map>
 #include <memory>
-#include <unordered_map>
 #include <utility>
 
 #include "library.h"
+#include "numbering.h"
 
 namespace hw {
 namespace {
@@ -32,9 +31,9 @@ struct Recording {
 struct Wiring {
     int socket = std::getenv("HWMODEL_SOCKET") ? std::atoi(std::getenv("HWMODEL_SOCKET")) : -1;
     Words definitions, commands;
-    std::unordered_map<const char*, int64_t> strings;
-    std::map<Site, int64_t> sites;
-    std::map<Words, int64_t> bodies;
+    Numbering<const char*> strings;
+    Numbering<Site> sites;
+    Numbering<Words> bodies;
     Recording recording;
 };
 
@@ -62,34 +61,35 @@ void get(void* bytes, size_t size) { whole(read, static_cast<char*>(bytes), size
 int64_t numberOf(void* const* frames, int depth, const char* name, const char* kinds) {
     Wiring& wire = wiring();
     Site site{name, kinds};
-    std::copy(frames, frames + depth, site.begin() + 2);
-    const auto [known, isNew] = wire.sites.try_emplace(site, wire.sites.size());
+    uint64_t hash = reinterpret_cast<uintptr_t>(name);
+    for (int at = 0; at < depth; ++at) hash = hash * 31 + reinterpret_cast<uintptr_t>(site[2 + at] = frames[at]);
+    const auto [number, isNew] = wire.sites.of(site, hash);
     if (isNew) {
         const int64_t head[] = {ofSite, intern(name), intern(kinds), depth};
         wire.definitions.insert(wire.definitions.end(), std::begin(head), std::end(head));
         for (int at = 0; at < depth; ++at) wire.definitions.push_back(reinterpret_cast<int64_t>(frames[at]));
     }
-    return known->second;
+    return number;
 }
 
 }  // namespace
 
 int64_t intern(const char* literal) {
     Wiring& wire = wiring();
-    const auto [known, isNew] = wire.strings.try_emplace(literal, wire.strings.size());
+    const auto [number, isNew] = wire.strings.of(literal, reinterpret_cast<uintptr_t>(literal));
     if (isNew) {
         const size_t size = std::strlen(literal), start = wire.definitions.size() + 2;
         wire.definitions.insert(wire.definitions.end(), {ofString, static_cast<int64_t>(size)});
         wire.definitions.resize(start + (size + 7) / 8);
         std::memcpy(wire.definitions.data() + start, literal, size);
     }
-    return known->second;
+    return number;
 }
 
 void emitFrom(void* const* frames, int depth, const char* name, const char* kinds, const int64_t* words) {
     Words& target = wiring().recording.depth ? wiring().recording.body : wiring().commands;
     target.push_back(numberOf(frames, std::min(depth, mostFrames), name, kinds));
-    target.insert(target.end(), words, words + std::strlen(kinds));
+    for (size_t at = 0; kinds[at]; ++at) target.push_back(words[at]);
 }
 
 void emit(const char* name, const char* kinds, const int64_t* words) {
@@ -153,13 +153,15 @@ void endVectorFunction(const char* name) {
     Wiring& wire = wiring();
     beforeCommand();
     if (--wire.recording.depth) return;
-    const auto [known, isNew] = wire.bodies.try_emplace(wire.recording.body, wire.bodies.size());
+    uint64_t hash = 0;
+    for (const int64_t word : wire.recording.body) hash = hash * 31 + word;
+    const auto [number, isNew] = wire.bodies.of(wire.recording.body, hash);
     if (isNew) {
         wire.definitions.insert(wire.definitions.end(), {ofBody, static_cast<int64_t>(wire.recording.body.size())});
         wire.definitions.insert(wire.definitions.end(), wire.recording.body.begin(), wire.recording.body.end());
     }
     wire.recording.body.clear();
-    send("call_vector_function", name, known->second);
+    send("call_vector_function", name, number);
     printDeferred();
 }
 

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from enum import Enum
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from hwmodel.base import dtypes
@@ -11,13 +12,13 @@ from hwmodel.base.findings import Fault
 from hwmodel.frontends.ascendc.running.wire import Child, Site
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
-Conversion = Callable[[Any, Any], Any]  # from whoever carries the command out, and a word
 
 
 class _Plan(NamedTuple):
     commands: "Commands"
     handler: Callable[..., Any]
-    conversions: list[tuple[int, Conversion]]
+    readings: list[tuple[int, Callable[[int], Any]]]  # of words, by position
+    placings: list[tuple[int, Callable[[Any, Any], Any]]]  # which follow, and need whoever carries the command out
 
 
 class Commands(dict[str, Callable[..., Any]]):
@@ -39,35 +40,38 @@ class Commands(dict[str, Callable[..., Any]]):
         plan = site.plan
         if plan is None or plan.commands is not self:
             plan = site.plan = self._plan(child, site)
-        if plan.conversions:
+        _, handler, readings, placings = plan
+        if readings or placings:
             words = words.copy()
-            for at, convert in plan.conversions:
-                words[at] = convert(place, words[at])
-        return plan.handler(place, *words)
+            for at, read in readings:
+                words[at] = read(words[at])
+            for at, from_wire in placings:
+                words[at] = from_wire(place, words[at])
+        return handler(place, *words)
 
     def _plan(self, child: Child, site: Site) -> _Plan:
         if site.name not in self:
             raise Fault(f"this operation ({site.name.replace('_', ' ')}) cannot be used {self._where}")
         _, *parameters = inspect.signature(self[site.name]).parameters.values()
-        conversions = []
+        plan = _Plan(self, self[site.name], [], [])
         for at, kind in enumerate(site.kinds):
             annotation = parameters[min(at, len(parameters) - 1)].annotation
-            if conversion := _conversion(child.reader(kind), annotation):
-                conversions.append((at, conversion))
-        return _Plan(self, self[site.name], conversions)
+            if reading := _reading(child.reader(kind), annotation):
+                plan.readings.append((at, reading))
+            if hasattr(annotation, "from_wire"):
+                plan.placings.append((at, annotation.from_wire))
+        return plan
 
 
-def _conversion(read: Callable[[int], Any] | None, annotation: Any) -> Conversion | None:
+def _reading(read: Callable[[int], Any] | None, annotation: Any) -> Callable[[int], Any] | None:
     value: Callable[[int], Any] = read or int
     if hasattr(annotation, "from_wire"):
-        return lambda place, word: annotation.from_wire(place, value(word))
+        return read
     if annotation is DType:
-        return lambda place, word: getattr(dtypes, value(word))
+        return cache(lambda word: getattr(dtypes, value(word)))
     if isinstance(annotation, type) and issubclass(annotation, Enum):
-        return lambda place, word: _member(annotation, value(word))
-    if annotation is bool:
-        return lambda place, word: bool(word)
-    return (lambda place, word: read(word)) if read else None
+        return cache(lambda word: _member(annotation, value(word)))
+    return bool if annotation is bool else read
 
 
 def _member(kind: type[Enum], name: str) -> Enum:
