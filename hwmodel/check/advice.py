@@ -22,6 +22,9 @@ class Needs:
     def barrier(self, line: str, agent: int, row: int) -> None:
         self._barriers[agent][line] = row
 
+    def keep(self, line: str) -> None:
+        self._choices.add(frozenset([line]))
+
     def ordered_in_core(self, row: int, agents: Iterable[int]) -> None:
         """Only barriers order a conflict with `row`, and any since then on these agents would do."""
         self._choices.add(frozenset(self._since(row, agents)))

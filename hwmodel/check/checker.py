@@ -113,6 +113,7 @@ class _PipeChecker(PipeObserver):
         self._unproven_locks: tuple[tuple[Lock, int], ...] = ()  # of the present task, with who held each
         self._store: _Store | None = None  # of the present task
         self._last_work = -1  # its row
+        self._barrier_line = ""  # of the latest
 
     def execute(self, instruction: Instruction, line: str) -> None:
         undefined = self._undefined
@@ -153,6 +154,7 @@ class _PipeChecker(PipeObserver):
             self._work(task, task.instruction, row)
         elif task.role is BARRIER:
             self._checker.needs.barrier(task.line, order.agent, row)
+            self._barrier_line = task.line
         else:
             self._checker.flags.started(task, row, order, self._unit, self._last_work)
 
@@ -162,6 +164,8 @@ class _PipeChecker(PipeObserver):
         for signal, name in task.waits:
             if not signal.blockwise and not locks.setdefault(lock := (task.line, name, self._on_cube), False):
                 self._unproven_locks += ((lock, signal.stamp[1]),)
+        if task.line == self._barrier_line:  # one call has made both, so the user cannot remove the barrier
+            checker.needs.keep(task.line)
         if instruction.unit_flag:
             checker.races.unit_flag_lines.add(task.line)
         reads: Sequence[Extent]

@@ -17,6 +17,8 @@ from hwmodel.base.findings import Fault
 
 class Bit(IntEnum):
     FP8_AS_HF8 = 45
+    FP32_AS_HF32 = 46
+    HF32_TIES_TO_ZERO = 47
     FLOATS_OVERFLOW = 48
     FP8_KEEPS_NAN = 50
     CUBE_ALONG_N = 51
@@ -29,7 +31,8 @@ class Bit(IntEnum):
 RESET_VALUE = 0x1000000000000008
 ATOMIC_TYPE, ATOMIC_OPERATION = range(6, 9), range(9, 11)
 ATOMIC_BITS = range(ATOMIC_TYPE.start, ATOMIC_OPERATION.stop)
-SWITCHES = tuple(bit for bit in Bit if bit not in (Bit.CUBE_ALONG_N, Bit.MASK_IS_COUNT))  # those that SetCtrlSpr takes
+_SET_BY_NAME = (Bit.FP32_AS_HF32, Bit.HF32_TIES_TO_ZERO, Bit.CUBE_ALONG_N, Bit.MASK_IS_COUNT)
+SWITCHES = tuple(bit for bit in Bit if bit not in _SET_BY_NAME)  # those that SetCtrlSpr takes
 _ATOMIC_TYPES = dict(enumerate((FP32, FP16, INT16, INT32, INT8, BF16), 1))
 _ATOMIC_OPERATIONS = dict(enumerate((np.add, np.maximum, np.minimum)))
 # The machine instructions that saturate.

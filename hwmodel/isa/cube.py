@@ -1,5 +1,6 @@
 """Matrix multiplication."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ from hwmodel.base.dtypes import BF16, FP4E1M2, FP4E2M1, FP8E4M3FN, FP8E5M2, FP8E
 from hwmodel.base.findings import Fault
 from hwmodel.base.layout import ceil_div
 from hwmodel.isa.instruction import CubeWork, Flow, Instruction, Pipe, UnitFlag, check_dtype
-from hwmodel.isa.matrices import Matrix, check_space
+from hwmodel.isa.matrices import Matrix, bursts, check_space
 from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.products import rounded_product
 
@@ -24,6 +25,7 @@ MX_STEP = 2 * MX_GROUP  # what k is a multiple of, since scales come in pairs
 MAX_EXTENT = 4095
 _DIGITS = {FP32: 24, FP16: 11, BF16: 8}  # significant bits
 _NARROW_DIGITS = 4  # the most that a type of a byte or less has
+_HF32_DIGITS = 11
 
 
 def mmad(
@@ -37,19 +39,21 @@ def mmad(
     start: Matrix | None = None,
     scales: tuple[Matrix, Matrix] | None = None,
     unit_flag: UnitFlag | None = None,
+    gemv: bool = False,
 ) -> Instruction:
     """result = start + left @ right, where `start` is a row in the BiasTable, an accumulator or nothing.
 
     L0 holds no pitch: m, n and k alone say where every element lies. `scales` are the MX scales of left and of right.
+    With `gemv`, a left operand of one row lies as a plain vector, and so do its scales.
     """
     check_space(f"the result of {op}", result, Space.L0C)
     check_space(f"the left operand of {op}", left, Space.L0A)
     check_space(f"the right operand of {op}", right, Space.L0B)
     if 0 in (m, n, k):
         m = n = k = 0
-    factors = _scales(op, left, right, scales, m, n, k) if scales else ()
+    factors = _scales(op, left, right, scales, m, n, k, gemv) if scales else ()
     starts = (_start(op, start, m, n),) if start else ()
-    reads = (left.packed(op, (m, k)), right.packed(op, (k, n)), *factors, *starts)
+    reads = (_rows(op, left, m, k, gemv), right.packed(op, (k, n)), *factors, *starts)
     writes = (result.region((m, n), span=(m, n)),)
     partners, accumulator = MX_PARTNERS if scales else PARTNERS, INT32 if left.dtype is INT8 else FP32
     if right.dtype not in partners.get(left.dtype, ()) or result.dtype is not accumulator:
@@ -66,13 +70,23 @@ def mmad(
     return Instruction(op, Pipe.CUBE, work, flow, compute, reads, writes, unit_flag=unit_flag)
 
 
+def in_hf32(product: Instruction, ties_to_zero: bool) -> Instruction:
+    """A product of fp32 operands, which are first rounded to the nearest HF32."""
+    assert isinstance(product.work, CubeWork)
+    return replace(product, work=product.work, compute=partial(_hf32_product, ties_to_zero))
+
+
 def scale_address(address: int) -> int:
     """Where the MX scales lie of an operand at `address`."""
     return address >> 4
 
 
+def _rows(op: str, left: Matrix, m: int, k: int, gemv: bool) -> Region:
+    return bursts(left.buffer, left.address, left.dtype, 1, k, k) if gemv and m == 1 else left.packed(op, (m, k))
+
+
 def _scales(
-    op: str, left: Matrix, right: Matrix, scales: tuple[Matrix, Matrix], m: int, n: int, k: int
+    op: str, left: Matrix, right: Matrix, scales: tuple[Matrix, Matrix], m: int, n: int, k: int, gemv: bool
 ) -> tuple[Region, Region]:
     for scale, data, space in zip(scales, (left, right), (Space.L0A_MX, Space.L0B_MX), strict=True):
         check_space(f"a scale of {op}", scale, space)
@@ -81,7 +95,7 @@ def _scales(
             place = f"{scale_address(data.address):#x}, its address >> 4"
             raise Fault(f"{op} finds the scales of {data} at {place}, but is given {scale}")
     groups = ceil_div(k, MX_GROUP)
-    return scales[0].packed(op, (m, groups)), scales[1].packed(op, (groups, n))
+    return _rows(op, scales[0], m, groups, gemv), scales[1].packed(op, (groups, n))
 
 
 def _start(op: str, start: Matrix, m: int, n: int) -> Region:
@@ -91,6 +105,18 @@ def _start(op: str, start: Matrix, m: int, n: int) -> Region:
 
 def _float_product(dtype: DType, left: np.ndarray, right: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:
     return rounded_product(left, right, start, _DIGITS.get(dtype, _NARROW_DIGITS))
+
+
+def _hf32_product(
+    ties_to_zero: bool, left: np.ndarray, right: np.ndarray, start: np.ndarray | None = None
+) -> np.ndarray:
+    return rounded_product(_to_hf32(left, ties_to_zero), _to_hf32(right, ties_to_zero), start, _HF32_DIGITS)
+
+
+def _to_hf32(values: np.ndarray, ties_to_zero: bool) -> np.ndarray:
+    dropped, codes = _DIGITS[FP32] - _HF32_DIGITS, values.view(np.uint32)
+    raised = codes + ((1 << dropped - 1) - 1) + (0 if ties_to_zero else codes >> dropped & 1)
+    return np.where(np.isnan(values), values, (raised >> dropped << dropped).view(np.float32))
 
 
 def _integer_product(left: np.ndarray, right: np.ndarray, start: np.ndarray | int = 0) -> np.ndarray:

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from hwmodel.base.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, INT8, INT32, DType, Rounding, convert
+from hwmodel.base.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, INT8, INT32, UINT8, DType, Rounding, convert
 from hwmodel.base.findings import Fault
 from hwmodel.base.layout import round_up
 from hwmodel.isa.control import AT_ENTRY, Saturation, saturating
@@ -31,30 +31,39 @@ class Scaling(Enum):
 
 
 class QuantMode(Enum):
-    """The members of the hardware's QuantMode_t that are modelled. NoQuant keeps either type of accumulator."""
+    """The hardware's QuantMode_t. NoQuant keeps either type of accumulator, and the word gives INT8 its sign."""
 
     NoQuant = None, None, Scaling.NONE
     F322F16 = FP32, FP16, Scaling.NONE
     F322BF16 = FP32, BF16, Scaling.NONE
     QF322B8_PRE = FP32, INT8, Scaling.WHOLE
     QF322FP8_PRE = FP32, FP8E4M3FN, Scaling.WHOLE
-    QF322HIF8_PRE = FP32, HF8, Scaling.WHOLE
+    QF322HIF8_PRE = FP32, HF8, Scaling.WHOLE, Rounding.ROUND
+    QF322HIF8_PRE_HYBRID = FP32, HF8, Scaling.WHOLE, Rounding.HYBRID
     QF322F16_PRE = FP32, FP16, Scaling.WHOLE
+    QF322BF16_PRE = FP32, BF16, Scaling.WHOLE
     QF322F32_PRE = FP32, FP32, Scaling.WHOLE
     REQ8 = INT32, INT8, Scaling.WHOLE
     DEQF16 = INT32, FP16, Scaling.WHOLE
+    QS322BF16_PRE = INT32, BF16, Scaling.WHOLE
     VQF322B8_PRE = FP32, INT8, Scaling.BY_COLUMN
     VQF322FP8_PRE = FP32, FP8E4M3FN, Scaling.BY_COLUMN
-    VQF322HIF8_PRE = FP32, HF8, Scaling.BY_COLUMN
+    VQF322HIF8_PRE = FP32, HF8, Scaling.BY_COLUMN, Rounding.ROUND
+    VQF322HIF8_PRE_HYBRID = FP32, HF8, Scaling.BY_COLUMN, Rounding.HYBRID
     VQF322F16_PRE = FP32, FP16, Scaling.BY_COLUMN
+    VQF322BF16_PRE = FP32, BF16, Scaling.BY_COLUMN
     VQF322F32_PRE = FP32, FP32, Scaling.BY_COLUMN
     VREQ8 = INT32, INT8, Scaling.BY_COLUMN
     VDEQF16 = INT32, FP16, Scaling.BY_COLUMN
+    VQS322BF16_PRE = INT32, BF16, Scaling.BY_COLUMN
 
-    def __init__(self, source: DType | None, result: DType | None, scaling: Scaling) -> None:
+    def __init__(
+        self, source: DType | None, result: DType | None, scaling: Scaling, rounding: Rounding = Rounding.RINT
+    ) -> None:
         self.source = source
         self.result = result
         self.scaling = scaling
+        self.rounding = rounding
 
     def takes(self, accumulator: DType) -> bool:
         return self.source in (accumulator, None)
@@ -86,18 +95,26 @@ def drain(
     relu: bool = False,
     unit_flag: UnitFlag | None = None,
     saturation: Saturation = AT_ENTRY,
+    leak: float = 0,
 ) -> Instruction:
-    """From L0C to GM, L1 or UB. `parameters` is the word, or the row of words, by which `mode` scales."""
+    """From L0C to GM, L1 or UB. `parameters` is the word, or the row of words, by which `mode` scales.
+
+    With `relu`, negative values are multiplied by `leak` in place of the scale.
+    """
     _check_path(op, destination, source, source.shape, Space.GM, Space.L1, Space.UB)
     if mode.source:
         check_dtype(f"the accumulator of {op} in {mode.name}", source.dtype, [mode.source])
-    check_dtype(f"the destination of {op} in {mode.name}", destination.dtype, [mode.result or source.dtype])
+    results = [INT8, UINT8] if mode.result is INT8 else [mode.result or source.dtype]
+    check_dtype(f"the destination of {op} in {mode.name}", destination.dtype, results)
+    if relu and leak and destination.dtype is INT32:
+        raise Fault(f"{op} with a leaky ReLU is not modelled for a result of {INT32}")
     reads: tuple[Region, ...] = (source,)
-    quantise = partial(_quantise, destination.dtype, relu, saturation.floats is not False)
+    slope = _factors(np.array([leak], np.float32).view(np.uint32)) if relu else None
+    quantise = partial(_quantise, mode, slope, saturation.floats is not False)
     compute: Callable[..., np.ndarray]
     match mode.scaling, parameters:
         case Scaling.NONE, None:
-            compute = _relu if relu else unchanged
+            compute = unchanged if slope is None else partial(_scaled, slope, factors=np.float32(1)) if leak else _relu
         case Scaling.WHOLE, int(word):
             compute = partial(quantise, words=np.array([word], np.uint64))
         case Scaling.BY_COLUMN, Region() as words:
@@ -166,9 +183,23 @@ def _relu(values: np.ndarray) -> np.ndarray:
     return np.maximum(values, 0)
 
 
-def _quantise(dtype: DType, relu: bool, clamps: bool, values: np.ndarray, words: np.ndarray) -> np.ndarray:
-    scales = (words & _SCALE_MASK).astype(np.uint32).view(np.float32)
-    scaled = (_relu(values) if relu else values).astype(np.float32, copy=False) * scales
+def _factors(words: np.ndarray) -> np.ndarray:
+    return (words & _SCALE_MASK).astype(np.uint32).view(np.float32)
+
+
+def _scaled(slope: np.ndarray | None, values: np.ndarray, factors: np.ndarray | np.float32) -> np.ndarray:
+    """Negative values take `slope`, if there is one."""
+    values = values.astype(np.float32, copy=False)
+    if slope is None:
+        return values * factors
+    return values * np.where(values < 0, slope, factors) if slope else _relu(values) * factors
+
+
+def _quantise(
+    mode: QuantMode, slope: np.ndarray | None, clamps: bool, values: np.ndarray, words: np.ndarray
+) -> np.ndarray:
+    dtype, scaled = mode.result, _scaled(slope, values, _factors(words))
+    assert dtype
     if dtype is INT8:
         offsets = ((words >> _OFFSET_SHIFT & 0x1FF).astype(np.int16) ^ 0x100) - 0x100
         lowest = np.where(words & SIGNED_RESULT, -128, 0)
@@ -176,4 +207,4 @@ def _quantise(dtype: DType, relu: bool, clamps: bool, values: np.ndarray, words:
         return np.clip(rounded + offsets, lowest, lowest + 255)
     if clamps:
         scaled = np.clip(scaled, dtype.lowest, dtype.highest)
-    return HF8.decode(convert(scaled, FP32, HF8, Rounding.ROUND)) if dtype is HF8 else scaled
+    return HF8.decode(convert(scaled, FP32, HF8, mode.rounding)) if dtype is HF8 else scaled

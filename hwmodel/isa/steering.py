@@ -8,6 +8,7 @@ import numpy as np
 from hwmodel.base.dtypes import BF16, FP8E4M3FN, FP16, FP32, HF8, DType, convert
 from hwmodel.base.findings import Fault
 from hwmodel.isa.control import AT_ENTRY, Bit, Control, Saturation, not_modelled, saturating
+from hwmodel.isa.cube import in_hf32
 from hwmodel.isa.instruction import CopyWork, CubeWork, Flow, Instruction, Overflow, SimtWork
 from hwmodel.isa.memory import Region
 from hwmodel.isa.vector.conversions import can_choose_saturation
@@ -35,6 +36,8 @@ def _product(instruction: Instruction, work: CubeWork, control: Control) -> Inst
             raise Fault(f"{instruction.op} is not modelled while CTRL[{Bit.FP8_AS_HF8}] is 1: HF8 has no MX scales")
         operands = (Region(each.buffer, each.address, HF8, each.pattern) for each in (left, right))
         instruction = replace(instruction, reads=(*operands, *rest))
+    if control[Bit.FP32_AS_HF32] and left.dtype is FP32:
+        instruction = in_hf32(instruction, ties_to_zero=bool(control[Bit.HF32_TIES_TO_ZERO]))
     if control.saturation.floats and result.dtype is FP32:
         instruction = replace(instruction, compute=saturating(instruction.compute, FP32))
     return instruction

@@ -6,6 +6,7 @@
 #include "ascendc/control.h"
 #include "ascendc/copies.h"
 #include "ascendc/cross_core.h"
+#include "ascendc/cube.h"
 #include "ascendc/pools.h"
 #include "ascendc/printing.h"
 #include "ascendc/reg.h"

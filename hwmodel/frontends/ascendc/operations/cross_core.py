@@ -23,6 +23,8 @@ class _Meetings(dict[int, deque[Reach]]):
 
 @ON_CORE
 def set_cross_core(core: Core, pipe: Pipe, id: int, mode: int) -> None:
+    if not _has(core, pipe):
+        return
     if mode in (0, 1):
         core.own(_Meetings).setdefault(id, deque()).append(_reach(mode))
     core.stream.set_cross_core(pipe, id, _reach(mode), core.line)
@@ -34,6 +36,8 @@ def wait_cross_core(core: Core, pipe: Pipe, id: int, mode: int) -> None:
 
     In modes 0 and 1 the core has set that id itself, since it must take part. Else the flag is the other side's.
     """
+    if not _has(core, pipe):
+        return
     reach = _reach(mode)
     if mode != 4 and (meetings := core.own(_Meetings).get(id)):
         reach = meetings.popleft()
@@ -72,6 +76,11 @@ def await_word(core: Core, op: str, word: Pointer, relation: str, wanted: int) -
                 "deadlock",
             )
         before = found
+
+
+def _has(core: Core, pipe: Pipe) -> bool:
+    """Both kinds of core run a kernel's whole body, and each skips the flags on the other's pipes."""
+    return pipe in (Pipe.SCALAR, Pipe.MTE2) or (pipe in (Pipe.MTE1, Pipe.CUBE, Pipe.FIXP)) == core.stream.is_cube
 
 
 def _reach(mode: int) -> Reach:

@@ -1,9 +1,11 @@
-// The C interface of Ascend C, on the vector cores.
+// The C interface of Ascend C.
 #pragma once
 
 #include "ascendc/printing.h"
 #include "c_api/atomic/atomic.h"
 #include "c_api/cache_ctrl/cache_ctrl.h"
+#include "c_api/cube_compute/cube_compute.h"
+#include "c_api/cube_datamove/cube_datamove.h"
 #include "c_api/reg_compute/reg_convert.h"
 #include "c_api/reg_compute/reg_load.h"
 #include "c_api/reg_compute/reg_store.h"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hwmodel.base.dtypes import BF16, FP32, INT8, INT32, INT64, UINT8, DType
+from hwmodel.base.dtypes import BF16, FP32, INT8, INT32, INT64, UINT8, DType, Rounding
 from hwmodel.base.findings import Fault, SyntaxFault, TypeFault
 from hwmodel.frontends.pypto.operations import vendor_limits
 from hwmodel.frontends.pypto.running.context import Issued, expect, issue, warn
@@ -104,8 +104,13 @@ NO_OPTIONS = Drain(False, None, None)
 
 @cache
 def _modes(source: DType, scaling: Scaling) -> dict[DType, QuantMode]:
-    """By the type that they give."""
-    return {each.result or source: each for each in QuantMode if each.scaling is scaling and each.takes(source)}
+    """By the type that they give. PyPTO reaches neither the hybrid rounding nor a scaled bf16."""
+    modes = [each for each in QuantMode if each.scaling is scaling and each.takes(source)]
+    return {
+        each.result or source: each
+        for each in modes
+        if each.rounding is not Rounding.HYBRID and (each.result is not BF16 or scaling is Scaling.NONE)
+    }
 
 
 def _scale(scale: object) -> int | Tile:

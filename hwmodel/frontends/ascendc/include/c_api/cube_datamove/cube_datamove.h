@@ -1,0 +1,4 @@
+// The copies of the cube core.
+#pragma once
+
+#include "c_api/cube_datamove/drains.h"
