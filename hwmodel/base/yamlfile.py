@@ -13,6 +13,8 @@ from typing import Any, TypeVar, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from hwmodel.base.mistakes import ConfigError as ConfigError
+
 MAX_SIZE = 256 * 1024  # of a file in bytes, and of its content in characters once aliases are expanded
 MAX_DEPTH = 32
 BYTE_UNITS = {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
@@ -35,10 +37,6 @@ _LOOKALIKES = {
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 Model = TypeVar("Model", bound=BaseModel)
-
-
-class ConfigError(ValueError):
-    """A mistake in a configuration file or an override. The message is complete, so show it without a traceback."""
 
 
 @dataclass(frozen=True)

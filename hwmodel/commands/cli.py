@@ -3,17 +3,19 @@
 import argparse
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from hwmodel._version import VERSION
 from hwmodel.chip import DEFAULT_CHIP, ConfigError, describe_chip, list_chips, load_chip, parse_override
 from hwmodel.commands import compare
 from hwmodel.commands.calibration import command as calibrate
+from hwmodel.commands.cmake.package import package_folder
 from hwmodel.commands.program import Outcome, Result, discard_output, execute
-from hwmodel.commands.starting import starter
+from hwmodel.commands.starting import built, starter
 from hwmodel.commands.sweep import command as sweep
 from hwmodel.frontends.ascendc.building.includes import SUFFIXES
+from hwmodel.frontends.ascendc.building.options import PREFIXES
 from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
 from hwmodel.report.files.runs import holds_launches, saved_course
 from hwmodel.report.launch import OutputError, check_writable, load_all, named_folder, write_run
@@ -22,6 +24,7 @@ from hwmodel.report.text.narration import Narration
 from hwmodel.report.text.words import counted, printable
 
 FAILED, BAD_USAGE, INTERRUPTED, OUTPUT_CLOSED = 1, 2, 130, 141
+_BY_SIGNAL = 128  # what a shell adds to its number
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+")
 _PASSING_ON = ". Those of the program go after --"
 
@@ -31,12 +34,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     cut = words.index("--") if words[:1] == ["run"] and "--" in words else len(words)
     parser = _parser()
     options, unknown = parser.parse_known_args(words[:cut], argparse.Namespace(program_arguments=words[cut + 1 :]))
+    if options.command is _run:
+        options.compiling = [*options.compiling, [word for word in unknown if word.startswith(PREFIXES)]]
+        unknown = [word for word in unknown if not word.startswith(PREFIXES)]
     while options.command is _run and unknown and unknown[0].endswith(SUFFIXES) and unknown[0][0] != "-":
         options.sources.append(unknown.pop(0))  # argparse takes only those before the first option
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{_PASSING_ON * (options.command is _run)}")
+    return _carry_out(partial(options.command, options))
+
+
+def run_built(executable: str, name: str, arguments: Sequence[str], words: Sequence[str]) -> int:
+    """`words` are options of `hwmodel run`. Unlike that, it passes on the program's own status."""
+    parser = argparse.ArgumentParser(prog="HWMODEL_OPTIONS", allow_abbrev=False)
+    _add_run_options(parser)
+    return _carry_out(partial(_simulate, parser.parse_args(words), partial(built, executable, name, arguments), True))
+
+
+def _carry_out(command: Callable[[], int]) -> int:
     try:
-        status = options.command(options)
+        status = command()
         sys.stdout.flush()
         return status
     except BrokenPipeError:
@@ -60,11 +77,13 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser(
         "run",
         help="run a program and print a summary of each launch and their total",
-        epilog="Whatever follows -- is passed to the program.",
+        epilog="Whatever follows -- is passed to the program. Ascend C also takes the options of the vendor's"
+        " compiler, such as --cce-auto-sync=off and --npu-arch=dav-3510.",
         allow_abbrev=False,
     )
     run.set_defaults(command=_run)
-    run.add_argument("sources", nargs="+", metavar="SOURCE", help="a Python program, or the sources of an Ascend C one")
+    purpose = "a Python program, the sources of an Ascend C one, or one that CMake built"
+    run.add_argument("sources", nargs="+", metavar="SOURCE", help=purpose)
     for flag, name, purpose in [
         ("-D", "NAME[=VALUE]", "define a macro"),
         ("-I", "DIR", "look for headers there"),
@@ -72,6 +91,31 @@ def _parser() -> argparse.ArgumentParser:
     ]:
         option = partial(_compiler_option, flag)
         run.add_argument(flag, action="append", type=option, default=[], dest="compiling", metavar=name, help=purpose)
+    _add_run_options(run)
+
+    for name, module, purpose in [
+        ("sweep", sweep, "try the tilings that a YAML file lists, and rank them"),
+        ("compare", compare, "set two runs side by side"),
+        ("calibrate", calibrate, "fit a chip's figures to the vendor profiler's measurements"),
+    ]:
+        command = commands.add_parser(name, help=purpose, allow_abbrev=False)
+        command.set_defaults(command=module.run)
+        module.add_arguments(command)
+
+    show = commands.add_parser("show", help="explain the launches of a saved run")
+    show.set_defaults(command=_show)
+    show.add_argument("directory", metavar="DIR", help="an --out folder, or one launch's folder")
+
+    chips = commands.add_parser("chips", help="list the presets, or print one chip's figures")
+    chips.set_defaults(command=_chips)
+    chips.add_argument("chip", nargs="?", metavar="NAME|FILE")
+
+    cmake = commands.add_parser("cmake-dir", help="print the folder to give CMAKE_PREFIX_PATH, for find_package(ASC)")
+    cmake.set_defaults(command=_cmake_dir)
+    return parser
+
+
+def _add_run_options(run: argparse.ArgumentParser) -> None:
     run.add_argument(
         "--chip", default=DEFAULT_CHIP, metavar="NAME|FILE", help="a preset or a YAML file (default: %(default)s)"
     )
@@ -92,24 +136,6 @@ def _parser() -> argparse.ArgumentParser:
     ]:
         run.add_argument(flag, type=_count, default=default, metavar="N", help=f"{purpose} (default: {default:,})")
 
-    for name, module, purpose in [
-        ("sweep", sweep, "try the tilings that a YAML file lists, and rank them"),
-        ("compare", compare, "set two runs side by side"),
-        ("calibrate", calibrate, "fit a chip's figures to the vendor profiler's measurements"),
-    ]:
-        command = commands.add_parser(name, help=purpose, allow_abbrev=False)
-        command.set_defaults(command=module.run)
-        module.add_arguments(command)
-
-    show = commands.add_parser("show", help="explain the launches of a saved run")
-    show.set_defaults(command=_show)
-    show.add_argument("directory", metavar="DIR", help="an --out folder, or one launch's folder")
-
-    chips = commands.add_parser("chips", help="list the presets, or print one chip's figures")
-    chips.set_defaults(command=_chips)
-    chips.add_argument("chip", nargs="?", metavar="NAME|FILE")
-    return parser
-
 
 def _compiler_option(flag: str, value: str) -> list[str]:
     return [flag, value]
@@ -123,15 +149,21 @@ def _count(text: str) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
+    compiling = [word for words in options.compiling for word in words]
+    return _simulate(options, partial(starter, options.sources, compiling, options.program_arguments), False)
+
+
+def _simulate(options: argparse.Namespace, prepare: Callable[[], Callable[[], None]], passes_status: bool) -> int:
     chip = load_chip(options.chip, dict(map(parse_override, options.set)))
     if options.out is not None:
         check_writable(options.out)
     settings = {name: getattr(options, name) for name in ("timing_only", "check", "l2", "max_steps", "max_events")}
-    program = starter(options.sources, [word for pair in options.compiling for word in pair], options.program_arguments)
-    result = execute(program, {"chip": chip, **settings})
+    result = execute(prepare(), {"chip": chip, **settings})
     saved = options.out is None or _save(result, options.out, chip.name)
     if result.outcome is Outcome.INTERRUPTED:
         raise KeyboardInterrupt
+    if passes_status and result.status:
+        return result.status if result.status > 0 else _BY_SIGNAL - result.status
     if result.outcome is Outcome.FAILED or not saved:
         return FAILED
     reasons = [f"the {counted(result.faults, 'finding')} above"] * bool(result.faults)
@@ -162,4 +194,9 @@ def _show(options: argparse.Namespace) -> int:
 
 def _chips(options: argparse.Namespace) -> int:
     print(printable(list_chips() if options.chip is None else describe_chip(options.chip)))
+    return 0
+
+
+def _cmake_dir(options: argparse.Namespace) -> int:
+    print(package_folder())
     return 0

@@ -41,11 +41,12 @@ class Result(NamedTuple):
     launches: list[Launch]
     course: Course
     faults: int  # different ones, and not counting advice
+    status: int  # with which an Ascend C program ended by itself. A negative one is a signal
 
 
 def execute(program: Callable[[], None], options: Mapping[str, Any]) -> Result:
     """`options` are those of `simulate`. Print the launches as they end, the reason for a failure, and the total."""
-    narration, outcome, stopped = Narration(summary_text), Outcome.PASSED, None
+    narration, outcome, stopped, status = Narration(summary_text), Outcome.PASSED, None, 0
     telling = listening(lambda launch: _print(narration.launch(launch._record), end="\n\n"))
     with telling, simulate(**options) as run:
         l2 = "warm" if session.current().warm_l2 else "cold"
@@ -55,12 +56,13 @@ def execute(program: Callable[[], None], options: Mapping[str, Any]) -> Result:
             lacks_values = session.current().timing_only and any(each._record.timing_only for each in run.launches[-1:])
             outcome = _report(error, narration.last_told, lacks_values)
             stopped = None if outcome is Outcome.PASSED else _where_and_why(error)
+            status = error.status if isinstance(error, MainFailed) else 0
     course = Course(stopped, len(run.skipped_checks), l2)
     if run.launches:
         _print(narration.ending(course))
     elif outcome is Outcome.PASSED:
         _say("the program launched no kernel")
-    return Result(outcome, run.launches, course, narration.faults.serious)
+    return Result(outcome, run.launches, course, narration.faults.serious, status)
 
 
 def discard_output() -> None:

@@ -34,6 +34,11 @@ def kept(inputs: Sequence[str], make: Callable[[Path], object]) -> Path:
     return _found_or_made(Path(_spare_folder().name, name), make)
 
 
+def is_kept(path: str) -> bool:
+    """Then its name changes with its content."""
+    return bool(_OURS.fullmatch(os.path.basename(path)))
+
+
 def _found_or_made(path: Path, make: Callable[[Path], object]) -> Path:
     if _is_whole(path):
         with suppress(OSError):

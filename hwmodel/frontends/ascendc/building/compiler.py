@@ -12,13 +12,15 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from hwmodel.base.yamlfile import ConfigError
+from hwmodel.base.mistakes import ConfigError
 from hwmodel.frontends.ascendc.building.cache import kept
 from hwmodel.frontends.ascendc.building.errors import CompileError
 from hwmodel.frontends.ascendc.building.includes import INCLUDE, LIBRARY, is_the_users, with_headers
+from hwmodel.frontends.ascendc.building.options import for_the_host
 from hwmodel.frontends.ascendc.building.rewrite import rewritten
 
-_COMMON = ["-std=c++17", "-O1", "-fno-pie", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", f"-I{INCLUDE}"]
+_COMMON = ["-std=c++17", "-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", f"-I{INCLUDE}"]
+_FIXED, _SHARED = ["-fno-pie"], ["-fPIC", "-fno-semantic-interposition"]
 # Device code relies on wrapping, type punning and address 0, and no fused multiply-add may depend on the host.
 _AS_ON_THE_CHIP = ["-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-delete-null-pointer-checks"]
 _WRAPPED = ("memcpy", "memmove", "memset")
@@ -28,13 +30,16 @@ _LLVM = ["-tsan-instrument-func-entry-exit=0", "-tsan-instrument-read-before-wri
 _LLVM += ["-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"]
 _FOR_CLANG = [word for option in _LLVM for word in ("-mllvm", option)]
 _FOR_GCC = ["--param", "tsan-instrument-func-entry-exit=0"]
-_LINKING = ["-no-pie", "-pthread", *(f"-Wl,--wrap={name}" for name in _WRAPPED)]
+_LINKING = ["-pthread", *(f"-Wl,--wrap={name}" for name in _WRAPPED)]
 _MARKER = re.compile(r'^(# \d+ ")([^<].*)(?="[ \d]*$)', re.MULTILINE)
 
 
 class Compiler:
-    def __init__(self) -> None:
-        named = os.environ.get("CXX", "").strip() or "c++"
+    """With `shared`, what it compiles may go into a shared library."""
+
+    def __init__(self, shared: bool = False) -> None:
+        self._common = [*_COMMON, *(_SHARED if shared else _FIXED)]
+        self.name = named = os.environ.get("CXX", "").strip() or "c++"
         try:
             self._command = shlex.split(named)
             self._version = self._run("--version") if shutil.which(self._command[0]) else ""
@@ -58,9 +63,9 @@ class Compiler:
         The source is the copy at the same path under `root`, if that is given.
         """
         forced, path = ["-include", f"{INCLUDE}/hwmodel/device.h"], root + os.path.abspath(source)
-        text = self._run("-E", *_COMMON, "-w", *forced, *options, "-x", "c++", path, root=root)
+        text = self._run("-E", *self._common, "-w", *forced, *for_the_host(options), "-x", "c++", path, root=root)
         text = _MARKER.sub(lambda marker: marker[1] + os.path.abspath(marker[2]), text)
-        for path in filter(is_the_users, {marker[2] for marker in _MARKER.finditer(text)}):
+        for path in filter(is_the_users, files_of(text)):
             linecache.checkcache(path)  # or else findings would quote what a file held before it was edited
             if not root:
                 sys.audit("open", path, "r", os.O_RDONLY)  # for a sweep, which notes its inputs
@@ -69,24 +74,37 @@ class Compiler:
     def linked(self, units: Sequence[str], options: Sequence[str] = (), optional: Sequence[str] = ()) -> Path:
         """`units` are plain C++. `optional` names further parts of the library."""
         parts = [sorted(LIBRARY.glob("*.cpp")), *([LIBRARY / "optional" / f"{name}.cpp"] for name in optional)]
-        linking = [*_LINKING, *(each for each in options if each.startswith(("-l", "-L", "-Wl,")))]
+        linking = ["-no-pie", *_LINKING, *(each for each in options if each.startswith(("-l", "-L", "-Wl,")))]
         compiling = [each for each in options if each not in linking]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = [pool.submit(self._library, part) for part in parts]
-            objects = [pool.submit(self._object, unit, compiling) for unit in units] + objects
+            objects = [pool.submit(self.compiled, unit, compiling) for unit in units] + objects
         if failure := next(filter(None, (each.exception() for each in objects)), None):
             raise failure.with_traceback(None) if isinstance(failure, CompileError) else failure
         paths = [each.result() for each in objects]
         return self._kept([*linking, *(path.name for path in paths)], [*paths, *linking])
 
-    def _object(self, unit: str, options: Sequence[str]) -> Path:
-        flags = [*_COMMON, *options, *_AS_ON_THE_CHIP, *_INSTRUMENTED, *(_FOR_CLANG if self._is_clang else _FOR_GCC)]
+    def link(self, words: Sequence[str]) -> None:
+        """For a build system, which names the files itself."""
+        self._run(*for_the_host(words), *_LINKING)
+
+    def shared_library(self, name: str, model_command: Sequence[str]) -> Path:
+        """Our library, for programs that start the model themselves."""
+        body = self._library([*sorted(LIBRARY.glob("*.cpp")), LIBRARY / "optional" / "starting.cpp"])
+        words = "".join('"' + "".join(f"\\{byte:03o}" for byte in os.fsencode(word)) + '", ' for word in model_command)
+        unit = f"namespace hw {{ extern const char* const modelCommand[] = {{{words}nullptr}}; }}"
+        flags = [*_SHARED, "-shared", f"-Wl,-soname,{name},-Bsymbolic-functions", *_LINKING, "-x", "c++", "-", "-ldl"]
+        return self._kept([*flags, body.name, unit], [body, *flags], unit)
+
+    def compiled(self, unit: str, options: Sequence[str]) -> Path:
+        flags = [*self._common, *for_the_host(options), *_AS_ON_THE_CHIP, *_INSTRUMENTED]
+        flags += _FOR_CLANG if self._is_clang else _FOR_GCC
         flags.append("-fno-caret-diagnostics" if self._is_clang else "-fno-diagnostics-show-caret")
         return self._kept([*flags, unit], ["-c", *flags, "-x", "c++-cpp-output", "-"], unit)
 
     def _library(self, sources: Sequence[Path]) -> Path:
         """As one unit, which reads the standard headers only once."""
-        flags, unit = [*_COMMON, "-c", "-x", "c++", "-"], "".join(f'#include "{path}"\n' for path in sources)
+        flags, unit = [*self._common, "-c", "-x", "c++", "-"], "".join(f'#include "{path}"\n' for path in sources)
         return self._kept([*flags, *with_headers(sources, [INCLUDE]).values()], flags, unit)
 
     def _kept(self, inputs: Sequence[str], arguments: Sequence[str | Path], given: str = "") -> Path:
@@ -100,6 +118,10 @@ class Compiler:
             linecache.checkcache()
             raise CompileError.of(done.stderr.decode(errors="replace").replace(root, ""))
         return os.fsdecode(done.stdout).replace(root, "") if root else os.fsdecode(done.stdout)
+
+
+def files_of(preprocessed: str) -> list[str]:
+    return list(dict.fromkeys(marker[2] for marker in _MARKER.finditer(preprocessed)))
 
 
 def plain(preprocessed: str) -> str:

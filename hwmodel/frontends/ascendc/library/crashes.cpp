@@ -1,9 +1,11 @@
 // Tells the model of a crash, with its place, and ties the program's life to the model's.
 #include <execinfo.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <iterator>
 
 #include "library.h"
@@ -24,6 +26,10 @@ void report(int signal, siginfo_t* details, void*) {
 }
 
 [[gnu::constructor(102)]] void watchForCrashes() {
+    const char* socket = std::getenv("HWMODEL_SOCKET");
+    if (!socket) return;
+    fcntl(std::atoi(socket), F_SETFD, FD_CLOEXEC);  // a program that this one starts needs a model of its own
+    unsetenv("HWMODEL_SOCKET");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     static char room[1 << 18];  // a crash may be that of a full stack
     const stack_t stack{.ss_sp = room, .ss_flags = 0, .ss_size = sizeof room};

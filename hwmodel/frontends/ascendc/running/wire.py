@@ -54,7 +54,6 @@ class Child:
         self.data = b""  # the bytes of the latest frame
         self._strings: list[str] = []
         self._sites: list[Site] = []
-        self._lines = Lines(executable)
         self._outputs = Output("stdout"), Output("stderr")
         self._socket, theirs = socket.socketpair()
         self._frames = self._socket.makefile("rb")
@@ -67,6 +66,7 @@ class Child:
                 stdout=self._outputs[0].file,
                 stderr=self._outputs[1].file,
             )
+        self._lines = Lines(self._process.pid)
 
     @property
     def has_ended(self) -> bool:

@@ -1,0 +1,41 @@
+# How CMake compiles and links the language ASC. driver.py reads these commands.
+
+include(CMakeCommonLanguageInclude)
+
+set(CMAKE_ASC_FLAGS_INIT "$ENV{ASCFLAGS} ${CMAKE_ASC_FLAGS_INIT}")
+string(APPEND CMAKE_ASC_FLAGS_RELEASE_INIT " -DNDEBUG")
+cmake_initialize_per_config_variable(CMAKE_ASC_FLAGS "Options of the Ascend C compiler")
+if(CMAKE_ASC_ARCHITECTURES)
+    string(APPEND CMAKE_ASC_FLAGS " --npu-arch=${CMAKE_ASC_ARCHITECTURES}")
+endif()
+if(CMAKE_ASC_STANDARD)
+    string(PREPEND CMAKE_ASC_FLAGS "-std=c++${CMAKE_ASC_STANDARD} ")
+endif()
+
+set(CMAKE_ASC_OUTPUT_EXTENSION .o)
+set(CMAKE_INCLUDE_FLAG_ASC -I)
+set(CMAKE_DEPFILE_FLAGS_ASC "--dependencies <DEP_FILE>")
+set(CMAKE_ASC_DEPFILE_FORMAT gcc)
+set(CMAKE_ASC_DEPENDS_USE_COMPILER TRUE)
+
+set(CMAKE_ASC_LINKER_WRAPPER_FLAG "-Wl,")
+set(CMAKE_ASC_LINKER_WRAPPER_FLAG_SEP ",")
+set(CMAKE_EXE_EXPORTS_ASC_FLAG -Wl,--export-dynamic)
+set(CMAKE_SHARED_LIBRARY_SONAME_ASC_FLAG "-Wl,-soname,")
+foreach(_hwmodel_kind EXECUTABLE SHARED_LIBRARY)
+    set(CMAKE_${_hwmodel_kind}_RUNTIME_ASC_FLAG "-Wl,-rpath,")
+    set(CMAKE_${_hwmodel_kind}_RUNTIME_ASC_FLAG_SEP ":")
+    set(CMAKE_${_hwmodel_kind}_RPATH_LINK_ASC_FLAG "-Wl,-rpath-link,")
+endforeach()
+# For a target that holds Ascend C, but is linked by another language's compiler.
+set(CMAKE_ASC_IMPLICIT_LINK_LIBRARIES hwmodel -Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset)
+
+set(_hwmodel_link "<LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+set(CMAKE_ASC_COMPILE_OBJECT "<CMAKE_ASC_COMPILER> <DEFINES> <INCLUDES> <FLAGS> -o <OBJECT> -c <SOURCE>")
+set(CMAKE_ASC_LINK_EXECUTABLE "<CMAKE_ASC_COMPILER> <FLAGS> ${_hwmodel_link}")
+set(CMAKE_ASC_CREATE_SHARED_LIBRARY "<CMAKE_ASC_COMPILER> -shared <SONAME_FLAG><TARGET_SONAME> ${_hwmodel_link}")
+set(CMAKE_ASC_CREATE_SHARED_MODULE "<CMAKE_ASC_COMPILER> -shared ${_hwmodel_link}")
+set(CMAKE_ASC_ARCHIVE_CREATE "<CMAKE_AR> qc <TARGET> <LINK_FLAGS> <OBJECTS>")
+set(CMAKE_ASC_ARCHIVE_APPEND "<CMAKE_AR> q <TARGET> <LINK_FLAGS> <OBJECTS>")
+set(CMAKE_ASC_ARCHIVE_FINISH "<CMAKE_RANLIB> <TARGET>")
+set(CMAKE_ASC_INFORMATION_LOADED 1)
