@@ -144,6 +144,7 @@ class CopyInstead(Fix):
 
 
 class WriteFirst(Fix):
+    on_cube: bool = False
     wording = "write those bytes first, or keep them out with a mask or a smaller extent"
 
 

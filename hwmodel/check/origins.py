@@ -64,7 +64,7 @@ class Origins:
         if key not in self._worded:
             if len(self._worded) == _KEPT:
                 self._worded.clear()
-            where, fix = place(buffer, *run, self._tiles), fixes.WriteFirst()
+            where, fix = place(buffer, *run, self._tiles), fixes.WriteFirst(buffer.space is not Space.UB)
             source = f"reads {where}{',' * (', which' in where)} before anything has written them"
             if store:
                 source += f": the store at {short(store)} leaves them out"

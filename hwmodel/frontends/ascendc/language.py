@@ -66,6 +66,10 @@ def _spell(fix: fixes.Fix) -> str | None:
             )
         case fixes.OwnBytes(blocks, copy):
             return f"{fixes.OwnBytes(blocks)}" + ", or accumulate after SetAtomicAdd<T>()" * bool(copy)
+        case fixes.WriteFirst(on_cube=True):
+            return (
+                "write those bytes first (DataCopy, Fill, LoadData or Mmad), or keep them out with a smaller m, n or k"
+            )
         case fixes.MemoryBarrier(kind, before):
             first, second = kind.split("_")
             return f"Reg::LocalMemBar<{_ACCESSES[first]}, {_ACCESSES[second]}>() before {before}"

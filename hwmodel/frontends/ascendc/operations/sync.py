@@ -46,7 +46,6 @@ def unlock(core: Core, pipe: Pipe, id: int, stalls: bool) -> None:
 
 @ON_CORE
 def pass_buffer(core: Core, pipe: Pipe, id: int, stalls: bool) -> None:
-    """One step of a queue in UB."""
-    if not core.stream.is_cube:
-        core.stream.lock(pipe, id, core.line, stalls)
-        core.stream.unlock(pipe, id, core.line, not stalls)
+    """One step of a queue that has mutexes."""
+    core.stream.lock(pipe, id, core.line, stalls)
+    core.stream.unlock(pipe, id, core.line, not stalls)

@@ -11,13 +11,13 @@ struct Pool {
     using Buffer = AscendC::TBufType;
 
     Space space = Space::UB;
-    int64_t start = 0, next = 0, end = INT64_MAX;  // the model knows where a whole memory ends
-    uint32_t locks = 0, freeLocks = 0;             // a TBufPool's own
+    int64_t start = 0, next = 0, end = 0;
+    uint32_t locks = 0, freeLocks = 0;  // a TBufPool's own
     int count = 0, most = Buffers::most;
     Buffer buffers[Buffers::most];
 
     Pool() = default;
-    Pool(Space space, int most) : space(space), end(0), most(most) {}
+    Pool(Space space, int most) : space(space), most(most) {}
 
     void open(int64_t from, int64_t bytes, uint32_t given) { start = from, end = from + bytes, locks = given, clear(); }
     void clear() { next = start, freeLocks = locks, count = 0; }
@@ -53,23 +53,20 @@ struct Pool {
         return lock;
     }
 
+    // The buffers lie side by side from `offset` on.
     template <typename Queue, typename TakeLock>
-    bool fill(Queue& queue, int number, int64_t bytes, TakeLock takeLock) {
+    bool fill(Queue& queue, int number, int64_t offset, int64_t bytes, TakeLock takeLock) {
         Buffer* first = reserve(number);
-        for (int at = 0; at < number; ++at) giveLocks<Queue>(place(first[at], cut(bytes), bytes), takeLock);
+        for (int at = 0; at < number; ++at)
+            Queue::hwEquip(place(first[at], offset + at * wholeBlocks(bytes), bytes, spaceOf(Queue::position)),
+                           takeLock);
         queue.InitStartBufHandle(reinterpret_cast<AscendC::TBufHandle>(first), number, bytes);
         return true;
     }
 
-    template <typename Queue, typename TakeLock>
-    static void giveLocks(Buffer& buffer, TakeLock takeLock) {
-        buffer.lock = takeLock();
-        if (Queue::config.consumerSize > 1) buffer.secondLock = takeLock();
-    }
-
-    bool split(Pool& part, int64_t bytes, uint32_t given) {
-        part.open(cut(bytes), wholeBlocks(bytes), given);
-        send("declare", pointer(space, part.start), wholeBlocks(bytes), "a TBufPool", "");
+    bool openPart(int64_t from, int64_t bytes, uint32_t given) {
+        open(from, wholeBlocks(bytes), given);
+        send("declare", pointer(space, start), wholeBlocks(bytes), "a TBufPool", "");
         return true;
     }
 
@@ -81,9 +78,19 @@ struct Pool {
         return true;
     }
 
+    void lowerFlags() {
+        for (int at = 0; at < count; ++at) awaitFreeing(buffers[at]);
+    }
+
     void reset() {
-        AscendC::PipeBarrier<PIPE_MTE2>();
-        AscendC::PipeBarrier<PIPE_MTE3>();
+        lowerFlags();
+        if (!hw::place().isCube) {
+            AscendC::PipeBarrier<PIPE_MTE2>();
+            AscendC::PipeBarrier<PIPE_MTE3>();
+        } else if (space == Space::L1 && locks) {
+            handOn(PIPE_MTE1, __builtin_ctz(locks));
+            takeOver(PIPE_MTE2, __builtin_ctz(locks));
+        }
         clear();
     }
 };
@@ -92,8 +99,8 @@ template <int>
 void get();  // so that a tuple's own is looked up
 
 template <typename Tuple>
-Pool::Buffer& placeAt(Pool& pool, Pool::Buffer& buffer, const Tuple& place) {
-    return pool.place(buffer, get<0>(place), get<1>(place));
+Pool::Buffer& placeAt(Pool& pool, Pool::Buffer& buffer, const Tuple& place, Space space) {
+    return pool.place(buffer, get<0>(place), get<1>(place), space);
 }
 
 }  // namespace hw
@@ -123,12 +130,13 @@ class TPipe;
 
 template <TPosition pos, uint32_t bufIDSize = 4>
 class TBufPool {
-    static_assert(GetPhyType(pos) == Hardware::UB, "a TBufPool in the cube core's memories is not modelled");
     HW_POOL(pos, bufIDSize);
+    ~TBufPool() { hwPool.lowerFlags(); }
 
     template <typename Queue>
     bool InitBuffer(Queue& que, uint8_t num, uint32_t len) {
-        return hwPool.fill(que, num, len, [&] { return hwPool.takeLock(); });
+        static_assert(GetPhyType(Queue::position) == GetPhyType(pos), "this queue is not in the TBufPool's memory");
+        return hwPool.fill(que, num, hwPool.cut(num * hw::wholeBlocks(len)), len, [&] { return hwPool.takeLock(); });
     }
 
     template <TPosition bufPos>
@@ -139,7 +147,7 @@ class TBufPool {
 
     template <typename Part>
     bool InitBufPool(Part& bufPool, uint32_t len) {
-        return hwPool.split(bufPool.hwPool, len, hwPool.freeLocks);  // which stay free here too
+        return bufPool.hwPool.openPart(hwPool.cut(len), len, hwPool.freeLocks);  // which stay free here too
     }
 
     template <typename Part, typename Shared>
@@ -170,10 +178,16 @@ public:
     void Init() {
         clear();
         hw::own<TPipe*>() = this;
+        if (hw::place().isCube)
+            for (int id = 0; id < matmulFlags; ++id) SetFlag<HardEvent::M_MTE1>(AllocEventID<HardEvent::M_MTE1>());
         isDestroyed = false;
     }
 
     void DestroyWithoutPipeAll() {
+        pool.lowerFlags();
+        if (hw::place().isCube)
+            for (int id = 0; id < matmulFlags; ++id)
+                WaitFlag<HardEvent::M_MTE1>(id), ReleaseEventID<HardEvent::M_MTE1>(id);
         hw::own<hw::MutexIds>() = {};
         isDestroyed = true;
     }
@@ -186,29 +200,36 @@ public:
     void Reset() {
         hw::handOn(PIPE_V, 0);
         hw::takeOver(PIPE_MTE3, 0);
-        ub.reset();
+        pool.reset();
         InitSocState();
         clear();
     }
 
     template <typename Queue>
     bool InitBuffer(Queue& que, uint8_t num, uint32_t len) {
-        return ub.fill(que, num, len, AllocMutexID);
+        const int64_t bytes = num * hw::wholeBlocks(len);
+        if constexpr (Queue::position != TPosition::TSCM) {
+            return pool.fill(que, num, cut(Queue::position, bytes), len, AllocMutexID);
+        } else {  // from the top of L1 down, with a share for each vector core unless they have one in common
+            const int64_t shares = Queue::config.scmBlockGroup ? 1 : GetSubBlockNum();
+            tscmStart -= shares * bytes;
+            return pool.fill(que, num, tscmStart + GetSubBlockIdx() % shares * bytes, len,
+                             [&] { return takeTscmLock(); });
+        }
     }
 
     // Each of `places` is a tuple of an address and a length.
     template <typename Queue, typename... Places, typename = std::enable_if_t<(std::is_class_v<Places> && ...)>>
     bool InitBuffer(Queue& que, const Places&... places) {
-        TBufType *first = ub.reserve(sizeof...(places)), *buffer = first;
-        (ub.giveLocks<Queue>(hw::placeAt(ub, *buffer++, places), AllocMutexID), ...);
+        TBufType *first = pool.reserve(sizeof...(places)), *buffer = first;
+        (Queue::hwEquip(hw::placeAt(pool, *buffer++, places, hw::spaceOf(Queue::position)), AllocMutexID), ...);
         que.InitStartBufHandle(TBufHandle(first), sizeof...(places), 0);
         return true;
     }
 
     template <TPosition pos>
     bool InitBuffer(TBuf<pos>& buf, uint32_t len) {
-        static_assert(GetPhyType(pos) == Hardware::UB, "a TBuf in the cube core's memories is not modelled");
-        buf.InitStartBufHandle(TBufHandle(&ub.place(*ub.reserve(1), ub.cut(len), len)), 1, len);
+        buf.InitStartBufHandle(TBufHandle(&pool.place(*pool.reserve(1), cut(pos, len), len, hw::spaceOf(pos))), 1, len);
         return true;
     }
 
@@ -216,7 +237,7 @@ public:
     bool InitBufPool(Part& bufPool, uint32_t len) {
         uint32_t locks = 0;
         for (int at = 0; at < Part::bufSize; ++at) locks |= 1u << AllocMutexID();
-        return ub.split(bufPool.hwPool, len, locks);
+        return bufPool.hwPool.openPart(cut(Part::poolPos, len), len, locks);
     }
 
     template <typename Part, typename Shared>
@@ -224,11 +245,7 @@ public:
         return shareBuf.hwPool.share(bufPool.hwPool, len);
     }
 
-    TEventID FetchEventID(HardEvent event) const {
-        const uint8_t taken = events[static_cast<int>(event)];
-        if (taken == 0xFF) hw::fail("capacity", "all 8 ids of this event are taken: call ReleaseEventID first");
-        return __builtin_ctz(~taken);
-    }
+    TEventID FetchEventID(HardEvent event) const { return hw::own<hw::EventIds>().lowestFree(event); }
 
     template <HardEvent event>
     TEventID FetchEventID() const {
@@ -237,15 +254,12 @@ public:
 
     template <HardEvent event>
     TEventID AllocEventID() {
-        const TEventID id = FetchEventID(event);
-        events[static_cast<int>(event)] |= 1 << id;
-        return id;
+        return hw::own<hw::EventIds>().take(event);
     }
 
     template <HardEvent event>
     void ReleaseEventID(TEventID id) {
-        if (id < 0 || id > 7) hw::fail("invalid-argument", "event id {} is none that AllocEventID gives", id);
-        events[static_cast<int>(event)] &= ~(1 << id);
+        hw::own<hw::EventIds>().release(event, id);
     }
 
     template <TPosition pos, typename T>
@@ -259,15 +273,30 @@ public:
     }
 
 private:
-    hw::Pool ub;
-    uint8_t events[static_cast<int>(HardEvent::MAX)];
+    static constexpr int matmulFlags = 3;  // which the library keeps raised for its Matmul
+    static constexpr MutexID tscmLocks = 20;
+    hw::Pool pool;                     // only its records, since the buffers lie in all memories
+    int64_t ends[int(hw::Space::GM)];  // of what has been given out
+    int64_t tscmStart;
+    MutexID lowestTscmLock;
     bool isDestroyed;
+
+    int64_t cut(TPosition position, int64_t bytes) {
+        if (hw::spaceOf(position) == hw::Space::GM) hw::fail("invalid-argument", "a buffer cannot lie in GM (CO2)");
+        return (ends[int(hw::spaceOf(position))] += hw::wholeBlocks(bytes)) - hw::wholeBlocks(bytes);
+    }
+
+    MutexID takeTscmLock() {
+        if (!lowestTscmLock) hw::fail("capacity", "the TSCM queues from GM can have only {} buffers", tscmLocks);
+        return --lowestTscmLock;
+    }
 
     void clear() {
         hw::own<hw::MutexIds>() = {};
-        ub.start = hw::dynamicBase(hw::Space::UB);
-        ub.clear();
-        for (uint8_t& taken : events) taken = 0;
+        hw::own<hw::EventIds>() = {};
+        pool.clear();
+        for (int space = 0; space < int(hw::Space::GM); ++space) ends[space] = hw::dynamicBase(hw::Space(space));
+        tscmStart = TOTAL_L1_SIZE, lowestTscmLock = tscmLocks;
     }
 
     template <typename T, TPosition pos>
@@ -278,7 +307,8 @@ private:
 template <typename T, TPosition pos>
 bool PopStackBuffer(LocalTensor<T>& popLocal) {
     if (!GetTPipePtr()) hw::fail("invalid-argument", "PopStackBuffer needs a TPipe");
-    const int64_t start = GetTPipePtr()->ub.next, bytes = hw::ask("usable_bytes", hw::Space::UB) - start;
+    const int64_t start = GetTPipePtr()->ends[int(hw::Space::UB)],
+                  bytes = hw::ask("usable_bytes", hw::Space::UB) - start;
     popLocal = {hw::pointer<PrimT<T>>(hw::Space::UB, start), uint32_t(hw::elementsIn<PrimT<T>>(bytes)), pos};
     return bytes > 0;
 }

@@ -1,8 +1,8 @@
-// Queues of buffers in UB. Each buffer has a mutex, and each step of a queue takes that and releases it at once.
+// Queues of buffers. In UB each buffer has a mutex, which each step takes and releases at once. On a cube core the
+// steps set and await flags, unless the queue asks for mutexes.
 #pragma once
 
-#include "ascendc/sync.h"
-#include "ascendc/tensors.h"
+#include "ascendc/handover.h"
 
 namespace AscendC {
 
@@ -28,19 +28,6 @@ constexpr TQueConfig GetTQueConfig(bool nd2nz, bool nz2nd, bool scmBlockGroup, u
 
 namespace hw {
 
-// `pipe` stalls until the buffer's earlier users are done with it.
-inline void takeOver(pipe_t pipe, uint8_t lock) { send("pass_buffer", pipe, lock, true); }
-// The buffer's later users wait for what `pipe` has been given so far.
-inline void handOn(pipe_t pipe, uint8_t lock) { send("pass_buffer", pipe, lock, false); }
-
-// The pipe at one `end` of a step between two positions.
-constexpr pipe_t pipeAt(AscendC::TPosition end, AscendC::TPosition other) {
-    using P = AscendC::TPosition;
-    if (end == P::GM) return other == P::VECIN ? PIPE_MTE2 : PIPE_MTE3;
-    if (end == P::VECCALC || other == P::GM) return PIPE_V;
-    return end == P::VECIN ? PIPE_MTE2 : PIPE_MTE3;
-}
-
 template <typename T>
 AscendC::LocalTensor<T> tensorIn(AscendC::TBufType& buffer, AscendC::TPosition position) {
     using Element = AscendC::PrimT<T>;
@@ -55,6 +42,8 @@ public:
     using State = AscendC::TBufState;
 
     void start(Buffer* given, int number) { first = given, count = number, cursor = queued = 0; }
+    Buffer* begin() const { return first; }
+    Buffer* end() const { return first + count; }
     int inQueue() const { return queued; }
 
     bool hasIdle() const {
@@ -130,13 +119,14 @@ template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {
 public:
     static constexpr TQueConfig config = GetTQueConfig(mask);
-    static constexpr TPosition position = dst == TPosition::GM ? src : dst;
+    static constexpr TPosition position = GetPhyType(dst) == Hardware::GM ? src : dst;
 
     template <typename T>
     LocalTensor<T> AllocTensor() {
         TBufType& buffer = buffers.allocate();
-        hw::takeOver(producer, buffer.lock);
-        if (hasTwoConsumers) hw::takeOver(producer, buffer.secondLock);
+        if (usesFlags()) Back::take(buffer.freed);
+        takeOver(producer, buffer.lock);
+        if (hasTwoConsumers) takeOver(producer, buffer.secondLock);
         return hw::tensorIn<T>(buffer, position);
     }
 
@@ -148,14 +138,15 @@ public:
     template <typename T>
     bool EnQue(const LocalTensor<T>& tensor) {
         buffers.enqueue(tensor.buffer, depth);
-        hw::handOn(producer, tensor.buffer->lock);
+        if (usesFlags()) Forth::give(tensor.buffer->filled);
+        handOn(producer, tensor.buffer->lock);
         return true;
     }
 
     template <TPosition from, TPosition to, typename T>
     bool EnQue(const LocalTensor<T>& tensor) {
         buffers.enqueue(tensor.buffer, depth);
-        hw::handOn(hw::pipeAt(from, to), lockFor(to, *tensor.buffer));
+        handOn(hw::pipeAt(from, to), lockFor(to, *tensor.buffer));
         return true;
     }
 
@@ -163,14 +154,15 @@ public:
     LocalTensor<T> DeQue() {
         static_assert(depth != 0, "DeQue of a queue of depth 0 takes the tensor as its argument");
         TBufType& buffer = buffers.dequeue();
-        hw::takeOver(consumer, buffer.lock);
+        if (usesFlags()) Forth::take(buffer.filled);
+        takeOver(consumer, buffer.lock);
         return hw::tensorIn<T>(buffer, position);
     }
 
     template <TPosition from, TPosition to, typename T>
     LocalTensor<T> DeQue() {
         TBufType& buffer = buffers.dequeue();
-        hw::takeOver(hw::pipeAt(to, from), lockFor(to, buffer));
+        takeOver(hw::pipeAt(to, from), lockFor(to, buffer));
         return hw::tensorIn<T>(buffer, position);
     }
 
@@ -178,23 +170,27 @@ public:
     void DeQue(LocalTensor<T>& tensor) {
         static_assert(depth == 0, "only a queue of depth 0 takes a tensor as the argument of DeQue");
         buffers.dequeue(tensor.buffer);
-        hw::takeOver(consumer, tensor.buffer->lock);
+        if (usesFlags()) Forth::take(tensor.buffer->filled);
+        takeOver(consumer, tensor.buffer->lock);
     }
 
     template <typename T>
     void FreeTensor(const LocalTensor<T>& tensor) {
         buffers.free(tensor.buffer);
-        hw::handOn(hasTwoConsumers ? hw::pipeAt(dst, TPosition::VECCALC) : consumer, tensor.buffer->lock);
+        if (usesFlags()) Back::give(tensor.buffer->freed);
+        handOn(hasTwoConsumers ? hw::pipeAt(dst, TPosition::VECCALC) : consumer, tensor.buffer->lock);
         if (hasTwoConsumers)
-            hw::handOn(hw::pipeAt(config.consumer[config.consumer[0] == dst], TPosition::VECCALC),
-                       tensor.buffer->secondLock);
+            handOn(hw::pipeAt(config.consumer[config.consumer[0] == dst], TPosition::VECCALC),
+                   tensor.buffer->secondLock);
     }
 
     bool VacantInQue() const { return buffers.inQueue() < depth; }
     bool HasTensorInQue() const { return buffers.inQueue(); }
     int32_t GetTensorCountInQue() const { return buffers.inQueue(); }
     bool HasIdleBuffer() const { return buffers.hasIdle(); }
-    void FreeAllEvent() {}  // with mutexes, none is left over
+    void FreeAllEvent() {
+        for (TBufType& buffer : buffers) hw::awaitFreeing(buffer);
+    }
 
     template <typename T>
     TBufState GetState(const LocalTensor<T>& tensor) const {
@@ -202,20 +198,51 @@ public:
     }
 
     void InitStartBufHandle(TBufHandle first, uint8_t num, uint32_t) {
-        static_assert(GetPhyType(position) == Hardware::UB, "queues in the cube core's memories are not modelled");
         buffers.start(reinterpret_cast<TBufType*>(first), num);
     }
 
     template <typename Pool>
     void InitBufHandle(Pool* pool, uint32_t index, TBufHandle handle, uint32_t address, uint32_t len) {
-        pool->hwPool.place(*reinterpret_cast<TBufType*>(handle), address, len).lock = pool->hwPool.lockAt(index);
+        hwEquip(pool->hwPool.place(*reinterpret_cast<TBufType*>(handle), address, len),
+                [&] { return pool->hwPool.lockAt(index); });
+    }
+
+    // Ours: it gives a new buffer its mutexes or its flags.
+    template <typename TakeLock>
+    static void hwEquip(TBufType& buffer, TakeLock takeLock) {
+        if (position == TPosition::TSCM ? hasLocks : !hw::place().isCube || usesLocks()) {
+            buffer.lock = takeLock();
+            if (hasTwoConsumers) buffer.secondLock = takeLock();
+        }
+        buffer.freeing = uint8_t(Back::event);
+        if (usesFlags() && depth == 0) {
+            buffer.filled = hw::own<hw::EventIds>().take(Forth::event);
+            Back::give(buffer.freed = hw::own<hw::EventIds>().take(Back::event));
+        }
     }
 
 private:
-    static constexpr pipe_t producer = dst == TPosition::GM ? PIPE_V : PIPE_MTE2;
-    static constexpr pipe_t consumer = src == TPosition::GM ? PIPE_V : PIPE_MTE3;
+    static constexpr pipe_t producer = hw::producerOn(hw::spaceOf(src), hw::spaceOf(dst));
+    static constexpr pipe_t consumer = hw::consumerOn(hw::spaceOf(src), hw::spaceOf(dst));
+    static constexpr bool isInUb = GetPhyType(position) == Hardware::UB;
+    static constexpr bool hasLocks =
+        isInUb || (position == TPosition::TSCM ? src == TPosition::GM : config.enableStaticEvtId && depth != 0);
+    static_assert(!config.enableStaticEvtId || isInUb || (src == TPosition::GM && GetPhyType(dst) == Hardware::L1),
+                  "enableStaticEvtId is for a queue from GM to L1");
+    using Forth = hw::Baton<producer, consumer, depth == 0>;
+    using Back = hw::Baton<consumer, producer, depth == 0>;
     static constexpr bool hasTwoConsumers = config.consumerSize > 1;
     hw::Buffers buffers;
+
+    // Each kind of core skips the steps of the other's queues.
+    static bool usesLocks() { return hasLocks && isInUb != bool(hw::place().isCube); }
+    static bool usesFlags() { return !hasLocks && position != TPosition::TSCM && hw::place().isCube; }
+    static void takeOver(pipe_t pipe, uint8_t lock) {
+        if (usesLocks()) hw::takeOver(pipe, lock);
+    }
+    static void handOn(pipe_t pipe, uint8_t lock) {
+        if (usesLocks()) hw::handOn(pipe, lock);
+    }
 
     static uint8_t lockFor(TPosition reader, const TBufType& buffer) {
         return hasTwoConsumers && reader != dst ? buffer.secondLock : buffer.lock;
@@ -223,8 +250,7 @@ private:
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0>
-class TQue : public TQueBind<pos == TPosition::VECIN ? TPosition::GM : pos,
-                             pos == TPosition::VECOUT ? TPosition::GM : pos, depth, mask> {};
+class TQue : public TQueBind<hw::sourceOf(pos), hw::targetOf(pos), depth, mask> {};
 
 template <TPosition pos, int32_t depth = 1, auto mask = 0>
 using TSCM = TQueBind<pos, TPosition::TSCM, depth, mask>;

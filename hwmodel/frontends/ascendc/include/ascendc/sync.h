@@ -39,14 +39,53 @@ using TEventID = int8_t;
 using MutexID = uint8_t;
 constexpr MutexID MAX_MUTEXID = 27;  // the library keeps the rest
 
+}  // namespace AscendC
+
+namespace hw {
+
+constexpr AscendC::HardEvent eventOf(pipe_t source, pipe_t target) { return AscendC::HardEvent(source << 4 | target); }
+
+inline void flag(const char* step, AscendC::HardEvent event, int32_t id) {
+    send(step, pipe_t(uint8_t(event) >> 4), pipe_t(uint8_t(event) & 15), id);
+}
+
+// Those that the core's TPipe has given out.
+class EventIds {
+public:
+    int8_t lowestFree(AscendC::HardEvent event) const {
+        if (taken[int(event)] == 0xFF)
+            fail("capacity",
+                 "all 8 ids of this event are taken, by AllocEventID and by the buffers of a cube's queues");
+        return __builtin_ctz(~taken[int(event)]);
+    }
+
+    int8_t take(AscendC::HardEvent event) {
+        const int8_t id = lowestFree(event);
+        taken[int(event)] |= 1 << id;
+        return id;
+    }
+
+    void release(AscendC::HardEvent event, int8_t id) {
+        if (id < 0 || id > 7) fail("invalid-argument", "event id {} is none that AllocEventID gives", id);
+        taken[int(event)] &= ~(1 << id);
+    }
+
+private:
+    uint8_t taken[int(AscendC::HardEvent::MAX)] = {};
+};
+
+}  // namespace hw
+
+namespace AscendC {
+
 template <HardEvent event>
 void SetFlag(int32_t eventID) {
-    hw::send("set_flag", pipe_t(uint8_t(event) >> 4), pipe_t(uint8_t(event) & 15), eventID);
+    hw::flag("set_flag", event, eventID);
 }
 
 template <HardEvent event>
 void WaitFlag(int32_t eventID) {
-    hw::send("wait_flag", pipe_t(uint8_t(event) >> 4), pipe_t(uint8_t(event) & 15), eventID);
+    hw::flag("wait_flag", event, eventID);
 }
 
 // The hardware keeps vector work in order by itself.

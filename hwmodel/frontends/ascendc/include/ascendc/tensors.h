@@ -76,6 +76,8 @@ struct TBufType {
     uint8_t lock, secondLock;  // the second is for a second consumer
     uint32_t offset, bytes;
     TTagType tag;
+    int8_t filled = -1, freed = -1;  // on a cube core, the ids of its two flags
+    uint8_t freeing = 0;             // the HardEvent of the second
 };
 using TBufHandle = uint8_t*;
 
