@@ -102,6 +102,10 @@ class L1(Section):
     nd_to_nz_rate: PositiveFloat  # B/cycle of a load that makes fractals
     bank: PositiveInt  # B
     conflict: float = Field(ge=1)  # the time of a read from the bank that a load is filling, in that of a free one
+    transposing_rate: PositiveFloat = 128  # B/cycle of a load into L0B that transposes square by square
+    slowest_window_rate: PositiveFloat = 32  # B/cycle of a 3D load at worst
+    widest_window_stride: PositiveInt = 8  # a 3D load is at its worst unless its stride is a power of two up to this
+    window_line: NonNegativeFloat = 1  # further cycles of a fractal for each line of windows, if it has several
 
 
 class Path(Section):
@@ -117,6 +121,9 @@ class Cube(Section):
     latency: NonNegativeInt  # cycles; hidden when instructions follow each other
     safe_fractals: NonNegativeInt = 10  # a matmul of fewer whole result fractals can be overtaken by the next
     unit_flag_block: PositiveInt = 512  # B of L0C that have one unit flag
+    hf32_macs: PositiveInt = 2048  # MAC/cycle of fp32 operands that are rounded to HF32
+    drained_elements: PositiveInt = 64  # the most that leave L0C in a cycle
+    row_skipping: float = Field(default=4, ge=1)  # the time of NZ to DN with a stride between rows, in that without
 
 
 class Chip(Section):

@@ -1,4 +1,4 @@
-"""The vector core's copies in full: bursts with padding and two loops around them, and copies of several dimensions."""
+"""Bursts in full, with padding and two loops around them, and copies of several dimensions."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -49,7 +49,7 @@ class Side(NamedTuple):
 
 
 def load(op: str, target: Side, source: Side, length: int, left: int, right: int, pad: int | None) -> Instruction:
-    """From GM to UB. The code `pad` fills `left` bytes before each burst, and at least `right` after it, up to a block.
+    """From GM. The code `pad` fills `left` bytes before each burst, and at least `right` after it, up to a block.
 
     Without `pad` these bytes are undefined. Compact bursts count as one.
     """
@@ -87,7 +87,7 @@ def store(op: str, target: Side, source: Side, length: int) -> Instruction:
 
 
 def move(op: str, target: Side, source: Side, length: int) -> Instruction:
-    """Whole blocks within UB."""
+    """Whole blocks from one place on the chip to another."""
     target.check_blocks(f"the destination of {op}", length)
     source.check_blocks(f"the source of {op}", length)
     return copy(op, target.region(length), source.region(length))

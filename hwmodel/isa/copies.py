@@ -18,6 +18,7 @@ PIPES = {
     (Space.UB, Space.UB): Pipe.VECTOR,
     (Space.UB, Space.L1): Pipe.MTE3,
     (Space.L1, Space.L1): Pipe.MTE2,
+    (Space.L1, Space.UB): Pipe.MTE1,
     (Space.L1, Space.L0A): Pipe.MTE1,
     (Space.L1, Space.L0B): Pipe.MTE1,
     (Space.L1, Space.BIAS_TABLE): Pipe.MTE1,

@@ -9,7 +9,7 @@ import numpy as np
 
 from hwmodel.base.dtypes import DType
 from hwmodel.base.findings import Fault, Kind
-from hwmodel.isa.memory import Extent, Region, Space
+from hwmodel.isa.memory import Buffer, Extent, Region, Space
 from hwmodel.isa.microcode import LaneAddresses, Microcode
 
 
@@ -48,6 +48,18 @@ class CopyWork(NamedTuple):
     source: Region
     destination: Region
     nd_to_nz: bool = False  # a load into L1 that cuts lines into fractals
+    skips_rows: bool = False  # a copy from NZ in L0C to DN whose rows are not adjacent
+    turns_squares: bool = False  # a load into L0B that transposes square by square
+
+
+class WindowWork(NamedTuple):
+    """A 3D load."""
+
+    source: Buffer
+    address: int
+    destination: Region
+    stride: int  # of the window, along the width
+    lines: tuple[int, ...]  # for each row of fractals, the lines of windows that it runs over
 
 
 class CubeWork(NamedTuple):
@@ -56,6 +68,7 @@ class CubeWork(NamedTuple):
     k: int
     dtype: DType
     is_scaled: bool = False  # by MX scales
+    is_hf32: bool = False  # fp32 operands are rounded to fewer digits
 
 
 class VectorWork(NamedTuple):
@@ -80,7 +93,7 @@ class SimtWork(NamedTuple):
     warp_accesses: int
 
 
-Work = CopyWork | CubeWork | VectorWork | ScalarWork | SimtWork
+Work = CopyWork | WindowWork | CubeWork | VectorWork | ScalarWork | SimtWork
 
 
 class UnitFlag(Enum):
@@ -136,7 +149,7 @@ class Instruction:
         else:
             reads = (region,)
         assert type(self.work) is CopyWork
-        work = CopyWork(reads[0], writes[0], self.work.nd_to_nz)
+        work = CopyWork(reads[0], writes[0], *self.work[2:])
         rest = self.scratch, self.on_codes, self.unit_flag, self.atomic
         return Instruction(self.op, self.pipe, work, self.flow, self.compute, reads, writes, *rest)
 

@@ -21,6 +21,7 @@ from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.skipped import SkippedWrites
 from hwmodel.machine.tape import Feed, KernelKind, Place
+from hwmodel.timing.costs import HF32
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, BlockRun, ChipFacts, Record
 
@@ -124,7 +125,7 @@ class Machine:
             clock_mhz=chip.clock,
             ai_cores=chip.ai_cores,
             gm_bytes_per_cycle=shared.costs.memory.gm.rate,
-            macs_per_cycle=dict(chip.cube.macs),
+            macs_per_cycle={**chip.cube.macs, HF32: chip.cube.hf32_macs},
             buffer_sizes={space.value: chip.buffers[space.key].size for space in Space if space is not Space.GM},
             gm_write_cost=chip.gm.write_cost,
         )

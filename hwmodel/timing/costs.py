@@ -1,12 +1,14 @@
 """What an instruction's work costs on a given chip."""
 
 import math
+from statistics import fmean
 from typing import NamedTuple
 
 from hwmodel.base.layout import FRACTAL_ROWS, ceil_div, round_up
-from hwmodel.chip.schema import Chip
-from hwmodel.isa.instruction import CopyWork, CubeWork, Route, SimtWork, VectorWork, Work
-from hwmodel.isa.memory import Region, Space
+from hwmodel.chip.schema import Chip, Path
+from hwmodel.isa.fractal_loads import FRACTAL_BYTES
+from hwmodel.isa.instruction import CopyWork, CubeWork, Route, SimtWork, VectorWork, WindowWork, Work
+from hwmodel.isa.memory import Buffer, Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.timing.memory import MemorySystem
@@ -14,7 +16,7 @@ from hwmodel.timing.sharing import Clock, Transfer
 from hwmodel.timing.vector import VectorTimer
 
 _GM, _L1, _L0C = Space.GM, Space.L1, Space.L0C
-WITHIN_UB, UNCACHED = "UB->UB", "uncached"  # details in the record
+WITHIN_UB, UNCACHED, HF32 = "UB->UB", "uncached", "hf32"  # details in the record
 
 
 class Cost(NamedTuple):
@@ -57,41 +59,66 @@ class Costs:
     def of(self, work: Work, start: int, follows: bool) -> Cost:
         """`follows` says that the work starts right behind other work on its pipe."""
         if isinstance(work, CopyWork):
-            source, destination, nd_to_nz = work
+            source, destination = work.source, work.destination
             if source.buffer.space is _GM or destination.buffer.space is _GM:
-                return self._copy_with_gm(source, destination, nd_to_nz, start)
+                return self._copy_with_gm(work, start)
             if source.buffer is destination.buffer and source.buffer.space is Space.UB:
                 pipes, size = self._chip.pipes, source.pattern.size
                 return Cost(pipes.ub_copy_setup + ceil_div(size, pipes.ub_copy_rate), 0, size, 0, WITHIN_UB)
-            return self._copy_on_chip(source, destination, start)
+            return self._copy_on_chip(work, start)
         if isinstance(work, CubeWork):
             return self._matmul(work)
         if isinstance(work, VectorWork):
             return Cost(self._vector.cycles(work.code, work.indexed, follows), ops=work.code.instruction_count)
+        if isinstance(work, WindowWork):
+            return self._image_load(work, start)
         if isinstance(work, SimtWork):
             return Cost(self._chip.simt.launch + work.warp_accesses * self._chip.simt.warp_access)
         if work.route is Route.UNCACHED:
             return Cost(self._chip.scalar.uncached_access, bytes=work.element.pattern.size, detail=UNCACHED)
         return Cost(self._chip.scalar.access, bytes=work.element.pattern.size)
 
-    def _copy_on_chip(self, source: Region, destination: Region, start: int) -> Cost:
+    def _copy_on_chip(self, work: CopyWork, start: int) -> Cost:
+        source, destination = work.source, work.destination
         path, name = self._paths[source.buffer.space, destination.buffer.space]
         size = _size(source, destination)
-        cycles = size / path.rate
-        write = self._l1_writes.get(source.buffer.name)
-        if write and source.address // self._chip.l1.bank == write.bank and write.is_under_way(start):
-            cycles *= self._chip.l1.conflict
+        cycles = size / self._rate(work, path) * self._conflict(source.buffer, source.address, start)
         return Cost(max(path.issue, math.ceil(cycles)), path.latency if size else 0, size, 0, name)
 
-    def _copy_with_gm(self, source: Region, destination: Region, nd_to_nz: bool, start: int) -> Cost:
+    def _image_load(self, work: WindowWork, start: int) -> Cost:
+        path, name = self._paths[_L1, work.destination.buffer.space]
+        figures, size, stride = self._chip.l1, work.destination.pattern.size, work.stride
+        fractal = slowest = FRACTAL_BYTES / figures.slowest_window_rate
+        if stride <= figures.widest_window_stride and stride.bit_count() == 1:
+            plain = stride * FRACTAL_BYTES / path.rate
+            fractal = fmean(min(plain + (lines > 1) * lines * figures.window_line, slowest) for lines in work.lines)
+        cycles = size / FRACTAL_BYTES * fractal * self._conflict(work.source, work.address, start)
+        return Cost(max(path.issue, math.ceil(cycles)), path.latency, size, 0, name)
+
+    def _conflict(self, source: Buffer, address: int, start: int) -> float:
+        write = self._l1_writes.get(source.name)
+        meets = write and address // self._chip.l1.bank == write.bank and write.is_under_way(start)
+        return self._chip.l1.conflict if meets else 1
+
+    def _rate(self, work: CopyWork, path: Path) -> float:
+        chip = self._chip
+        if work.nd_to_nz and work.destination.pattern.is_cut:  # lines that stay whole travel as plain bursts
+            return min(path.rate, chip.l1.nd_to_nz_rate)
+        if work.turns_squares:
+            return min(path.rate, chip.l1.transposing_rate)
+        if work.source.buffer.space is _L0C:
+            rate = min(path.rate, chip.cube.drained_elements * work.destination.dtype.bits / 8)
+            return rate / chip.cube.row_skipping if work.skips_rows else rate
+        return path.rate
+
+    def _copy_with_gm(self, work: CopyWork, start: int) -> Cost:
+        source, destination = work.source, work.destination
         chip, (path, name) = self._chip, self._paths[source.buffer.space, destination.buffer.space]
         size, loads = _size(source, destination), source.buffer.space is _GM
         if not size:
             return Cost(path.issue, detail=name)
         service = self.memory.load(source) if loads else self.memory.store(destination)
-        rate, to_l1 = path.rate, destination.buffer.space is _L1
-        if nd_to_nz and destination.pattern.is_cut:  # lines that stay whole travel as plain bursts
-            rate = min(rate, chip.l1.nd_to_nz_rate)
+        rate, to_l1 = self._rate(work, path), destination.buffer.space is _L1
         hold = math.ceil(max(path.issue, service.moved / rate, service.missed_rows * chip.gm.row_interval))
         latency = path.latency + (chip.gm.latency if service.gm_read else 0)
         if to_l1:
@@ -101,10 +128,11 @@ class Costs:
         return Cost(hold, latency, size, 0, name, service.gm_read, service.gm_written, service.awaits)
 
     def _matmul(self, work: CubeWork) -> Cost:
-        m, n, k, dtype, _ = work
+        m, n, k, dtype = work[:4]
         padded = round_up(m, FRACTAL_ROWS) * round_up(n, FRACTAL_ROWS) * round_up(k, BLOCK_BYTES * 8 // dtype.bits)
         cube = self._chip.cube
-        return Cost(max(1, ceil_div(padded, cube.macs[dtype.short])), cube.latency, ops=m * n * k, detail=dtype.short)
+        rate, name = (cube.hf32_macs, HF32) if work.is_hf32 else (cube.macs[dtype.short], dtype.short)
+        return Cost(max(1, ceil_div(padded, rate)), cube.latency, ops=m * n * k, detail=name)
 
 
 def path_key(source: Space, destination: Space) -> str:

@@ -16,7 +16,8 @@ from hwmodel.runtime import Reach, Tensors, host_tensor
 LINE = "k.cc:1"
 ROW = pl.TileType([1, 8], pl.DT_FP32)
 LATER = ("sync.", "scalar.cache_line", "simt.cache", "gm.alignment", "cube.safe_fractals", "cube.unit_flag_block")
-LATER += ("scalar.uncached_access", "pipes.ub_copy_")
+LATER += ("scalar.uncached_access", "pipes.ub_copy_", "l1.transposing_rate", "l1.slowest_", "l1.widest_", "l1.window_")
+LATER += ("cube.hf32_macs", "cube.drained_elements", "cube.row_skipping")
 
 
 def said(launch):
@@ -43,7 +44,7 @@ def test_the_chips_of_the_first_release_keep_their_digests(chip, digest):
 def test_every_later_figure_counts_in_the_digest_once_it_is_changed():
     figures = {key: each.value for key, each in chip_figures(load_chip()).items() if key.startswith(LATER)}
     changed = [load_chip(overrides={key: 3 if value < 16 else 2 * value}) for key, value in figures.items()]
-    assert len({chip_digest(chip) for chip in [load_chip(), *changed]}) == len(figures) + 1 == 18
+    assert len({chip_digest(chip) for chip in [load_chip(), *changed]}) == len(figures) + 1 == 25
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,10 @@ l1:
     basis: "fitted: halfway between copy_l1_4pass_quarters (84) and the MTE2 time of matmul8192 (106)"
   bank: {value: 256KiB, unit: B, basis: "documented: asc-devkit, L1 bank conflicts"}
   conflict: {value: 1.5, unit: reads, basis: "fitted: the MTE1 time of matmul8192"}
+  transposing_rate: {value: 128, unit: B/cycle, basis: &cube_rates "documented: asc-devkit, cube rates"}
+  slowest_window_rate: {value: 32, unit: B/cycle, basis: *cube_rates}
+  widest_window_stride: {value: 8, unit: pixels, basis: *cube_rates}
+  window_line: {value: 1, unit: cycles, basis: *cube_rates}
 
 # A copy holds its pipe for at least max(issue, bytes / rate) cycles, and ends `latency` later.
 paths:
@@ -117,7 +121,7 @@ paths:
     latency: {value: 124, unit: cycles, basis: "assumed: as ub_to_gm"}
     issue: *gm_issue
   l1_to_l0a: &l1_to_l0
-    rate: {value: 256, unit: B/cycle, basis: &cube_rates "documented: asc-devkit, cube rates"}
+    rate: {value: 256, unit: B/cycle, basis: *cube_rates}
     latency: {value: 27, unit: cycles, basis: *two_matmuls}
     issue: {value: 1, unit: cycles, basis: assumed}
   l1_to_l0b: *l1_to_l0
@@ -156,3 +160,6 @@ cube:
   latency: {value: 100, unit: cycles, basis: *two_matmuls}
   safe_fractals: {value: 10, unit: fractals, basis: "documented: asc-devkit, Mmad"}
   unit_flag_block: {value: 512, unit: B, basis: "documented: asc-devkit, UnitFlag"}
+  hf32_macs: {value: 2048, unit: MAC/cycle, basis: *cube_rates}
+  drained_elements: {value: 64, unit: elements a cycle, basis: *cube_rates}
+  row_skipping: {value: 4, unit: copies, basis: *cube_rates}

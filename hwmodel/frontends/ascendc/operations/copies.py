@@ -1,4 +1,4 @@
-"""Copies between GM and UB. Lengths and strides come in bytes, and a stride is from start to start."""
+"""Copies in bursts. Lengths and strides come in bytes, and a stride is from start to start."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,6 +14,11 @@ from hwmodel.isa.memory import Region, Space
 from hwmodel.isa.steering import steered
 
 _UNSIGNED = {dtype.size: dtype for dtype in (UINT8, UINT16, UINT32, UINT64)}
+_OTHER_WAYS = {
+    (Space.L1, Space.GM): "this chip has no such path, so go through L0C or UB",
+    (Space.L1, Space.UB): "use DataCopyL1ToUB",
+    **dict.fromkeys([(Space.L1, Space.L0A), (Space.L1, Space.L0B)], "use LoadData"),
+}
 
 
 class Loops(NamedTuple):
@@ -28,7 +33,9 @@ class Loops(NamedTuple):
 class CopyRegisters:
     loads: Loops = Loops()
     stores: Loops = Loops()
+    l1_loads: Loops = Loops()
     pad: int | None = None
+    image_pads: list[int] = field(default_factory=lambda: [0, 0])  # of the 3D load's left and right registers
     dimensions: list[Dimension] = field(default_factory=list)
 
 
@@ -39,10 +46,10 @@ def set_pad_value(core: Core, code: int) -> None:
 
 
 @ON_CORE
-def set_copy_loops(core: Core, of_loads: bool, inner: int, outer: int, *strides: int) -> None:
-    """`strides` are the target's and the source's in the inner loop, and then in the outer."""
+def set_copy_loops(core: Core, copies: str, inner: int, outer: int, *strides: int) -> None:
+    """`copies` names a register. `strides` are the target's and the source's in the inner loop, then in the outer."""
     loops = Loops((inner, outer), (strides[0], strides[2]), (strides[1], strides[3]))
-    setattr(core.own(CopyRegisters), "loads" if of_loads else "stores", loops)
+    setattr(core.own(CopyRegisters), copies, loops)
     core.stream.configure(core.line)
 
 
@@ -64,10 +71,11 @@ def load_bursts(
 ) -> None:
     """The pad value fills `left` and `right`, and with these or with `pads` the rest of the last block."""
     registers = core.own(CopyRegisters)
-    loops, pad = registers.loads, registers.pad if pads or left or right else None
+    loops = registers.l1_loads if target.buffer.space is Space.L1 else registers.loads
+    pad = registers.pad if pads or left or right else None
 
     def build() -> tuple[Instruction, Region]:
-        _check_path(op, source, target, Space.GM, Space.UB)
+        _check_path(op, source, target, Space.GM, Space.UB, Space.L1)
         unit = _unit(op, dtype, length, source_stride, *loops.source_strides)
         code = pad if pad is None or unit.size == dtype.size else _repeated(op, pad, dtype)
         to, of = _sides(target, source, unit, count, target_stride, source_stride, loops, bypasses_l2)
@@ -119,7 +127,7 @@ def move_bursts(
     target_stride: int,
     source_stride: int,
 ) -> None:
-    _check_path(op, source, target, Space.UB, Space.UB)
+    _check_path(op, source, target, Space.UB, Space.UB, Space.L1)
     if count and length:
         sides = _sides(target, source, _unit(op, dtype, length), count, target_stride, source_stride, Loops(), False)
         core.issue(bursts.move(op, *sides, length))
@@ -145,9 +153,11 @@ def load_dimensions(
         core.issue(instruction)
 
 
-def _check_path(op: str, source: Pointer, target: Pointer, *expected: Space) -> None:
-    if (spaces := (source.buffer.space, target.buffer.space)) != expected:
-        raise Fault(f"{op} from {spaces[0]} to {spaces[1]} is not modelled in Ascend C")
+def _check_path(op: str, source: Pointer, target: Pointer, start: Space, *ends: Space) -> None:
+    spaces = source.buffer.space, target.buffer.space
+    if spaces[0] is not start or spaces[1] not in ends:
+        way = _OTHER_WAYS.get(spaces)
+        raise Fault(f"this form of {op} cannot copy from {spaces[0]} to {spaces[1]}{f': {way}' if way else ''}")
 
 
 def _unit(op: str, dtype: DType, length: int, *strides: int) -> DType:

@@ -15,6 +15,16 @@ def fail(place: object, kind: Kind, message: str, *values: object) -> NoReturn:
     raise Fault(message.format(*values), kind)
 
 
+@ON_CORE
+def warn(core: Core, kind: Kind, message: str, *values: object) -> None:
+    core.warn(kind, message.format(*values), message)
+
+
+@ON_CORE
+def warn_of_library(core: Core, message: str, *values: object) -> None:
+    warn(core, "not-portable", f"the vendor's library for this chip departs from its manual: {message}", *values)
+
+
 @ON_HOST
 @ON_CORE
 def crashed(place: object, number: int, address: int) -> NoReturn:

@@ -67,6 +67,20 @@ void moveSlice(const Target& dst, const Source& src, const AscendC::SliceInfo* t
     move("DataCopy", dst[target.start(at)], src[source.start(at)], row);
 }
 
+// To L1. 4-bit elements count in pairs here.
+template <typename T, typename Params>
+void moveToFractals(const AscendC::LocalTensor<T>& dst, const AscendC::GlobalTensor<T>& src, const Params& given,
+                    bool byColumns, int64_t matrices, int64_t matrixStride, bool isSmall) {
+    constexpr int64_t size = sizeof(AscendC::PrimT<T>);
+    if (isSmall && given.dValue > 4)
+        fail("invalid-argument", "dValue is {}, but must be at most 4 with enableSmallC0", given.dValue);
+    const int64_t pitch = given.srcDValue * size;
+    loadToFractals("DataCopy", dst.address, src.address,
+                   {byColumns, matrices, given.nValue, given.dValue, pitch, matrixStride * size, given.dstNzNStride,
+                    given.dstNzC0Stride, given.dstNzMatrixStride * size / 32, isSmall},
+                   src.bypassesL2);
+}
+
 }  // namespace hw
 
 namespace AscendC {
@@ -83,10 +97,11 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Slice
     hw::moveSlice(dst, src, dstSliceInfo, srcSliceInfo, dimValue);
 }
 
-// One copy for each column of blocks.
+// To L1 it is one instruction, and to UB one copy for each column of blocks.
 template <typename T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
-    static_assert(!enableSmallC0, "enableSmallC0 is for copies to L1, which are not modelled");
+    if (!hw::pointsInto(dst.address, hw::Space::UB))
+        return hw::moveToFractals(dst, src, params, false, params.ndNum, params.srcNdMatrixStride, enableSmallC0);
     const int64_t c0 = hw::elementsIn<PrimT<T>>(32), width = params.dValue;
     HW_FOR(int64_t matrix = 0, matrix < params.ndNum, ++matrix)
     HW_FOR(int64_t column = 0, column < width, column += c0) {

@@ -1,7 +1,8 @@
-// Copies between GM and UB, and within UB.
+// Copies in bursts. The memories of their tensors choose the instruction.
 #pragma once
 
 #include "ascendc/copy_params.h"
+#include "ascendc/cube/load_instructions.h"
 #include "ascendc/tensors.h"
 
 namespace hw {
@@ -44,6 +45,20 @@ void move(const char* op, const AscendC::LocalTensor<T>& dst, const AscendC::Loc
          bursts.targetStride, bursts.sourceStride);
 }
 
+// Into the BiasTable and the Fixpipe buffer, lengths and gaps have units of their own.
+template <typename T>
+void moveOnChip(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
+                const AscendC::DataCopyParams& given) {
+    const int64_t count = given.blockCount, length = given.blockLen;
+    if (pointsInto(dst.address, Space::BIAS_TABLE))
+        loadBias("DataCopy", dst.GetPhyAddr(), src.address, false, count, length, given.srcStride, given.dstStride);
+    else if (pointsInto(dst.address, Space::FIXPIPE))
+        loadFixpipeBuffer("DataCopy", dst.address, src.address, count, 2 * length, given.srcStride,
+                          2 * given.dstStride);
+    else
+        move("DataCopy", dst, src, inBlocks(given));
+}
+
 // The gap in UB counts blocks. A compact copy has none, and does not even start each burst at a block.
 template <AscendC::PaddingMode mode>
 int64_t strideInUb(int64_t length, int64_t gap) {
@@ -82,8 +97,18 @@ namespace AscendC {
     }
 HW_COPIES(LocalTensor, GlobalTensor)
 HW_COPIES(GlobalTensor, LocalTensor)
-HW_COPIES(LocalTensor, LocalTensor)
 #undef HW_COPIES
+
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+    const int64_t unit = hw::pointsInto(dst.address, hw::Space::FIXPIPE) ? 128 : 32;
+    hw::moveOnChip(dst, src, DataCopyParams(1, hw::bytesIn<PrimT<T>>(count) / unit, 0, 0));
+}
+
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+    hw::moveOnChip(dst, src, params);
+}
 
 template <typename T, PaddingMode mode = PaddingMode::Normal>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
@@ -113,7 +138,7 @@ void SetPadValue(T paddingValue) {
 }
 
 inline void SetLoopModePara(const LoopModeParams& loops, DataCopyMVType type) {
-    hw::send("set_copy_loops", type == DataCopyMVType::OUT_TO_UB, loops.loop1Size, loops.loop2Size,
+    hw::send("set_copy_loops", type == DataCopyMVType::OUT_TO_UB ? "loads" : "stores", loops.loop1Size, loops.loop2Size,
              loops.loop1DstStride, loops.loop1SrcStride, loops.loop2DstStride, loops.loop2SrcStride);
 }
 

@@ -2,4 +2,5 @@
 #pragma once
 
 #include "ascendc/cube/fixpipe.h"
+#include "ascendc/cube/loads.h"
 #include "ascendc/cube/mmad.h"

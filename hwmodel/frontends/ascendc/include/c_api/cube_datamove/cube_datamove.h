@@ -2,3 +2,4 @@
 #pragma once
 
 #include "c_api/cube_datamove/drains.h"
+#include "c_api/cube_datamove/loads.h"

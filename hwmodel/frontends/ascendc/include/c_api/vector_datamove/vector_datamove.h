@@ -1,6 +1,7 @@
-// Copies between GM and UB, where lengths and strides count bytes and a stride is from start to start, and within UB.
+// Copies between GM and UB, where lengths and strides count bytes, from start to start, and from UB on the chip.
 #pragma once
 
+#include "ascendc/cube/load_instructions.h"
 #include "c_api/sync/sync.h"
 
 enum class asc_load_l2_cache_mode : uint8_t {
@@ -42,17 +43,16 @@ struct CopySettings {
     struct Loops {
         int64_t inner = 1, outer = 1;
         Strides strides[2] = {};
-    } loops[2];  // of stores and of loads
+    } stores, loads, l1_loads;
     Strides dimensions[5];
     uint64_t padCounts;
     int64_t padCode;
 };
 
 template <typename Change>
-void changeLoops(bool ofLoads, Change change) {
-    CopySettings::Loops& loops = own<CopySettings>().loops[ofLoads];
+void changeLoops(const char* copies, CopySettings::Loops& loops, Change change) {
     change(loops);
-    send("set_copy_loops", ofLoads, loops.inner, loops.outer, loops.strides[0].target, loops.strides[0].source,
+    send("set_copy_loops", copies, loops.inner, loops.outer, loops.strides[0].target, loops.strides[0].source,
          loops.strides[1].target, loops.strides[1].source);
 }
 
@@ -114,7 +114,7 @@ inline void asc_copy_ub2gm(void* dst, const void* src, uint16_t n_burst, uint32_
 
 inline void asc_copy_ub2gm(void* dst, const void* src, uint32_t size) { asc_copy_ub2gm(dst, src, 1, size, 0, 0); }
 
-// Within UB, the length and the gaps count blocks.
+// Within UB and on to L1, the length and the gaps count blocks.
 
 inline void asc_copy_ub2ub(void* dst, const void* src, uint16_t n_burst, uint16_t len_burst, uint16_t src_gap,
                            uint16_t dst_gap) {
@@ -124,25 +124,37 @@ inline void asc_copy_ub2ub(void* dst, const void* src, uint16_t n_burst, uint16_
 
 inline void asc_copy_ub2ub(void* dst, const void* src, uint32_t size) { asc_copy_ub2ub(dst, src, 1, size / 32, 0, 0); }
 
+inline void asc_copy_ub2l1(void* dst, const void* src, uint16_t n_burst, uint16_t len_burst, uint16_t src_gap,
+                           uint16_t dst_gap) {
+    hw::moveToL1("asc_copy_ub2l1", dst, src, n_burst, len_burst, src_gap, dst_gap);
+}
+
+inline void asc_copy_ub2l1(void* dst, const void* src, uint32_t size) { asc_copy_ub2l1(dst, src, 1, size / 32, 0, 0); }
+
 HW_AND_WAIT(copy_gm2ub)
 HW_AND_WAIT(copy_gm2ub_align)
 HW_AND_WAIT(copy_ub2gm)
 HW_AND_WAIT(copy_ub2gm_align)
 HW_AND_WAIT(copy_ub2ub)
+HW_AND_WAIT(copy_ub2l1)
 
 // The two loops around each copy
 
-#define HW_LOOP_STRIDE(path, ofLoads, level)                                                                 \
-    inline void asc_set_##path##_loop##level##_stride(int64_t src_stride, int64_t dst_stride) {              \
-        hw::changeLoops(ofLoads, [=](auto& loops) { loops.strides[level - 1] = {dst_stride, src_stride}; }); \
+#define HW_LOOP_STRIDE(path, copies, level)                                                     \
+    inline void asc_set_##path##_loop##level##_stride(int64_t src_stride, int64_t dst_stride) { \
+        hw::changeLoops(#copies, hw::own<hw::CopySettings>().copies, [=](auto& loops) {         \
+            loops.strides[level - 1] = {dst_stride, src_stride};                                \
+        });                                                                                     \
     }
-#define HW_LOOPS(path, ofLoads)                                                                             \
-    inline void asc_set_##path##_loop_size(int64_t loop1_size, int64_t loop2_size) {                        \
-        hw::changeLoops(ofLoads, [=](auto& loops) { loops.inner = loop1_size, loops.outer = loop2_size; }); \
-    }                                                                                                       \
-    HW_LOOP_STRIDE(path, ofLoads, 1) HW_LOOP_STRIDE(path, ofLoads, 2)
-HW_LOOPS(gm2ub, true)
-HW_LOOPS(ub2gm, false)
+#define HW_LOOPS(path, copies)                                                                     \
+    inline void asc_set_##path##_loop_size(int64_t loop1_size, int64_t loop2_size) {               \
+        hw::changeLoops(#copies, hw::own<hw::CopySettings>().copies,                               \
+                        [=](auto& loops) { loops.inner = loop1_size, loops.outer = loop2_size; }); \
+    }                                                                                              \
+    HW_LOOP_STRIDE(path, copies, 1) HW_LOOP_STRIDE(path, copies, 2)
+HW_LOOPS(gm2ub, loads)
+HW_LOOPS(ub2gm, stores)
+HW_LOOPS(gm2l1, l1_loads)
 #undef HW_LOOPS
 #undef HW_LOOP_STRIDE
 
