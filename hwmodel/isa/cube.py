@@ -73,7 +73,7 @@ def mmad(
 def in_hf32(product: Instruction, ties_to_zero: bool) -> Instruction:
     """A product of fp32 operands, which are first rounded to the nearest HF32."""
     assert isinstance(product.work, CubeWork)
-    return replace(product, work=product.work, compute=partial(_hf32_product, ties_to_zero))
+    return replace(product, work=product.work._replace(is_hf32=True), compute=partial(_hf32_product, ties_to_zero))
 
 
 def scale_address(address: int) -> int:

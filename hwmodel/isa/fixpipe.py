@@ -96,6 +96,7 @@ def drain(
     unit_flag: UnitFlag | None = None,
     saturation: Saturation = AT_ENTRY,
     leak: float = 0,
+    skips_rows: bool = False,
 ) -> Instruction:
     """From L0C to GM, L1 or UB. `parameters` is the word, or the row of words, by which `mode` scales.
 
@@ -123,7 +124,7 @@ def drain(
             raise Fault(f"{op} in {mode.name} takes {_PARAMETERS[mode.scaling]}")
     if saturation.floats and destination.dtype.is_float and mode is not QuantMode.NoQuant:
         compute = saturating(compute, destination.dtype, saturation.keeps_nan)
-    work = CopyWork(source, destination)
+    work = CopyWork(source, destination, skips_rows=skips_rows)
     return Instruction(op, Pipe.FIXP, work, Flow.LANEWISE, compute, reads, (destination,), unit_flag=unit_flag)
 
 

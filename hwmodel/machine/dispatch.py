@@ -108,6 +108,9 @@ class Dispatcher:
         if signal := self._signals.pop((source, name), None):
             self._sync(target, Task("wait_flag", line, waits=((signal, name),), detail=name))
 
+    def clear_unit_flags(self, line: str) -> None:
+        self._sync(Pipe.FIXP, Task("set_flag", line, raises=self.unit_flags.clear(), drains=True, detail="unit flags"))
+
     def set_cross_core(self, line: str, pipe: Pipe, id: int, reach: Reach) -> None:
         channels = self._channels(pipe, id, reach, sending=True)
         signals = [channel.next_set(line) for channel in channels]

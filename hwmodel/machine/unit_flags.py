@@ -2,9 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from hwmodel.base.layout import ceil_div
+from hwmodel.base.layout import Format, ceil_div
 from hwmodel.isa.instruction import Instruction, Pipe, UnitFlag
+from hwmodel.isa.matrices import fractal_bytes
+from hwmodel.isa.memory import Pattern, Space, merge_spans
 from hwmodel.machine.tasks import Signal, Wait
 
 
@@ -32,11 +35,13 @@ class UnitFlags:
         region = instruction.writes[0] if pipe is Pipe.CUBE else instruction.reads[0]
         if not region.pattern.size:
             return [], []
-        start, stop = region.address + int(region.spans[0, 0]), region.address + region.pattern.reach
-        first, last = self._split(start // self._block_bytes), self._split(ceil_div(stop, self._block_bytes))
-        name = f"unit flag of L0C {start:#x}-{stop:#x}"
-        waits, raises = [], []
-        for stretch in self._stretches[first:last]:
+        address, size, runs = region.address, self._block_bytes, _whole_fractals(region.pattern)
+        name = f"unit flag of L0C {address + runs[0][0]:#x}-{address + region.pattern.reach:#x}"
+        waits, raises, stretches = [], [], []
+        for start, stop in runs:
+            first, last = self._split((address + start) // size), self._split(ceil_div(address + stop, size))
+            stretches += self._stretches[first:last]
+        for stretch in stretches:
             done, stretch.lines[pipe] = stretch.flips[pipe], line
             other, needed = (Pipe.FIXP, done) if pipe is Pipe.CUBE else (Pipe.CUBE, done + 1)
             if needed:
@@ -47,6 +52,13 @@ class UnitFlags:
                     stretch.signals.pop((other, needed - 1), None)
                 raises.append(stretch.signal(pipe, done + 1))
         return waits, raises
+
+    def clear(self) -> list[Signal]:
+        """Empty the blocks that are full. FIXP is to raise the signals."""
+        full = [each for each in self._stretches if each.flips[Pipe.CUBE] > each.flips[Pipe.FIXP]]
+        for stretch in full:
+            stretch.flips[Pipe.FIXP] += 1
+        return [stretch.signal(Pipe.FIXP, stretch.flips[Pipe.FIXP]) for stretch in full]
 
     def last_use(self, signal: Signal) -> str:
         """The line at which the pipe that should raise `signal` last used those blocks, if it has."""
@@ -61,3 +73,10 @@ class UnitFlags:
             self._starts.insert(index + 1, block)
             self._stretches.insert(index + 1, _Stretch(dict(whole.flips), dict(whole.signals), dict(whole.lines)))
         return bisect_left(self._starts, block)
+
+
+@lru_cache(maxsize=1024)
+def _whole_fractals(pattern: Pattern) -> list[list[int]]:
+    """Both pipes go through the last fractal of a column to its end, however few of its rows count."""
+    size = fractal_bytes(Space.L0C, Format.NZ)
+    return merge_spans(pattern.spans[:, 0], -(-pattern.spans[:, 1] // size) * size).tolist()

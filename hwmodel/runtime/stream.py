@@ -169,6 +169,10 @@ class Stream:
         """It does nothing unless that flag is set."""
         self._add("await_signal", line, source, target, name)
 
+    def clear_unit_flags(self, line: str) -> None:
+        """On the cube: hand all of L0C back to CUBE, once FIXP has done its earlier work."""
+        self._add("clear_unit_flags", line)
+
     def mutex_id(self, id: int) -> int:
         """`id`, if the core has it."""
         if id not in self.mutex_ids:

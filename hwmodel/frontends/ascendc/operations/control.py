@@ -27,6 +27,7 @@ def reset_state(core: Core) -> None:
     special.control = Control(RESET_VALUE | special.control.value & kept, special.control.written & kept)
     special.mask = ALL_LANES
     copies.loads = copies.stores = Loops()
+    copies.image_pads[0] = 0
     core.stream.configure(core.line)
 
 

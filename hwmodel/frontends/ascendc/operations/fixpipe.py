@@ -1,8 +1,8 @@
 """Fixpipe, and the registers that steer it."""
 
 from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from hwmodel.base.dtypes import UINT64, DType
 from hwmodel.base.findings import Fault
@@ -10,7 +10,9 @@ from hwmodel.base.layout import Format
 from hwmodel.frontends.ascendc.operations.mmad import unit_flag_of
 from hwmodel.frontends.ascendc.running.commands import ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core, Pointer
+from hwmodel.frontends.ascendc.running.repeats import built_once
 from hwmodel.isa import copies, fixpipe
+from hwmodel.isa.control import Control
 from hwmodel.isa.drains import C0, Batch, Drain, Part
 from hwmodel.isa.fixpipe import QuantMode, Scaling, Split
 from hwmodel.isa.instruction import Instruction, UnitFlag, check_dtype
@@ -43,6 +45,7 @@ class _Options(NamedTuple):
     leak: float | None  # None without a ReLU
     unit_flag: UnitFlag | None
     bypasses_l2: bool
+    control: Control
 
 
 @ON_CORE
@@ -71,12 +74,18 @@ def set_leak(core: Core, leak: float) -> None:
 
 
 @ON_CORE
-def load_scales(core: Core, op: str, source: Pointer, columns: int) -> None:
+def clear_unit_flags(core: Core) -> None:
+    core.stream.clear_unit_flags(core.line)
+
+
+@ON_CORE
+@built_once
+def load_scales(core: Core, op: str, source: Pointer, columns: int) -> Instruction:
     """To the start of the Fixpipe buffer. Only the words that count are read."""
     words = bursts(*source, UINT64, 1, columns, columns)
     check_space(f"the row of scales of {op}", words, Space.L1)
     check_aligned(f"the row of scales of {op}", source.address, BLOCK_BYTES)
-    core.issue(copies.copy(op, bursts(core.stream.buffer(Space.FIXPIPE), 0, UINT64, 1, columns, columns), words))
+    return copies.copy(op, bursts(core.stream.buffer(Space.FIXPIPE), 0, UINT64, 1, columns, columns), words)
 
 
 @ON_CORE
@@ -120,23 +129,35 @@ def drain(
     row_step = registers.row_step if format is Format.DN else 1
     shape = Drain(m, n, source_stride, target_stride, format, result, batch, row_step, splits_channels, _SPLITS[dual])
     scales, leak = _scales(op, mode, registers), _leak(op, relu, registers)
-    options = _Options(accumulator, mode, scales, leak, unit_flag_of(op, unit_flag), bypasses_l2)
+    options = _Options(
+        accumulator, mode, scales, leak, unit_flag_of(op, unit_flag), bypasses_l2, stream.special.control
+    )
     shape.check(op, bool(unit_flag))
-    check_dtype("an accumulator", accumulator, fixpipe.ACCUMULATORS)
-    check_aligned(f"the source of {op}", source.address, C0 * accumulator.size)
-    for number, part in enumerate(shape.parts()):
+    for part in _parts(shape):
         place = Pointer(target.buffer, target.address + part.target_offset * result.size)
-        build = partial(_build, core, op, place, source, shape, part, options)
         if place.buffer.on_chip:
-            core.issue(build()[0])
+            _drain_on_chip(core, op, place, source, shape, part, options)
         else:
-            core.copy((op, source, shape, number, options, stream.special.control, core.line), place, build)
+            build = partial(_build, core, op, place, source, shape, part, options)
+            core.copy((op, source, shape, part, options, core.line), place, build)
+
+
+@lru_cache(maxsize=256)
+def _parts(shape: Drain) -> list[Part]:
+    return list(shape.parts())
+
+
+@built_once
+def _drain_on_chip(core: Core, *arguments: Any) -> Instruction:
+    return _build(core, *arguments)[0]
 
 
 def _build(
     core: Core, op: str, target: Pointer, source: Pointer, shape: Drain, part: Part, options: _Options
 ) -> tuple[Instruction, Region]:
-    accumulator, mode, scales, leak, unit_flag, bypasses_l2 = options
+    accumulator, mode, scales, leak, unit_flag, bypasses_l2, control = options
+    check_dtype("an accumulator", accumulator, fixpipe.ACCUMULATORS)
+    check_aligned(f"the source of {op}", source.address, C0 * accumulator.size)
     stream, on_chip = core.stream, target.buffer.on_chip
     for kind, message in shape.broken_rules(op, on_chip):
         core.warn(kind, message)
@@ -151,8 +172,18 @@ def _build(
     if mode.scaling is Scaling.BY_COLUMN:
         first, columns = scales + part.first_column * UINT64.size, read.shape[1]
         parameters = bursts(stream.buffer(Space.FIXPIPE), first, UINT64, 1, columns, columns)
-    control, relu = stream.special.control, leak is not None
-    instruction = fixpipe.drain(op, written, read, mode, parameters, relu, unit_flag, control.saturation, leak or 0)
+    instruction = fixpipe.drain(
+        op,
+        written,
+        read,
+        mode,
+        parameters,
+        leak is not None,
+        unit_flag,
+        control.saturation,
+        leak or 0,
+        shape.row_step > 1,
+    )
     return steered(instruction, control), written
 
 

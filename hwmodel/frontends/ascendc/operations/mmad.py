@@ -1,33 +1,21 @@
 """Matrix multiplication."""
 
-from collections.abc import Hashable
-from enum import Enum, auto
+from typing import Any
 
-from hwmodel.base.dtypes import FP8E8M0, DType
+from hwmodel.base import dtypes
 from hwmodel.base.findings import Fault
 from hwmodel.base.layout import FRACTAL_ROWS
 from hwmodel.frontends.ascendc.running.commands import ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core, Pointer
+from hwmodel.frontends.ascendc.running.repeats import built_once
 from hwmodel.isa import cube
+from hwmodel.isa.control import Control
 from hwmodel.isa.instruction import Instruction, UnitFlag, check_dtype
 from hwmodel.isa.matrices import Matrix, check_space, fractal_bytes
 from hwmodel.isa.memory import Space, check_aligned
 from hwmodel.isa.steering import steered
 
 _UNIT_FLAGS = {0: None, 2: UnitFlag.KEEP, 3: UnitFlag.FLIP}
-_KEPT = 256
-
-
-class Start(Enum):
-    """What a product is added to."""
-
-    ZERO = auto()
-    BIAS = auto()
-    RESULT = auto()
-
-
-class _Built(dict[Hashable, Instruction]):
-    """The products that the core has issued, by all that they depend on."""
 
 
 def unit_flag_of(op: str, value: int) -> UnitFlag | None:
@@ -37,12 +25,17 @@ def unit_flag_of(op: str, value: int) -> UnitFlag | None:
 
 
 @ON_CORE
-def multiply(
+def multiply(core: Core, op: str, start: str, m: int, n: int, k: int, *rest: Any) -> None:
+    """It takes the arguments of `_product` as they come, since a loop's repeats need not even look them up."""
+    if m and n and k:
+        _product(core, core.stream.special.control, op, start, m, n, k, *rest)
+
+
+@built_once
+def _product(
     core: Core,
+    control: Control,
     op: str,
-    result_type: DType,
-    left_type: DType,
-    right_type: DType,
     start: str,
     m: int,
     n: int,
@@ -50,28 +43,20 @@ def multiply(
     unit_flag: int,
     gemv: int,
     is_scaled: int,
-    *addresses: int,
-) -> None:
-    """`addresses` point to the result, the operands and the bias. A loop's repeats do not even look them up."""
-    built, control, dtypes = core.own(_Built), core.stream.special.control, (result_type, left_type, right_type)
-    key = op, dtypes, start, m, n, k, unit_flag, gemv, is_scaled, addresses, core.line, control.value, control.written
-    if (instruction := built.get(key)) is None:
-        if 0 in (m, n, k):
-            return
-        result, left, right, bias = (
-            Matrix(*Pointer.from_wire(core, address), dtype)
-            for address, dtype in zip(addresses, (*dtypes, result_type), strict=True)
-        )
-        _check_places(op, result, left, right)
-        if Start[start] is Start.BIAS:
-            check_aligned(f"the bias of {op}", bias.address, core.stream.figures(Space.BIAS_TABLE).alignment)
-        scales = _scales(core, op, left, right, k) if is_scaled else None
-        initial = {Start.ZERO: None, Start.BIAS: bias, Start.RESULT: result}[Start[start]]
-        product = cube.mmad(op, result, left, right, m, n, k, initial, scales, unit_flag_of(op, unit_flag), bool(gemv))
-        if len(built) == _KEPT:
-            built.clear()
-        instruction = built[key] = steered(product, control)
-    core.stream.work(instruction, core.line)
+    *operands: Any,
+) -> Instruction:
+    """`operands` are a pointer and a type for each of the result, the two factors and the bias."""
+    result, left, right, bias = (
+        Matrix(*Pointer.from_wire(core, address), getattr(dtypes, name))
+        for address, name in zip(operands[::2], operands[1::2], strict=True)
+    )
+    _check_places(op, result, left, right)
+    initial = {"zero": None, "bias": bias, "result": result}[start]
+    if initial is bias:
+        check_aligned(f"the bias of {op}", bias.address, core.stream.figures(Space.BIAS_TABLE).alignment)
+    scales = _scales(core, op, left, right, k) if is_scaled else None
+    product = cube.mmad(op, result, left, right, m, n, k, initial, scales, unit_flag_of(op, unit_flag), bool(gemv))
+    return steered(product, control)
 
 
 @ON_CORE
@@ -95,6 +80,6 @@ def _scales(core: Core, op: str, left: Matrix, right: Matrix, k: int) -> tuple[M
     def beside(operand: Matrix, space: Space) -> Matrix:
         scaled_together = FRACTAL_ROWS * cube.MX_STEP * operand.dtype.bits // 8  # by one fractal of scales
         check_aligned(f"a {operand.dtype} operand of {op}", operand.address, scaled_together)
-        return Matrix(core.stream.buffer(space), cube.scale_address(operand.address), FP8E8M0)
+        return Matrix(core.stream.buffer(space), cube.scale_address(operand.address), dtypes.FP8E8M0)
 
     return beside(left, Space.L0A_MX), beside(right, Space.L0B_MX)

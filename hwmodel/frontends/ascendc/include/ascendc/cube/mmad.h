@@ -94,10 +94,10 @@ inline Product productOf(const AscendC::MmadBitModeParams& given) {
 template <bool isScaled, typename Result, typename Left, typename Right>
 void mmad(const char* op, Result* result, const Left* left, const Right* right, const Product& product,
           uint64_t bias = 0) {
-    const char* start = product.fromZero ? "ZERO" : product.fromBias ? "BIAS" : "RESULT";
-    sendOnCube("multiply", op, dtype<Result>(), dtype<Element<Left>>(), dtype<Element<Right>>(), start, product.m,
-               product.n, product.k, product.unitFlag, !product.disableGemv, isScaled, result, left, right,
-               pointer(Space::BIAS_TABLE, uint32_t(bias)));
+    const char* start = product.fromZero ? "zero" : product.fromBias ? "bias" : "result";
+    sendOnCube("multiply", op, start, product.m, product.n, product.k, product.unitFlag, !product.disableGemv, isScaled,
+               result, dtype<Result>(), left, dtype<Element<Left>>(), right, dtype<Element<Right>>(),
+               pointer(Space::BIAS_TABLE, uint32_t(bias)), dtype<Result>());
 }
 
 // A bias in L0C only says to add to the result. The packed parameters never start from zero, and choose the source
