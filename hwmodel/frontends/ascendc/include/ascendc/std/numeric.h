@@ -30,9 +30,25 @@ T sqrt(T src) {
 }
 
 template <typename T, typename U>
+constexpr auto divide(const T& number, const U& divisor) {
+    return number / divisor;
+}
+
+template <typename T, typename U>
 constexpr auto ceil_division(const T& number, const U& divisor) {
     return (number + divisor - 1) / divisor;
 }
+
+// Of two constants, the result is a constant.
+#define HW_ON_CONSTANTS(name)                                      \
+    template <size_t left, size_t right>                           \
+    constexpr Int<name(left, right)> name(Int<left>, Int<right>) { \
+        return {};                                                 \
+    }
+HW_ON_CONSTANTS(min)
+HW_ON_CONSTANTS(max)
+HW_ON_CONSTANTS(ceil_division)
+#undef HW_ON_CONSTANTS
 
 template <typename T, typename U>
 constexpr auto ceil_align(const T& number, const U& step) {

@@ -9,6 +9,7 @@ namespace AscendC::Std {
 
 using std::forward_as_tuple, std::get, std::ignore, std::make_tuple, std::tie, std::tuple;
 using std::tuple_element, std::tuple_element_t, std::tuple_size, std::tuple_size_v;
+using ignore_t = remove_const_t<decltype(ignore)>;
 
 template <typename T>
 inline constexpr bool is_tuple_v = false;
