@@ -37,6 +37,7 @@ traces: .venv/installed
 
 docs: .venv/installed-for-tests
 	$(BIN)/python docs/generators/make_operations.py
+	$(BIN)/python docs/generators/make_names.py
 	$(BIN)/python docs/generators/make_readme.py
 	$(BIN)/python notebooks/refresh.py
 

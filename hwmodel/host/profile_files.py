@@ -27,7 +27,7 @@ def kernel_row(launch: Launch, step: int, device: int, start_us: float) -> Row:
     row["Wait Time(us)"] = 0.0
     for word in ("Num", "Dim"):  # the vendor has renamed these, and scripts read either
         row[f"Block {word}"] = record.block_dim
-        row[f"Mix Block {word}"] = 2 * record.block_dim if record.kind == "mixed" else 0
+        row[f"Mix Block {word}"] = len(record.blocks) - record.block_dim if record.kind == "mixed" else 0
     ratios = mean_ratios(usage)
     for kind, pipes in _PIPES.items():
         cycles = {pipe.core: pipe.core_cycles for pipe in usage if core_id(pipe.core).kind == kind}

@@ -42,10 +42,10 @@ class _Captured:
         raise UnknownName(f"a captured launch has not run, so it has no {name}: the graph's replay() returns launches")
 
 
-def submit(kind: str, blocks: int, run: Callable[[int], Launch], stream: object = None) -> Launch:
+def submit(kind: str, blocks: int, run: Callable[[int], Launch], stream: object = None, sub_blocks: int = 2) -> Launch:
     """`run` launches a "vector", "cube" or "mixed" kernel on so many blocks, each time that it is called."""
     queue = stream if isinstance(stream, Queue) else current()
-    launch = partial(run, min([blocks, *_most_blocks(kind, limits_of(queue))]))
+    launch = partial(run, min([blocks, *_most_blocks(kind, sub_blocks, limits_of(queue))]))
     if queue and queue.captured is not None:
         queue.captured.append(lambda: _in_turn(launch, current()))
         return cast(Launch, _Captured())
@@ -70,8 +70,8 @@ def restoring() -> Iterator[None]:
         Device.index, Device.current, Device.limits = index, streams, limits
 
 
-def _most_blocks(kind: str, limits: Limits) -> list[int]:
-    needs = {"cube": 1, "vector": 2} if kind == "mixed" else {kind: 1}
+def _most_blocks(kind: str, sub_blocks: int, limits: Limits) -> list[int]:
+    needs = {"cube": 1, "vector": sub_blocks} if kind == "mixed" else {kind: 1}
     most = [limits[side] // cores for side, cores in needs.items() if side in limits]
     if 0 in most:
         raise Fault("a block of a mixed kernel needs 2 vector cores, but the limit in force is 1")

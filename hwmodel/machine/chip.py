@@ -43,11 +43,14 @@ class Machine:
         skipped: SkippedWrites | None,
         language: Language,
         progress: Progress,
+        sub_blocks: int = 2,
     ) -> None:
+        """`sub_blocks` are the vector cores of a mixed kernel's block."""
         self.kind = kind
         self.block_dim = block_dim
         self.shared = Shared(settings, l2, skipped, language, self._tick)
-        self.cross_core = CrossCoreFlags(kind, block_dim, settings.chip.sync.cross_core_ids)
+        self._sub_cores = range(sub_blocks if kind == "mixed" else 0)
+        self.cross_core = CrossCoreFlags(kind, block_dim, sub_blocks, settings.chip.sync.cross_core_ids)
         self._progress = progress
         self._running: dict[Core, Dispatcher] = {}
         self._finished: list[BlockRun] = []
@@ -85,7 +88,7 @@ class Machine:
         ai_cores = range(self.shared.chip.ai_cores)
         if self.kind == "vector":
             return [(number, [(False, sub_core)]) for number in ai_cores for sub_core in (0, 1)][: self.block_dim]
-        members = [(True, 0)] if self.kind == "cube" else [(True, 0), (False, 0), (False, 1)]
+        members = [(True, 0), *((False, sub_core) for sub_core in self._sub_cores)]
         return [(number, members) for number in ai_cores][: self.block_dim]
 
     def _serve(self, seat: _Seat, blocks: Iterator[int], feed: Feed) -> Generator[simpy.Event, object, None]:

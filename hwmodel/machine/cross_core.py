@@ -33,10 +33,12 @@ class Route(NamedTuple):
 
 
 class CrossCoreFlags:
-    def __init__(self, kind: KernelKind, block_dim: int, ids: int) -> None:
+    def __init__(self, kind: KernelKind, block_dim: int, sub_blocks: int, ids: int) -> None:
         self.ids = ids
         self._kind = kind
         self._block_dim = block_dim
+        self._is_one_to_one = kind == "mixed" and sub_blocks == 1
+        self._sub_cores = (0,) if self._is_one_to_one else (0, 1)
         self.channels: dict[Route, Channel] = {}
 
     def member(self, core: Core) -> Member:
@@ -59,14 +61,16 @@ class CrossCoreFlags:
         if not 0 <= id < limit:
             raise Fault(f"cross-core flag id {id} is out of range: the ids are 0 to {limit - 1}")
         if reach is Reach.ALL_BLOCKS:
-            subs = (0, 1) if self._kind == "mixed" and not me.is_cube else (0,)
+            subs = self._sub_cores if self._kind == "mixed" and not me.is_cube else (0,)
             everyone = [Member(block, me.is_cube, sub) for block in range(self._block_dim) for sub in subs]
             return me, f"all-core flag {id}", everyone
         if reach is Reach.VECTOR_PAIR:
             if me.is_cube:
                 raise Fault("a flag between the two vector cores cannot be used on the cube")
             other = me._replace(sub_core=me.sub_core ^ 1) if self._kind == "mixed" else me._replace(block=me.block ^ 1)
-            return me, f"vector-pair flag {id}", [me, other]
-        partners = (id // self.ids,) if reach is Reach.ONE_PARTNER else (0, 1)
+            return me, f"vector-pair flag {id}", [me] if self._is_one_to_one else [me, other]
+        if reach is Reach.ONE_PARTNER and self._is_one_to_one:
+            raise Fault("a flag between the cube and a chosen vector core needs a kernel with two of those in a block")
+        partners = (id // self.ids,) if reach is Reach.ONE_PARTNER else self._sub_cores
         others = [Member(me.block, False, sub) for sub in partners] if me.is_cube else [Member(me.block, True, 0)]
         return me, f"cross-core flag {id % self.ids}", others

@@ -148,7 +148,9 @@ class Dispatcher:
         waits = [(signal, "barrier") for signal in drained.values()]
         self._sync(Pipe.SCALAR, Task("barrier", line, waits=waits, drains=True, detail="barrier", role=BARRIER))
 
-    def declare(self, line: str, space: Space, start: int, size: int, what: str, label: TileLabel) -> None:
+    def declare(
+        self, line: str, space: Space, start: int, size: int, what: str, label: TileLabel, reserved: int
+    ) -> None:
         shared, limits, end = self._shared, self._shared.chip.buffers[space.key], start + size
         where = f"{what} takes bytes {start} to {end} of {space}"
         if end > limits.size:
@@ -157,7 +159,7 @@ class Dispatcher:
             )
             held = buffer_map(space, shared.tiles)
             raise Fault(f"{where}, which holds only {limits.size} B.{held}\n  {fix}", "capacity")
-        if end > (kept := limits.size - limits.reserved):
+        if end > (kept := limits.size - reserved):
             self.warn(line, "capacity", f"{where}, but the compiler keeps those from {kept} on for itself")
         shared.tiles.setdefault(TileUse(space.value, start, size, line), label)
 

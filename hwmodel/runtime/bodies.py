@@ -13,7 +13,6 @@ from hwmodel.runtime.stream import Grid, Stream
 from hwmodel.runtime.vector_functions import VectorFunctions
 
 Body = Callable[[Stream], None]
-_SUB_CORES = {"vector": 1, "cube": 1, "mixed": 3}
 
 
 class Bodies:
@@ -60,7 +59,8 @@ class Bodies:
 
     def _storage(self, place: Place) -> Storage:
         if place.block not in self._starting:
-            self._starting[place.block] = [Storage(self._chip, place)] * _SUB_CORES[self._grid.kind]
+            cores = 1 + self._grid.sub_blocks if self._grid.kind == "mixed" else 1
+            self._starting[place.block] = [Storage(self._chip, place)] * cores
         shares = self._starting[place.block]
         return shares.pop() if len(shares) > 1 else self._starting.pop(place.block)[0]
 

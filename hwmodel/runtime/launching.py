@@ -42,24 +42,28 @@ def launch(
     language: Language = _NO_LANGUAGE,
     stream: object = None,
     check: bool = False,
+    sub_blocks: int = 2,
+    released_ub: int = 0,
 ) -> Launch:
     """Call `body` once for every sub-core of every block.
 
     `findings` are those that are known before the cores start. With `check`, the checker is always on.
+    The last two are as in `Grid`.
     """
 
     def run(blocks: int) -> Launch:
-        return _Task(name, kind, blocks, tensors, findings, language, check).run(body)
+        settings = session.current()
+        grid = Grid(kind, blocks, settings.timing_only, settings.max_steps, sub_blocks, released_ub)
+        return _Task(name, grid, tensors, findings, language, check).run(body)
 
-    return submit(kind, blocks, run, stream)
+    return submit(kind, blocks, run, stream, sub_blocks)
 
 
 class _Task:
     def __init__(
         self,
         name: str,
-        kind: KernelKind,
-        blocks: int,
+        grid: Grid,
         tensors: Tensors,
         findings: Sequence[Finding],
         language: Language,
@@ -71,7 +75,7 @@ class _Task:
         self._language = language
         self._settings = settings = session.current()
         self._checks = check or settings.check
-        self._grid = Grid(kind, blocks, settings.timing_only, settings.max_steps)
+        self._grid = grid
         skipped = SkippedWrites(settings.uncomputed, tensors.buffers) if settings.timing_only else None
         self._memory = Memory(tensors.buffers, settings.warm_l2 or L2Cache(settings.chip.l2), skipped)
         self._error: KernelError | None = None
@@ -95,12 +99,23 @@ class _Task:
         settings, grid = self._settings, self._grid
         options = settings.timing_only, self._checks, settings.max_steps, settings.max_events, self._language
         chip = settings.chip.name, chip_digest(settings.chip)
-        return self._name, grid.kind, grid.blocks, self._tensors.layout, chip, options, repr(self._findings)
+        return (
+            self._name,
+            grid.kind,
+            grid.blocks,
+            grid.sub_blocks,
+            self._tensors.layout,
+            chip,
+            options,
+            repr(self._findings),
+        )
 
     def _simulate(self, feed: Feed) -> Record:
         grid, progress = self._grid, LaunchProgress(self._name, self._grid.blocks)
         _, l2, skipped = self._memory
-        machine = Machine(self._settings, grid.kind, grid.blocks, l2, skipped, self._language, progress)
+        machine = Machine(
+            self._settings, grid.kind, grid.blocks, l2, skipped, self._language, progress, grid.sub_blocks
+        )
         for number, each in enumerate(self._findings):
             line, *others = each.lines
             machine.shared.warn(each.kind, each.message, line, str(number), others, each.severity, each.fixes)

@@ -36,6 +36,8 @@ class Grid:
     blocks: int
     timing_only: bool
     max_steps: int
+    sub_blocks: int = 2  # the vector cores of a block, if the kernel is mixed
+    released_ub: int = 0  # the bytes of UB's reserve that the compiler has been told to give up
 
 
 class Stream:
@@ -76,8 +78,8 @@ class Stream:
 
     @property
     def sub_blocks(self) -> int:
-        """2 on the vector side of a mixed kernel, else 1."""
-        return 2 if self.grid.kind == "mixed" and not self.is_cube else 1
+        """The cores of its side in its block."""
+        return self.grid.sub_blocks if self.grid.kind == "mixed" and not self.is_cube else 1
 
     @property
     def sub_block(self) -> int:
@@ -95,15 +97,18 @@ class Stream:
         return self._storage.buffer(space, self._sub_core if sub_core is None else sub_core, self._fresh)
 
     def figures(self, space: Space) -> BufferFigures:
-        return self._chip.buffers[space.key]
+        figures = self._chip.buffers[space.key]
+        if space is Space.UB and self.grid.released_ub:
+            return figures.model_copy(update={"reserved": max(figures.reserved - self.grid.released_ub, 0)})
+        return figures
 
     def declare(
         self, space: Space, start: int, size: int, what: str, line: str, name: str = "", mutex_ids: tuple[int, ...] = ()
     ) -> None:
         """Say where a tile lies, for the check of capacity and for messages. `what` is as in "a [8, 8] tile"."""
-        check_aligned(f"a tile in {space}", start, self.figures(space).alignment)
+        check_aligned(f"a tile in {space}", start, (figures := self.figures(space)).alignment)
         self._ends[space] = max(self.declared_end(space), start + size)
-        self._add("declare", line, space, start, size, what, TileLabel(name, mutex_ids))
+        self._add("declare", line, space, start, size, what, TileLabel(name, mutex_ids), figures.reserved)
 
     def declared_end(self, space: Space) -> int:
         return self._ends.get(space, 0)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from hwmodel._version import VERSION
 from hwmodel.base.mistakes import ConfigError
-from hwmodel.frontends.ascendc.building.compiler import Compiler, files_of, plain
+from hwmodel.frontends.ascendc.building.compiler import Compiler
 from hwmodel.frontends.ascendc.building.errors import CompileError
 from hwmodel.frontends.ascendc.building.includes import INCLUDE
 
@@ -73,10 +73,10 @@ def _compile(words: Sequence[str]) -> None:
     parser.add_argument("--dependencies")
     given, options = parser.parse_known_args(words)
     compiler = Compiler(shared=True)
-    text = compiler.preprocessed(given.source, options)
-    shutil.copyfile(compiler.compiled(plain(text), options), given.output)
+    unit = compiler.preprocessed(given.source, options)
+    shutil.copyfile(compiler.compiled(unit, options), given.output)
     if given.dependencies:
-        target, *files = map(_for_make, [given.output, *filter(os.path.isfile, files_of(text))])
+        target, *files = map(_for_make, [given.output, *filter(os.path.isfile, unit.files)])
         Path(given.dependencies).write_bytes(os.fsencode(f"{target}: {' '.join(files)}\n"))
 
 

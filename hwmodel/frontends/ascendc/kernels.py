@@ -14,7 +14,7 @@ from pathlib import Path
 from hwmodel.base.findings import Fault, KernelError, UnknownName, file_name, located
 from hwmodel.base.yamlfile import ConfigError, suggest
 from hwmodel.frontends.ascendc import program  # noqa: F401  (it loads the commands)
-from hwmodel.frontends.ascendc.building.compiler import Compiler, plain
+from hwmodel.frontends.ascendc.building.compiler import Compiler
 from hwmodel.frontends.ascendc.building.exports import HEADER, Definition, exporting, kernels_in
 from hwmodel.frontends.ascendc.operations.calls import Call, Request
 from hwmodel.frontends.ascendc.operations.launches import MOST_BLOCKS
@@ -36,11 +36,12 @@ class Kernels:
         if missing := [path for path in sources if not os.path.isfile(path)] if sources else ["an empty list"]:
             raise ConfigError(f"{missing[0]}: there is no such source file")
         compiler = Compiler()
-        texts = [compiler.preprocessed(path, ["-include", str(HEADER), *options]) for path in sources]
+        self._units = [
+            compiler.preprocessed(path, ["-include", str(HEADER), *options], has_host=False) for path in sources
+        ]
         self._sources = ", ".join(map(os.path.basename, sources))
         self._options = [*options, "-Wl,--wrap=main"]
-        self._units = list(map(plain, texts))
-        self._defined = [list(kernels_in(text)) for text in texts]
+        self._defined = [list(kernels_in(unit.text)) for unit in self._units]
         self._built: dict[str, Path] = {}  # by instance; "" has every kernel that is no template
         self._executable("")
 
@@ -90,7 +91,7 @@ class Kernels:
                 template = instance.partition("<")[0]
                 home = next(at for at, unit in enumerate(self._defined) if template in (each.name for each in unit))
                 names[home] = [instance]
-            units = [unit + exporting(each) for unit, each in zip(self._units, names, strict=True)]
+            units = [unit.followed_by(exporting(each)) for unit, each in zip(self._units, names, strict=True)]
             self._built[instance] = Compiler().linked(units, self._options)
         return self._built[instance]
 

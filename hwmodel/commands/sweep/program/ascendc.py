@@ -10,7 +10,7 @@ from hwmodel.base.yamlfile import Node
 from hwmodel.commands.exits import MainFailed
 from hwmodel.commands.sweep.program.names import Names
 from hwmodel.commands.sweep.program.sources import Sources, digest
-from hwmodel.frontends.ascendc.building.compiler import Compiler, plain
+from hwmodel.frontends.ascendc.building.compiler import Compiler
 from hwmodel.frontends.ascendc.building.constants import constant_names, macro, mentioned_names, spelled, with_constants
 from hwmodel.frontends.ascendc.building.includes import with_headers
 from hwmodel.frontends.ascendc.program import run_main
@@ -49,6 +49,6 @@ class AscendCProgram:
                 (copy := Path(root + path)).parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(os.fsencode(with_constants(text, constants)))
             options += [f"-I{root}{folder}" for folder in self.folders]
-            units = [plain(compiler.preprocessed(path, options, root)) for path in self.paths]
+            units = [compiler.preprocessed(path, options, root) for path in self.paths]
         if status := run_main(compiler.linked(units, ["-ldl"], optional=["watching"]), self.paths[0]):
             raise MainFailed(status)

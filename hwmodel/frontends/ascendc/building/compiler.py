@@ -2,22 +2,24 @@
 
 import linecache
 import os
-import re
 import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from hwmodel.base.mistakes import ConfigError
 from hwmodel.frontends.ascendc.building.cache import kept
 from hwmodel.frontends.ascendc.building.errors import CompileError
-from hwmodel.frontends.ascendc.building.includes import INCLUDE, LIBRARY, is_the_users, with_headers
+from hwmodel.frontends.ascendc.building.includes import INCLUDE, LIBRARY, MARKER, files_of, is_the_users, with_headers
+from hwmodel.frontends.ascendc.building.merging import merge
 from hwmodel.frontends.ascendc.building.options import for_the_host
-from hwmodel.frontends.ascendc.building.rewrite import rewritten
+from hwmodel.frontends.ascendc.building.sides import MACROS, Side, may_differ
+from hwmodel.frontends.ascendc.building.units import Unit, Variant
 
 _COMMON = ["-std=c++17", "-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", f"-I{INCLUDE}"]
 _FIXED, _SHARED = ["-fno-pie"], ["-fPIC", "-fno-semantic-interposition"]
@@ -31,7 +33,6 @@ _LLVM += ["-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"]
 _FOR_CLANG = [word for option in _LLVM for word in ("-mllvm", option)]
 _FOR_GCC = ["--param", "tsan-instrument-func-entry-exit=0"]
 _LINKING = ["-pthread", *(f"-Wl,--wrap={name}" for name in _WRAPPED)]
-_MARKER = re.compile(r'^(# \d+ ")([^<].*)(?="[ \d]*$)', re.MULTILINE)
 
 
 class Compiler:
@@ -55,24 +56,33 @@ class Compiler:
 
     def executable(self, sources: Sequence[str], options: Sequence[str] = ()) -> Path:
         """`options` are the compiler's, such as -DTILE=128."""
-        return self.linked([plain(self.preprocessed(source, options)) for source in sources], options)
+        return self.linked([self.preprocessed(source, options) for source in sources], options)
 
-    def preprocessed(self, source: str, options: Sequence[str], root: str = "") -> str:
+    def preprocessed(self, source: str, options: Sequence[str], root: str = "", has_host: bool = True) -> Unit:
         """This runs every time, so a build is known by all the text that goes into it.
 
         The source is the copy at the same path under `root`, if that is given.
         """
-        forced, path = ["-include", f"{INCLUDE}/hwmodel/device.h"], root + os.path.abspath(source)
-        text = self._run("-E", *self._common, "-w", *forced, *for_the_host(options), "-x", "c++", path, root=root)
-        text = _MARKER.sub(lambda marker: marker[1] + os.path.abspath(marker[2]), text)
-        for path in filter(is_the_users, files_of(text)):
+        preprocess = partial(self._preprocess, root + os.path.abspath(source), for_the_host(options), root)
+        texts = {Side.VECTOR: preprocess(Side.VECTOR)}
+        paths = (root + path for path in files_of(texts[Side.VECTOR]) if is_the_users(path))
+        written = "\n".join(
+            [*options, *(os.fsdecode(Path(path).read_bytes()) for path in paths if os.path.isfile(path))]
+        )
+        if may_differ(written, Side.VECTOR, Side.CUBE):
+            texts[Side.CUBE] = preprocess(Side.CUBE)
+        if has_host and may_differ(written, Side.VECTOR, Side.HOST):
+            with suppress(CompileError):  # a source that insists on the device's macros gets them throughout
+                texts[Side.HOST] = preprocess(Side.HOST)
+        unit = Unit(texts)
+        for path in filter(is_the_users, unit.files):
             linecache.checkcache(path)  # or else findings would quote what a file held before it was edited
             if not root:
                 sys.audit("open", path, "r", os.O_RDONLY)  # for a sweep, which notes its inputs
-        return text
+        return unit
 
-    def linked(self, units: Sequence[str], options: Sequence[str] = (), optional: Sequence[str] = ()) -> Path:
-        """`units` are plain C++. `optional` names further parts of the library."""
+    def linked(self, units: Sequence[Unit], options: Sequence[str] = (), optional: Sequence[str] = ()) -> Path:
+        """`optional` names further parts of the library."""
         parts = [sorted(LIBRARY.glob("*.cpp")), *([LIBRARY / "optional" / f"{name}.cpp"] for name in optional)]
         linking = ["-no-pie", *_LINKING, *(each for each in options if each.startswith(("-l", "-L", "-Wl,")))]
         compiling = [each for each in options if each not in linking]
@@ -96,7 +106,35 @@ class Compiler:
         flags = [*_SHARED, "-shared", f"-Wl,-soname,{name},-Bsymbolic-functions", *_LINKING, "-x", "c++", "-", "-ldl"]
         return self._kept([*flags, body.name, unit], [body, *flags], unit)
 
-    def compiled(self, unit: str, options: Sequence[str]) -> Path:
+    def compiled(self, unit: Unit, options: Sequence[str]) -> Path:
+        try:
+            return self._merged(unit, unit.variants(), options)
+        except CompileError:
+            if not unit.may_be_split:
+                raise
+        # It may rely on `if ASCEND_IS_AIC` to discard a branch.
+        return self._merged(unit, unit.variants(is_split=True), options)
+
+    def _preprocess(self, path: str, options: Sequence[str], root: str, side: Side) -> str:
+        flags = [
+            *self._common,
+            "-w",
+            *(f"-D{macro}" for macro in MACROS[side]),
+            "-include",
+            f"{INCLUDE}/hwmodel/device.h",
+        ]
+        text = self._run("-E", *flags, *options, "-x", "c++", path, root=root)
+        return MARKER.sub(lambda marker: marker[1] + os.path.abspath(marker[2]), text)
+
+    def _merged(self, unit: Unit, variants: Sequence[Variant], options: Sequence[str]) -> Path:
+        objects = [self._object(each.text, options) for each in variants]
+        if not (suffixes := [f"{each.split.side.name.lower()}.{each.split.unit}" for each in variants if each.split]):
+            return objects[0]
+        return kept(
+            [*suffixes, *(each.name for each in objects)], partial(merge, objects, suffixes, unit.instantiated_names())
+        )
+
+    def _object(self, unit: str, options: Sequence[str]) -> Path:
         flags = [*self._common, *for_the_host(options), *_AS_ON_THE_CHIP, *_INSTRUMENTED]
         flags += _FOR_CLANG if self._is_clang else _FOR_GCC
         flags.append("-fno-caret-diagnostics" if self._is_clang else "-fno-diagnostics-show-caret")
@@ -118,11 +156,3 @@ class Compiler:
             linecache.checkcache()
             raise CompileError.of(done.stderr.decode(errors="replace").replace(root, ""))
         return os.fsdecode(done.stdout).replace(root, "") if root else os.fsdecode(done.stdout)
-
-
-def files_of(preprocessed: str) -> list[str]:
-    return list(dict.fromkeys(marker[2] for marker in _MARKER.finditer(preprocessed)))
-
-
-def plain(preprocessed: str) -> str:
-    return rewritten(preprocessed, f"{INCLUDE}{os.sep}")

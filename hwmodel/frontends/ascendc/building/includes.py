@@ -8,6 +8,7 @@ from pathlib import Path
 SUFFIXES = (".asc", ".cpp", ".cc")
 INCLUDE = Path(__file__).parents[1] / "include"
 LIBRARY = Path(__file__).parents[1] / "library"
+MARKER = re.compile(r'^(# \d+ ")([^<].*)(?="[ \d]*$)', re.MULTILINE)  # of a line, in preprocessed text
 
 _DIRECTIVE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
 
@@ -23,6 +24,10 @@ def with_headers(sources: Iterable[str | Path], folders: Sequence[str | Path] = 
             named = (os.path.join(place, name) for name in _DIRECTIVE.findall(texts[path]) for place in places)
             waiting += map(os.path.abspath, filter(os.path.isfile, named))
     return texts
+
+
+def files_of(preprocessed: str) -> list[str]:
+    return list(dict.fromkeys(marker[2] for marker in MARKER.finditer(preprocessed)))
 
 
 def is_the_users(path: str) -> bool:

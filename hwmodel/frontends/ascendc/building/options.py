@@ -9,13 +9,18 @@ ARCHITECTURE = "dav-3510"
 PREFIXES = ("--cce-", "--npu-")  # of the options that only the vendor's compiler has
 
 _TARGETS = {"--npu-arch": ARCHITECTURE, "--npu-soc": r"(?i)ascend(950|910_95)\w*", "--cce-aicore-arch": "dav-c310.*"}
-_SWITCHES = {"--cce-auto-sync": "HW_AUTO_SYNC", "--cce-simd-vf-fusion": "HW_FUSION"}  # hwmodel/device.h reads these
+# hwmodel/device.h reads these macros.
+_SWITCHES = {"--cce-auto-sync": "HW_AUTO_SYNC", "--cce-simd-vf-fusion": "HW_FUSION"}
+_MACROS = {
+    "--cce-disable-asc-reserved-ubuf": "-D__ASC_DISABLE_RESERVED_UBUF__",
+    "--cce-disable-vf-stack-reserved-ubuf": "-D__ASC_DISABLE_VF_STACK_RESERVED__",
+}
 _SETTINGS = {"on": 1, "true": 1, "off": 0, "false": 0}
 # The first group says how to make code for the chip. The second would keep the model from following the host's code.
 _IGNORED = re.compile(
     r"-dc|--sanitizer|--enable-simt|--asc-aicore-lang|--run-mode=\w+|-X(aicore|host)-(start|end)|-x(asc|cce)"
-    r"|--cce-(res-usage|auto-sync-log=.*|no-dcache-flush|disable-(asc|vf-stack)-reserved-ubuf|aicore-lang)"
-    r"|-O\w*|-g(\d|gdb\d?|dwarf.*|line-tables-only)?|-f(lto|sanitize).*|-fomit-frame-pointer|-std=(c|gnu)\+\+1[14]"
+    r"|--cce-(res-usage|auto-sync-log=.*|no-dcache-flush|aicore-lang)"
+    r"|-O\w*|-g(\d|gdb\d?|dwarf.*|line-tables-only)?|-f(lto|sanitize).*|-fomit-frame-pointer|-fno-rtti|-std=(c|gnu)\+\+1[14]"
 )
 _IGNORED_WITH_A_VALUE = ("-x", "-mllvm")
 
@@ -34,7 +39,7 @@ def for_the_host(options: Sequence[str]) -> list[str]:
         elif word in _IGNORED_WITH_A_VALUE:
             next(words, None)
         elif not _IGNORED.fullmatch(word):
-            kept.append(word)
+            kept.append(_MACROS.get(word, word))
     if unknown := [word for word in kept if word.startswith(PREFIXES)]:
         raise ConfigError(f"the compiler's option {unknown[0]} is not modelled, or is misspelt")
     if target := next((name for name in _TARGETS if name in chosen), None):

@@ -1,8 +1,11 @@
 """The changes to a preprocessed source after which it is plain C++. Lines stay as they are."""
 
 from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Mapping
 
+from hwmodel.frontends.ascendc.building.outline import OF_FUNCTIONS, RATIOS, WITH_ARGUMENTS, parameter_names
+from hwmodel.frontends.ascendc.building.sides import Side
+from hwmodel.frontends.ascendc.building.splitting import Split, fix_core_type, redirect_exported
 from hwmodel.frontends.ascendc.building.tokens import Tokens
 
 _SPACES = {
@@ -17,17 +20,15 @@ _SPACES = {
     "__ssbuf__": "SSBUF",
 }
 _ON_THE_DEVICE = {"printf": "hw::print", "clock": "hw::clock"}
-_SIDES = {"__vector__": "0, 1", "__cube__": "1, 0"}  # as the cubes and the vector cores of a block
-_OF_FUNCTIONS = {"__global__", "__aicore__", "__simd_vf__", "__simd_callee__", "__mix__", *_SIDES}
-_NOT_A_NAME = {"const", "volatile", "unsigned", "signed", "struct", "__restrict__", "__restrict", "__gm__", *_SPACES}
 
 
-def rewritten(source: str, our_headers: str) -> str:
+def rewritten(source: str, our_headers: str, inferred: Mapping[str, str] = {}, split: Split | None = None) -> str:
+    """`inferred` has the ratios of the kernels that state none."""
     tokens = Tokens(source, our_headers)
     functions: dict[tuple[int, int], dict[str, int]] = defaultdict(dict)  # qualifiers, by parameters and body
     for at, token in enumerate(tokens):
-        if token.text in _OF_FUNCTIONS:
-            last = tokens.partner(at + 1) if token.text == "__mix__" else at
+        if token.text in OF_FUNCTIONS:
+            last = tokens.partner(at + 1) if token.text in WITH_ARGUMENTS else at
             tokens.erase(at, last + 1)
             if definition := _definition(tokens, last + 1):
                 functions[definition][token.text] = at
@@ -36,13 +37,16 @@ def rewritten(source: str, our_headers: str) -> str:
     for at, token in enumerate(tokens):
         if token.text in _SPACES:
             _rewrite_on_chip(tokens, at, f"hw::Space::{_SPACES[token.text]}")
+    if split:
+        fix_core_type(tokens, split.side)
+        redirect_exported(tokens, split)
     done = 0
     for (parameters, body), qualifiers in functions.items():
         if body > done and not _is_constexpr(tokens, parameters):  # a lambda is rewritten with its function
             _mark_loops(tokens, body, done := tokens.partner(body))
             _redirect_c_library(tokens, body, done)
         if "__global__" in qualifiers:
-            _rewrite_kernel(tokens, parameters, body, qualifiers)
+            _rewrite_kernel(tokens, parameters, body, qualifiers, inferred, split)
         elif "__simd_vf__" in qualifiers:
             tokens.put_after(body, "hw::VectorFunction hw_function(__func__);")
     for at, token in enumerate(tokens):
@@ -58,7 +62,7 @@ def _definition(tokens: Tokens, start: int) -> tuple[int, int] | None:
         text, before = tokens.text(at), tokens.text(at - 1)
         if text == ";":
             break
-        if text == "(" and not initialises and before not in ("__attribute__", "__mix__", "noexcept", "decltype"):
+        if text == "(" and not initialises and before not in ("__attribute__", "noexcept", "decltype", *WITH_ARGUMENTS):
             parameters = at
         initialises |= text == ":"
         if text == "{" and not (initialises and before not in (")", "}")):
@@ -73,26 +77,36 @@ def _is_constexpr(tokens: Tokens, parameters: int) -> bool:
     return tokens.text(at) == "constexpr"
 
 
-def _rewrite_kernel(tokens: Tokens, parameters: int, body: int, qualifiers: dict[str, int]) -> None:
+def _rewrite_kernel(
+    tokens: Tokens,
+    parameters: int,
+    body: int,
+    qualifiers: dict[str, int],
+    inferred: Mapping[str, str],
+    split: Split | None,
+) -> None:
     """Its call only hands over the body."""
-    sides = next((_SIDES[each] for each in qualifiers if each in _SIDES), _SIDES["__vector__"])
+    stated = next((RATIOS[each] for each in qualifiers if each in RATIOS), None)
     if (mix := qualifiers.get("__mix__")) is not None:
-        sides = " ".join(token.text for token in tokens[mix + 2 : tokens.partner(mix + 1)])
-    named = "".join(f'hw::argument("{name}", {name}); ' for name in _parameter_names(tokens, parameters))
-    tokens.put_after(body, f"{named}hw::kernel(__func__, {sides}, [=]() mutable {{")
-    tokens.put_before(tokens.partner(body), "});")
+        stated = " ".join(token.text for token in tokens[mix + 2 : tokens.partner(mix + 1)])
+    ratio = stated or inferred.get(_function_name(tokens, parameters), RATIOS["__vector__"])
+    names = list(filter(None, parameter_names(tokens, parameters)))
+    named = "".join(f'hw::argument("{name}", {name}); ' for name in names if name.isidentifier())
+    opening, closing = "[=]() mutable {", "}"
+    if split:
+        opening, closing = f"hw::bySide{split.arguments}(__func__, {opening} hw::capture({', '.join(names)});", "})"
+    if split and split.side is Side.HOST:
+        tokens.erase(body + 1, tokens.partner(body))
+    tokens.put_after(body, f"{named}hw::kernel(__func__, {ratio}, {int(not stated)}, hw::options, {opening}")
+    tokens.put_before(tokens.partner(body), f"{closing});")
 
 
-def _parameter_names(tokens: Tokens, opening: int) -> list[str]:
-    """Only those of pointers matter, so it does no harm that a comma in a template's arguments loses a name."""
-    commas = [at for at in tokens.outermost(opening + 1) if tokens.text(at) == ","]
-    names = []
-    for start, stop in pairwise([opening, *commas, tokens.partner(opening)]):
-        words = [tokens.text(at) for at in tokens.outermost(start + 1, stop) if tokens.text(at) not in _NOT_A_NAME]
-        words = words[: words.index("=")] if "=" in words else words
-        if len(words) > 1 and words[-1].isidentifier() and words[-2] not in ("::", "<", ".", "long", "short"):
-            names.append(words[-1])
-    return names
+def _function_name(tokens: Tokens, parameters: int) -> str:
+    at, depth = parameters - 1, 0
+    while at > 0 and (depth or tokens.text(at) == ">"):  # the arguments of a specialisation
+        depth += (tokens.text(at) == ">") - (tokens.text(at) == "<")
+        at -= 1
+    return tokens.text(at)
 
 
 def _rewrite_launch(tokens: Tokens, opening: int) -> None:

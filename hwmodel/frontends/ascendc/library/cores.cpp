@@ -32,14 +32,12 @@ struct Core {
     ~Core() { munmap(stack, stackBytes); }
 };
 
-struct Kernel {
-    const char* name;
-    int cubes, vectors;
+struct Prepared : Kernel {
     Owned body;
     void (*run)(void*);
 };
 
-Kernel* prepared;
+Prepared* prepared;
 Core* running;
 ucontext_t scheduler;
 
@@ -115,15 +113,18 @@ int64_t placeArray(Space space, const void* declaration, int64_t size, const cha
     return known->second;
 }
 
-void prepare(const char* name, int cubes, int vectors, void* body, void (*run)(void*), void (*destroy)(void*)) {
-    if (running) fail("invalid-argument", "a kernel cannot call the kernel {}: make that an __aicore__ function", name);
+void prepare(const Kernel& kernel, void* body, void (*run)(void*), void (*destroy)(void*)) {
+    if (running)
+        fail("invalid-argument", "a kernel cannot call the kernel {}: make that an __aicore__ function", kernel.name);
     if (prepared) fail("invalid-argument", "the kernel {} was called without <<<blocks>>>", prepared->name);
-    prepared = new Kernel{name, cubes, vectors, Owned(body, destroy), run};
+    prepared = new Prepared{kernel, Owned(body, destroy), run};
 }
 
 void go(int64_t blocks, int64_t dynamicBytes, void*) {
     if (!prepared) fail("invalid-argument", "only a __global__ function can be launched with <<<blocks>>>");
-    send("launch_kernel", prepared->name, prepared->cubes, prepared->vectors, blocks, dynamicBytes);
+    const Options& chosen = prepared->options;
+    send("launch_kernel", prepared->name, prepared->cubes, prepared->vectors, prepared->isInferred, blocks,
+         dynamicBytes, chosen.autoSync, chosen.fusion, chosen.releasedBytes);
     std::map<int64_t, std::unique_ptr<Core>> cores;
     for (Reply reply = exchange(); reply.core != host; reply = exchange()) {
         std::unique_ptr<Core>& core = cores[reply.core];

@@ -7,8 +7,13 @@ from hwmodel.frontends.ascendc.running.core import Core
 from hwmodel.frontends.ascendc.running.host import Host
 from hwmodel.runtime import KernelKind, Stream, Tensors, launch
 
-_KINDS: dict[tuple[int, int], KernelKind] = {(0, 1): "vector", (1, 0): "cube", (1, 2): "mixed"}
+_KINDS: dict[tuple[int, int], KernelKind] = {(0, 1): "vector", (1, 0): "cube", (1, 1): "mixed", (1, 2): "mixed"}
 MOST_BLOCKS = 65535
+_INFERRED = "The kernel states no core type. From the memories that its code names, it is run as {}."
+_UNFUSED = (
+    "The program asks for fusion of vector functions (--cce-simd-vf-fusion=true), which is not modelled: each is timed"
+    " by itself, so the chip may be faster."
+)
 
 
 @ON_HOST
@@ -19,11 +24,22 @@ def argument(host: Host, name: str, address: int) -> None:
 
 
 @ON_HOST
-def launch_kernel(host: Host, name: str, cubes: int, vectors: int, blocks: int, dynamic_bytes: int) -> None:
+def launch_kernel(
+    host: Host,
+    name: str,
+    cubes: int,
+    vectors: int,
+    is_inferred: bool,
+    blocks: int,
+    dynamic_bytes: int,
+    auto_sync: bool,
+    fusion: bool,
+    released_bytes: int,
+) -> None:
     """A kernel can reach every allocation, since its data may hold pointers."""
     arguments, findings, host.arguments, host.findings = host.arguments, host.findings, [], []
     if (cubes, vectors) not in _KINDS:
-        raise Fault(f"__mix__({cubes}, {vectors}) is not modelled")
+        raise Fault(f"__mix__({cubes}, {vectors}) is no ratio of this chip: it has (1, 2), (1, 1), (1, 0) and (0, 1)")
     if not 1 <= blocks <= MOST_BLOCKS:
         raise Fault(f"the number of blocks is {blocks}, but must be from 1 to {MOST_BLOCKS}")
     tensors = Tensors()
@@ -32,13 +48,29 @@ def launch_kernel(host: Host, name: str, cubes: int, vectors: int, blocks: int, 
     }
     del tensors.shapes[len(arguments) :]
 
+    notes = [_INFERRED.format("__mix__(1, 2)" if vectors else "__cube__")] * bool(is_inferred and cubes)
+    notes += [_UNFUSED] * bool(fusion and vectors)
+
     def body(stream: Stream) -> None:
         if host.child.has_ended:
             raise located(Fault(f"a graph that replays an Ascend C kernel ({name}) is not modelled"), host.line)
-        Core(host.child, host.memory, buffers, stream).run()
+        for note in notes if stream.block == 0 else ():
+            stream.note(note)
+        Core(host.child, host.memory, buffers, stream, auto_sync).run()
 
     kind = _KINDS[cubes, vectors]
-    host.launch = launch(name, kind, blocks, tensors, body, findings, language=ASCEND_C, stream=host.stream)
+    host.launch = launch(
+        name,
+        kind,
+        blocks,
+        tensors,
+        body,
+        findings,
+        language=ASCEND_C,
+        stream=host.stream,
+        sub_blocks=vectors,
+        released_ub=released_bytes,
+    )
 
 
 @ON_CORE

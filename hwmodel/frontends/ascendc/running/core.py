@@ -31,14 +31,16 @@ class Pointer(NamedTuple):
 
 
 class Core:
-    def __init__(self, child: Child, memory: Memory, buffers: Mapping[Allocation, Buffer], stream: Stream) -> None:
+    def __init__(
+        self, child: Child, memory: Memory, buffers: Mapping[Allocation, Buffer], stream: Stream, auto_sync: bool
+    ) -> None:
         self.child = child
         self.memory = memory
         self.buffers = buffers
         self.stream = stream
         self.line = ""  # of the command being carried out
         self.has_ended = False
-        self.auto_sync = AutoSync(stream, is_on=True)
+        self.auto_sync = AutoSync(stream, is_on=auto_sync)
         self.polling = Polling(stream)
         self._state: dict[type, Any] = {}
         self._copies: dict[Hashable, tuple[Instruction, Region]] = {}

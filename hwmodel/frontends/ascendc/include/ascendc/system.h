@@ -4,10 +4,15 @@
 #include "ascendc/constants.h"
 
 #define GM_ADDR __gm__ uint8_t*
-#define ASCEND_IS_AIC (hw::place().isCube)
-#define ASCEND_IS_AIV (!hw::place().isCube)
-#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
-#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+// The rewrite makes these constants where a source needs that.
+#define g_coreType hw::coreType()
+#define ASCEND_IS_AIC (g_coreType == 1)
+#define ASCEND_IS_AIV (g_coreType == 2)
+#define ASCEND_IS_NOT_AIC (g_coreType != 1)
+#define ASCEND_IS_NOT_AIV (g_coreType != 2)
+
+constexpr uint64_t ASC_UB_SIZE = (248 << 10) + hw::options.releasedBytes, ASC_L1_SIZE = 512 << 10;
+constexpr uint64_t ASC_L0A_SIZE = 64 << 10, ASC_L0B_SIZE = 64 << 10, ASC_L0C_SIZE = 256 << 10, ASC_BT_SIZE = 4 << 10;
 
 enum KernelMetaType : uint8_t {
     KERNEL_TYPE_AIV_ONLY,
@@ -45,6 +50,8 @@ struct StoreAtomic {
 inline uint8_t* GetSysWorkSpacePtr() { return hw::own<hw::Workspace>().start; }
 
 namespace AscendC {
+
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 
 inline int64_t GetBlockNum() { return hw::place().blocks; }
 inline int64_t GetSubBlockIdx() { return hw::place().subBlock; }

@@ -5,10 +5,16 @@
 #include <cstdint>
 
 #include "hwmodel/numbers.h"
+#include "hwmodel/sides.h"
 #include "hwmodel/wire.h"
 
-#define __NPU_ARCH__ 3510
-#define __CCE_AICORE__ 310
+// The options of the vendor's compiler arrive as macros.
+#ifndef HW_AUTO_SYNC
+#define HW_AUTO_SYNC 1
+#endif
+#ifndef HW_FUSION
+#define HW_FUSION 0
+#endif
 
 extern int64_t block_idx, block_num;
 
@@ -39,7 +45,11 @@ struct In {
     In(T* given) : address(reinterpret_cast<uintptr_t>(given)) {}
     In(std::nullptr_t) : address(0) {}
     template <typename T, typename = std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>>>
-    In(T offset) : address(windowOf(space) + static_cast<int32_t>(offset)) {}
+    In(T offset) : address(windowOf(space) + static_cast<int32_t>(offset)) {
+        // The high half of an address in L0C may be one in the BiasTable. That of a whole pointer is larger.
+        const uint64_t high = static_cast<uint64_t>(offset) >> 32;
+        if (space == Space::L0C && high < windowOf(Space::UB) >> 32) address |= high << 48;
+    }
     template <typename T>
     explicit operator T*() const {
         return reinterpret_cast<T*>(address);
@@ -98,13 +108,34 @@ struct Dynamic {
 
 // Launching. A kernel's call only hands over its body, which `go` then runs on every core.
 
-void prepare(const char* name, int cubes, int vectors, void* body, void (*run)(void*), void (*destroy)(void*));
+struct Options {
+    bool autoSync, fusion;
+    int releasedBytes;  // of those at the end of UB that the compiler would keep for itself
+};
+constexpr Options options{HW_AUTO_SYNC, HW_FUSION,
+#ifdef __ASC_DISABLE_RESERVED_UBUF__
+                          2048 +
+#endif
+#ifdef __ASC_DISABLE_VF_STACK_RESERVED__
+                              6144 +
+#endif
+                              0};
+
+struct Kernel {
+    const char* name;
+    int cubes, vectors;  // of a block
+    bool isInferred;     // whether the source leaves those unstated
+    Options options;
+};
+
+void prepare(const Kernel& kernel, void* body, void (*run)(void*), void (*destroy)(void*));
 void go(int64_t blocks, int64_t dynamicBytes, void* stream);
 
 template <typename Body>
-void kernel(const char* name, int cubes, int vectors, Body body) {
+void kernel(const char* name, int cubes, int vectors, bool isInferred, Options options, Body body) {
     auto run = [](void* shared) { Body (*static_cast<Body*>(shared))(); };  // each core has its own parameters
-    prepare(name, cubes, vectors, new Body(body), run, [](void* shared) { delete static_cast<Body*>(shared); });
+    prepare({name, cubes, vectors, isInferred, options}, new Body(body), run,
+            [](void* shared) { delete static_cast<Body*>(shared); });
 }
 
 template <typename T>
