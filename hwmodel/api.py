@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Literal
 
 from hwmodel.chip import ChipSpec, ConfigError, load_chip
@@ -89,19 +89,22 @@ def compile(
 
     Launch one as `kernels.add[None, 8](x, y, z, n)`, or a template's instance as `kernels["add<half, 128>"][8](...)`.
     `defines` are macros, `include` are folders of headers, and `options` go to the host's C++ compiler.
+    `tiling_key` chooses the variant of a library's operator.
     """
     from hwmodel.frontends.ascendc.building.constants import macro
     from hwmodel.frontends.ascendc.kernels import Kernels  # which PyPTO programs need not wait for
 
-    if tiling_key is not None:
-        raise ConfigError("tiling_key is not modelled: launch each variant as a kernel or a template's instance")
+    if tiling_key is not None and not (isinstance(tiling_key, Integral) and 0 <= tiling_key < 2**64):
+        raise ConfigError(f"tiling_key must be an integer from 0 to 2**64 - 1, but is {tiling_key!r}")
     if not isinstance(defines, Mapping | None):
         raise ConfigError(f'defines must be a dict such as {{"TILE": 128}}, but is {defines!r}')
     if isinstance(options, str) or not all(isinstance(option, str) for option in options):
         raise ConfigError(f'options must be a list of strings such as ["-std=c++20"], but is {options!r}')
     macros = [macro(name, value) for name, value in (defines or {}).items()]
     folders = [f"-I{folder}" for folder in _paths("include", include)]
-    return Kernels(_paths("source", source), [*macros, *folders, *options])
+    return Kernels(
+        _paths("source", source), [*macros, *folders, *options], None if tiling_key is None else int(tiling_key)
+    )
 
 
 def _paths(what: str, given: object) -> list[str]:

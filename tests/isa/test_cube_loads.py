@@ -26,7 +26,9 @@ def at(space, bits=16, address=0):
 def elements(matrix):
     """A copy of its whole buffer."""
     data = matrix.buffer.data
-    return np.stack([data & 15, data >> 4], 1).ravel() if matrix.dtype.bits == 4 else data.view(matrix.dtype.code).copy()
+    return (
+        np.stack([data & 15, data >> 4], 1).ravel() if matrix.dtype.bits == 4 else data.view(matrix.dtype.code).copy()
+    )
 
 
 def check(instruction, target, expected):

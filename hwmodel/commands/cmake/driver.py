@@ -15,6 +15,7 @@ from hwmodel.base.mistakes import ConfigError
 from hwmodel.frontends.ascendc.building.compiler import Compiler
 from hwmodel.frontends.ascendc.building.errors import CompileError
 from hwmodel.frontends.ascendc.building.includes import INCLUDE
+from hwmodel.frontends.ascendc.building.units import Unit
 
 _RUNTIME = "libhwmodel.so"
 # Projects link these for what our one library holds, or for what is refused by name when it is used.
@@ -73,10 +74,10 @@ def _compile(words: Sequence[str]) -> None:
     parser.add_argument("--dependencies")
     given, options = parser.parse_known_args(words)
     compiler = Compiler(shared=True)
-    unit = compiler.preprocessed(given.source, options)
-    shutil.copyfile(compiler.compiled(unit, options), given.output)
+    texts = compiler.preprocessed(given.source, options)
+    shutil.copyfile(compiler.compiled(Unit(texts), options), given.output)
     if given.dependencies:
-        target, *files = map(_for_make, [given.output, *filter(os.path.isfile, unit.files)])
+        target, *files = map(_for_make, [given.output, *filter(os.path.isfile, texts.files)])
         Path(given.dependencies).write_bytes(os.fsencode(f"{target}: {' '.join(files)}\n"))
 
 

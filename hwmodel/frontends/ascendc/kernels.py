@@ -16,10 +16,18 @@ from hwmodel.base.yamlfile import ConfigError, suggest
 from hwmodel.frontends.ascendc import program  # noqa: F401  (it loads the commands)
 from hwmodel.frontends.ascendc.building.compiler import Compiler
 from hwmodel.frontends.ascendc.building.exports import HEADER, Definition, exporting, kernels_in
+from hwmodel.frontends.ascendc.building.operators.macros import is_an_operator, operator_options
+from hwmodel.frontends.ascendc.building.operators.settling import templates_of
+from hwmodel.frontends.ascendc.building.operators.source import error_at
+from hwmodel.frontends.ascendc.building.refusals import missing_macro
+from hwmodel.frontends.ascendc.building.sides import Side
+from hwmodel.frontends.ascendc.building.units import Unit
 from hwmodel.frontends.ascendc.operations.calls import Call, Request
 from hwmodel.frontends.ascendc.operations.launches import MOST_BLOCKS
 from hwmodel.frontends.ascendc.running.wire import Child
 from hwmodel.runtime import Launch
+
+_EMPTY = "uses none of its tensors: an #if has left out its work, for this tiling key or for want of a DTYPE_ macro"
 
 
 class UnknownKernel(UnknownName, KeyError):
@@ -32,18 +40,30 @@ class Kernels:
     It keeps the sources' text, so an instance that is built later is of the same code as the rest.
     """
 
-    def __init__(self, sources: Sequence[str], options: Sequence[str]) -> None:
+    def __init__(self, sources: Sequence[str], options: Sequence[str], key: int | None = None) -> None:
         if missing := [path for path in sources if not os.path.isfile(path)] if sources else ["an empty list"]:
             raise ConfigError(f"{missing[0]}: there is no such source file")
         compiler = Compiler()
-        self._units = [
-            compiler.preprocessed(path, ["-include", str(HEADER), *options], has_host=False) for path in sources
-        ]
         self._sources = ", ".join(map(os.path.basename, sources))
         self._options = [*options, "-Wl,--wrap=main"]
-        self._defined = [list(kernels_in(unit.text)) for unit in self._units]
+        self._key = key
+        self._is_operator = key is not None or is_an_operator(sources, options)
+        if self._is_operator:
+            options = [*operator_options(options, key), *options]
+            for line, name in (each for path in sources for each in compiler.undefined_macros(path, options)):
+                if advice := missing_macro(name):
+                    raise error_at(line, advice)
+        self._texts = [
+            compiler.preprocessed(path, ["-include", str(HEADER), *options], has_host=False) for path in sources
+        ]
+        self._defined = [list(kernels_in(texts[Side.VECTOR])) for texts in self._texts]
+        self._templates = [templates_of(texts[Side.VECTOR]) for texts in self._texts]
         self._built: dict[str, Path] = {}  # by instance; "" has every kernel that is no template
-        self._executable("")
+        if any(map(_plain_names, self._defined)) or not any(self._templates):
+            self._executable("", key)
+        elif key is not None:
+            for name in self:
+                self[name]
 
     def __getattr__(self, name: str) -> "Kernel":
         if name.startswith("__") or "_defined" not in vars(self):  # while it is being unpickled
@@ -53,14 +73,21 @@ class Kernels:
     def __getitem__(self, name: str) -> "Kernel":
         base, bracket, rest = str(name).partition("<")
         definition = self._definition(base.strip())
-        if definition.is_template and not bracket:
-            raise UnknownKernel(f'{base} is a template: name an instance, as in kernels["{base}<...>"]')
         if bracket and not definition.is_template:
             raise UnknownKernel(f"{base} is no template: launch it as kernels.{base}")
-        name = definition.name + bracket + " ".join(rest.split())
-        executable = partial(self._executable, name * definition.is_template)
+        key, arguments = self._key, " ".join(rest.split())
+        if templates := definition.is_template and self._templates[self._home(definition.name)]:
+            if not bracket and key is None:
+                how = f'give hwmodel.compile a tiling_key, or name an instance, as in kernels["{base}<...>"]'
+                raise UnknownKernel(f"{base} is a template of {templates}: {how}")
+            instance = templates.named(arguments.removesuffix(">")) if bracket else templates.of_key(key or 0)
+            key, arguments = instance.key, f"{instance.arguments}>"
+        elif definition.is_template and not bracket:
+            raise UnknownKernel(f'{base} is a template: name an instance, as in kernels["{base}<...>"]')
+        name = definition.name + f"<{arguments}" * definition.is_template
+        executable = partial(self._executable, name * definition.is_template, key)
         executable()
-        return Kernel(name, definition.parameters, executable)
+        return Kernel(name, definition, executable, self._is_operator)
 
     def __iter__(self) -> Iterator[str]:
         return iter(dict.fromkeys(each.name for unit in self._defined for each in unit))
@@ -84,14 +111,16 @@ class Kernels:
             raise UnknownKernel(f"{name} is overloaded: to launch it from Python, give it a name of its own")
         return found[0]
 
-    def _executable(self, instance: str) -> Path:
+    def _home(self, name: str) -> int:
+        """Which source defines it."""
+        return next(at for at, unit in enumerate(self._defined) if name in (each.name for each in unit))
+
+    def _executable(self, instance: str, key: int | None) -> Path:
         if instance not in self._built or not self._built[instance].exists():  # the cache may have been emptied
             names = [_plain_names(unit) for unit in self._defined]
             if instance:
-                template = instance.partition("<")[0]
-                home = next(at for at, unit in enumerate(self._defined) if template in (each.name for each in unit))
-                names[home] = [instance]
-            units = [unit.followed_by(exporting(each)) for unit, each in zip(self._units, names, strict=True)]
+                names[self._home(instance.partition("<")[0])] = [instance]
+            units = [Unit(texts, key, exporting(each)) for texts, each in zip(self._texts, names, strict=True)]
             self._built[instance] = Compiler().linked(units, self._options)
         return self._built[instance]
 
@@ -104,10 +133,14 @@ def _plain_names(definitions: Sequence[Definition]) -> list[str]:
 class Kernel:
     """Launch it as `kernel(...)`, `kernel[blocks](...)` or `kernel[stream, blocks](...)`. That returns the Launch."""
 
-    def __init__(self, name: str, parameters: Sequence[str], executable: Callable[[], Path]) -> None:
+    def __init__(self, name: str, definition: Definition, executable: Callable[[], Path], is_operator: bool) -> None:
         self._name = name
-        self._parameters = parameters
+        self._parameters = definition.parameters
         self._executable = executable
+        self._is_operator = is_operator
+        tensors = definition.parameters[:-2]  # the last are the workspace and the tiling data
+        is_empty = is_operator and tensors and definition.used.isdisjoint(tensors)
+        self._warnings = [f"{name} {_EMPTY}"] if is_empty else []
 
     def __repr__(self) -> str:
         return f"<kernel {self._name}({', '.join(self._parameters)})>"
@@ -126,7 +159,8 @@ class Kernel:
         raise located(Fault(problem), _callers_line())
 
     def _launch(self, blocks: int, stream: object, /, *arguments: object, **keywords: object) -> Launch:
-        request = Request(self._name, self._parameters, blocks, stream, arguments, keywords, _callers_line())
+        given = blocks, stream, arguments, keywords, _callers_line()
+        request = Request(self._name, self._parameters, *given, self._is_operator, self._warnings)
         try:
             with Child(self._executable(), [self._name], self._name) as child:
                 status = (call := Call(child, request)).run()

@@ -144,7 +144,7 @@ def test_wrong_counts_brackets_and_names_are_refused(kernels):
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [
-        ({"tiling_key": 1}, "tiling_key is not modelled"),
+        ({"tiling_key": -1}, "tiling_key must be an integer from 0"),
         ({"defines": ["A"]}, "defines must be a dict"),
         ({"defines": {"A": [1]}}, "A must be a number"),
         ({"options": "-O2"}, "options must be a list"),

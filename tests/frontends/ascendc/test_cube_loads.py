@@ -326,7 +326,11 @@ def test_a_bias_by_its_size_is_whole_blocks():
 
 def test_mx_scales_and_the_fixpipe_buffer_scale_a_product():
     rng, given, y = np.random.default_rng(1), np.zeros(SIZE, np.uint8), np.zeros((16, 16), np.float16)
-    exponents, scales, factors = rng.integers(0, 2, (16, 64)), rng.integers(-1, 2, (8, 16, 2)), 2.0 ** -(np.arange(16) % 3)
+    exponents, scales, factors = (
+        rng.integers(0, 2, (16, 64)),
+        rng.integers(-1, 2, (8, 16, 2)),
+        2.0 ** -(np.arange(16) % 3),
+    )
     given[:1024] = (exponents.reshape(16, 2, 32).swapaxes(0, 1).ravel() + 7) << 3
     given[1024:1280] = scales.ravel() + 127
     given[2048:2176] = factors.astype(np.float32).view(np.uint32).astype(np.uint64).view(np.uint8)

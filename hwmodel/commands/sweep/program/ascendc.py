@@ -13,6 +13,7 @@ from hwmodel.commands.sweep.program.sources import Sources, digest
 from hwmodel.frontends.ascendc.building.compiler import Compiler
 from hwmodel.frontends.ascendc.building.constants import constant_names, macro, mentioned_names, spelled, with_constants
 from hwmodel.frontends.ascendc.building.includes import with_headers
+from hwmodel.frontends.ascendc.building.units import Unit
 from hwmodel.frontends.ascendc.program import run_main
 
 
@@ -49,6 +50,6 @@ class AscendCProgram:
                 (copy := Path(root + path)).parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(os.fsencode(with_constants(text, constants)))
             options += [f"-I{root}{folder}" for folder in self.folders]
-            units = [compiler.preprocessed(path, options, root) for path in self.paths]
+            units = [Unit(compiler.preprocessed(path, options, root)) for path in self.paths]
         if status := run_main(compiler.linked(units, ["-ldl"], optional=["watching"]), self.paths[0]):
             raise MainFailed(status)

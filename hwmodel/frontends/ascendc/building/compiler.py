@@ -2,6 +2,7 @@
 
 import linecache
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -15,10 +16,10 @@ from pathlib import Path
 from hwmodel.base.mistakes import ConfigError
 from hwmodel.frontends.ascendc.building.cache import kept
 from hwmodel.frontends.ascendc.building.errors import CompileError
-from hwmodel.frontends.ascendc.building.includes import INCLUDE, LIBRARY, MARKER, files_of, is_the_users, with_headers
+from hwmodel.frontends.ascendc.building.includes import INCLUDE, LIBRARY, MARKER, is_the_users, with_headers
 from hwmodel.frontends.ascendc.building.merging import merge
 from hwmodel.frontends.ascendc.building.options import for_the_host
-from hwmodel.frontends.ascendc.building.sides import MACROS, Side, may_differ
+from hwmodel.frontends.ascendc.building.sides import MACROS, Side, Texts, may_differ
 from hwmodel.frontends.ascendc.building.units import Unit, Variant
 
 _COMMON = ["-std=c++17", "-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", f"-I{INCLUDE}"]
@@ -33,6 +34,7 @@ _LLVM += ["-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"]
 _FOR_CLANG = [word for option in _LLVM for word in ("-mllvm", option)]
 _FOR_GCC = ["--param", "tsan-instrument-func-entry-exit=0"]
 _LINKING = ["-pthread", *(f"-Wl,--wrap={name}" for name in _WRAPPED)]
+_UNDEFINED = re.compile(r"""^(.+?:\d+):\d+: warning: ["'](\w+)["'] is not defined""", re.MULTILINE)
 
 
 class Compiler:
@@ -56,16 +58,16 @@ class Compiler:
 
     def executable(self, sources: Sequence[str], options: Sequence[str] = ()) -> Path:
         """`options` are the compiler's, such as -DTILE=128."""
-        return self.linked([self.preprocessed(source, options) for source in sources], options)
+        return self.linked([Unit(self.preprocessed(source, options)) for source in sources], options)
 
-    def preprocessed(self, source: str, options: Sequence[str], root: str = "", has_host: bool = True) -> Unit:
+    def preprocessed(self, source: str, options: Sequence[str], root: str = "", has_host: bool = True) -> Texts:
         """This runs every time, so a build is known by all the text that goes into it.
 
         The source is the copy at the same path under `root`, if that is given.
         """
         preprocess = partial(self._preprocess, root + os.path.abspath(source), for_the_host(options), root)
-        texts = {Side.VECTOR: preprocess(Side.VECTOR)}
-        paths = (root + path for path in files_of(texts[Side.VECTOR]) if is_the_users(path))
+        texts = Texts({Side.VECTOR: preprocess(Side.VECTOR)})
+        paths = (root + path for path in texts.files if is_the_users(path))
         written = "\n".join(
             [*options, *(os.fsdecode(Path(path).read_bytes()) for path in paths if os.path.isfile(path))]
         )
@@ -74,12 +76,18 @@ class Compiler:
         if has_host and may_differ(written, Side.VECTOR, Side.HOST):
             with suppress(CompileError):  # a source that insists on the device's macros gets them throughout
                 texts[Side.HOST] = preprocess(Side.HOST)
-        unit = Unit(texts)
-        for path in filter(is_the_users, unit.files):
+        for path in filter(is_the_users, texts.files):
             linecache.checkcache(path)  # or else findings would quote what a file held before it was edited
             if not root:
                 sys.audit("open", path, "r", os.O_RDONLY)  # for a sweep, which notes its inputs
-        return unit
+        return texts
+
+    def undefined_macros(self, source: str, options: Sequence[str]) -> list[tuple[str, str]]:
+        """Each line whose #if took a name for 0, with that name."""
+        flags = ["-E", "-Wundef", *["-ftrack-macro-expansion=0"] * (not self._is_clang), *self._flags_for(Side.VECTOR)]
+        command = [*self._command, *flags, *for_the_host(options), "-x", "c++", os.path.abspath(source)]
+        done = subprocess.run(command, capture_output=True, env=os.environ | {"LC_ALL": "C"})
+        return [(os.path.abspath(line), name) for line, name in _UNDEFINED.findall(os.fsdecode(done.stderr))]
 
     def linked(self, units: Sequence[Unit], options: Sequence[str] = (), optional: Sequence[str] = ()) -> Path:
         """`optional` names further parts of the library."""
@@ -115,15 +123,11 @@ class Compiler:
         # It may rely on `if ASCEND_IS_AIC` to discard a branch.
         return self._merged(unit, unit.variants(is_split=True), options)
 
+    def _flags_for(self, side: Side) -> list[str]:
+        return [*self._common, *(f"-D{macro}" for macro in MACROS[side]), "-include", f"{INCLUDE}/hwmodel/device.h"]
+
     def _preprocess(self, path: str, options: Sequence[str], root: str, side: Side) -> str:
-        flags = [
-            *self._common,
-            "-w",
-            *(f"-D{macro}" for macro in MACROS[side]),
-            "-include",
-            f"{INCLUDE}/hwmodel/device.h",
-        ]
-        text = self._run("-E", *flags, *options, "-x", "c++", path, root=root)
+        text = self._run("-E", "-w", *self._flags_for(side), *options, "-x", "c++", path, root=root)
         return MARKER.sub(lambda marker: marker[1] + os.path.abspath(marker[2]), text)
 
     def _merged(self, unit: Unit, variants: Sequence[Variant], options: Sequence[str]) -> Path:

@@ -15,10 +15,16 @@ class Definition(NamedTuple):
     name: str  # with its namespaces
     is_template: bool
     parameters: list[str]  # empty for one that has no name
+    used: set[str]  # those of them that its body mentions
+    head: range  # the places of its tokens
+    body: range
 
 
 def kernels_in(source: str) -> Iterator[Definition]:
-    tokens = Tokens(source, f"{INCLUDE}{os.sep}")
+    return definitions(Tokens(source, f"{INCLUDE}{os.sep}"))
+
+
+def definitions(tokens: Tokens) -> Iterator[Definition]:
     return _in_scope(tokens, 0, "")
 
 
@@ -47,7 +53,9 @@ def _in_scope(tokens: Tokens, start: int, scope: str) -> Iterator[Definition]:
                 while tokens.text(first - 1) == "::":
                     first -= 2
                 name = "".join(map(tokens.text, range(first, opening)))
-                yield Definition(scope + name, "template" in words, _parameters(tokens, opening))
+                parameters, body = _parameters(tokens, opening), range(at, tokens.partner(at))
+                used = set(parameters).intersection(map(tokens.text, body))
+                yield Definition(scope + name, "template" in words, parameters, used, range(head[0], at), body)
         head = []
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from hwmodel.base.findings import source_text
+
 _MATHS = """Acos Acosh Asin Asinh Atan Atanh BatchNorm BitwiseAnd BitwiseNot BitwiseOr BitwiseXor Broadcast
 BroadCast Clamp ClampMax ClampMin Cos Cosh CumSum DeepNorm Digamma DropOut Erf Erfc FasterGelu FasterGeluV2 Floor Fma
 Fmod Frac GeGLU Gelu GroupNorm Hypot IsFinite IsInf IsNan LayerNorm LayerNormGrad Lgamma Log Log10 Log2 LogSoftMax Mean
@@ -22,6 +24,7 @@ _UNKNOWN = re.compile(
     r"|has not been declared|does not name a|unknown type name|a declaration of"
 )
 _FIRST_NAME = re.compile(r"^([\w/.]+): No such file|['‘]([\w/.:]+)['’]")
+_OF_A_TENSOR = re.compile(r"((?:ORIG_)?DTYPE|FORMAT)_([A-Z\d_]+)")
 _OUR_NAMESPACE = re.compile(r"(?:of|in)(?: namespace)? ['‘](AscendC(?:::\w+)?)['’]|^['‘](AscendC)::")
 
 
@@ -35,6 +38,29 @@ def refusal(message: str) -> str | None:
     family = next((each for each, pattern in _FAMILIES.items() if re.fullmatch(pattern, name)), None)
     if family:
         return f"{error['line']}: {space}{name} is not modelled: it belongs to {family}"
+    if advice := "" if space else missing_macro(name) or _missing_struct(name, error["line"]):
+        return f"{error['line']}: error: {advice}\n    {source_text(error['line'])}"
     if space or name.startswith(("asc_", "aclrt")):
         return f"{error['line']}: {space}{name} is not modelled, or is misspelt"
     return None
+
+
+def missing_macro(name: str) -> str:
+    """What to say of an undefined name, if a library's build would have defined it."""
+    if name == "TILING_KEY_VAR":
+        return "this needs a tiling key: give hwmodel.compile a tiling_key"
+    if not (found := _OF_A_TENSOR.fullmatch(name)):
+        return ""
+    macro, value = (name, "FORMAT_ND") if found[1] == "FORMAT" else (f"DTYPE_{found[2]}", "half")
+    return (
+        f'{name} is not defined. An operator gets it from its build: pass one such as defines={{"{macro}": "{value}"}}'
+    )
+
+
+def _missing_struct(name: str, line: str) -> str:
+    if not re.fullmatch(r"[A-Z]\w*Tiling\w*|TilingData\w*", name) and not re.search(
+        rf"TILING\w*\({name}\b", source_text(line)
+    ):
+        return ""
+    how = 'copy its BEGIN_TILING_DATA_DEF into a header and pass options=["-include", "FILE.h"]'
+    return f"the tiling struct {name} is not declared. If host code declares it, {how}"

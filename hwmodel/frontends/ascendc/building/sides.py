@@ -3,6 +3,8 @@
 import re
 from enum import Enum
 
+from hwmodel.frontends.ascendc.building.includes import files_of
+
 
 class Side(Enum):
     """The values are those of `g_coreType`."""
@@ -18,6 +20,14 @@ MACROS = {
     Side.CUBE: [*_DEVICE, "__DAV_CUBE__", "__DAV_C310_CUBE__", "SPLIT_CORE_CUBE"],
     Side.VECTOR: [*_DEVICE, "__DAV_VEC__", "__DAV_C310_VEC__", "SPLIT_CORE_VEC"],
 }
+
+
+class Texts(dict[Side, str]):
+    """A source, preprocessed. A side that has no text has the vector cores'."""
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(path for text in self.values() for path in files_of(text)))
 
 
 def may_differ(text: str, one: Side, other: Side) -> bool:

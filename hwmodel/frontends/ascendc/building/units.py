@@ -1,16 +1,16 @@
 """One source, and the fewest compilations of it that do what the vendor's three would."""
 
-import copy
 import hashlib
 import os
 from collections.abc import Mapping
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from hwmodel.frontends.ascendc.building.core_types import inferred_ratio, stated_ratio
-from hwmodel.frontends.ascendc.building.includes import INCLUDE, files_of
+from hwmodel.frontends.ascendc.building.includes import INCLUDE
+from hwmodel.frontends.ascendc.building.operators.settling import settled
 from hwmodel.frontends.ascendc.building.outline import RATIOS, Outline
 from hwmodel.frontends.ascendc.building.rewrite import rewritten
-from hwmodel.frontends.ascendc.building.sides import Side
+from hwmodel.frontends.ascendc.building.sides import Side, Texts
 from hwmodel.frontends.ascendc.building.splitting import Split, core_type_is_constant, core_type_uses
 from hwmodel.frontends.ascendc.building.tokens import Tokens
 
@@ -24,27 +24,25 @@ class Variant(NamedTuple):
 
 
 class Unit:
-    """`texts` are preprocessed. A side that has none has the vector cores'."""
+    """`key` is an operator's tiling key, and `ending` is C++ to follow the source."""
 
-    def __init__(self, texts: Mapping[Side, str]) -> None:
-        self.text = texts[Side.VECTOR]
-        self.files = list(dict.fromkeys(path for text in texts.values() for path in files_of(text)))
-        self._texts = {Side.CUBE: self.text, **texts}
+    def __init__(self, preprocessed: Texts, key: int | None = None, ending: str = "") -> None:
+        texts = {side: settled(text, key) for side, text in preprocessed.items()}
+        self._texts = {Side.CUBE: texts[Side.VECTOR], **texts}
         outlines = {text: Outline(Tokens(text, _OURS)) for text in set(texts.values())}
         self._outlines = {side: outlines[text] for side, text in self._texts.items()}
-        self._ending = ""
-        self._rewritten: dict[bool, list[Variant]] = {}
+        self._ending = ending
         kernels = [each for outline in outlines.values() for each in outline if each.is_kernel]
         cube, vector = self._outlines[Side.CUBE], self._outlines[Side.VECTOR]
+        stated = {
+            each.name: stated_ratio(each) for each in vector if each.is_kernel
+        }  # the host may not see a task type
         self._inferred = {
-            each.name: inferred_ratio(each.name, cube, vector) for each in kernels if not stated_ratio(each)
+            each.name: stated.get(each.name) or inferred_ratio(each.name, cube, vector)
+            for each in kernels
+            if not stated_ratio(each)
         }
         self._sides = self._sides_in_use({stated_ratio(each) or self._inferred[each.name] for each in kernels})
-
-    def followed_by(self, ending: str) -> Self:
-        longer = copy.copy(self)
-        longer._ending += ending
-        return longer
 
     @property
     def may_be_split(self) -> bool:
@@ -53,17 +51,13 @@ class Unit:
 
     def variants(self, is_split: bool = False) -> list[Variant]:
         """The first is the one whose host code runs."""
-        if is_split not in self._rewritten:
-            digest = hashlib.sha256(os.fsencode("".join(self._texts.values()))).hexdigest()[:15]
-            splits: list[Split | None] = [None]
-            if is_split or self._must_be_split():
-                splits = [Split(digest, side) for side in self._sides]
-            texts = [self._texts[split.side if split else self._sides[0]] for split in splits]
-            self._rewritten[is_split] = [
-                Variant(rewritten(text, _OURS, self._inferred, split), split)
-                for text, split in zip(texts, splits, strict=True)
-            ]
-        return [each._replace(text=each.text + self._ending) for each in self._rewritten[is_split]]
+        digest = hashlib.sha256(os.fsencode("".join(self._texts.values()))).hexdigest()[:15]
+        sides = self._sides if is_split or self._must_be_split() else []
+        splits: Mapping[Side, Split | None] = {side: Split(digest, side) for side in sides} or {self._sides[0]: None}
+        return [
+            Variant(rewritten(self._texts[side], _OURS, self._inferred, split) + self._ending, split)
+            for side, split in splits.items()
+        ]
 
     def instantiated_names(self) -> set[str]:
         """Of the templates that it instantiates for other sources."""

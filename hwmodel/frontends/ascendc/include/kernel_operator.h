@@ -7,6 +7,7 @@
 #include "ascendc/copies.h"
 #include "ascendc/cross_core.h"
 #include "ascendc/cube.h"
+#include "ascendc/operators.h"
 #include "ascendc/pools.h"
 #include "ascendc/printing.h"
 #include "ascendc/reg.h"

@@ -1,5 +1,7 @@
 """A launch from Python: the program describes a kernel's parameters, and gets its arguments as bytes."""
 
+import re
+import struct
 from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -15,6 +17,8 @@ from hwmodel.frontends.ascendc.running.wire import Child
 from hwmodel.runtime import HostTensor, host_tensor
 
 _BYTES = bytes | bytearray | memoryview | np.void
+_WORKSPACE = re.compile(r"work_?space|ws$", re.IGNORECASE)
+_SYSTEM_WORKSPACE = 16 << 20
 
 
 class Request(NamedTuple):
@@ -25,6 +29,8 @@ class Request(NamedTuple):
     arguments: Sequence[object]
     keywords: Mapping[str, object]
     line: str
+    is_operator: bool
+    warnings: Sequence[str]
 
 
 class _Parameter(NamedTuple):
@@ -40,6 +46,8 @@ class Call(Host):
         self.line, self.stream = request.line, request.stream
         self.parameters: list[_Parameter] = []
         self.values: list[bytes] = []
+        self.workspaces = 0, 0  # the addresses of the system's and the user's
+        self.findings += [Finding("invalid-argument", "warning", each, [request.line]) for each in request.warnings]
 
 
 @ON_HOST
@@ -52,7 +60,10 @@ def bind_arguments(call: Call) -> int:
     call.line = call.request.line
     for (name, value), each in zip(_by_name(call.request, len(call.parameters)), call.parameters, strict=True):
         what = f"{name} of {call.request.kernel}"
-        if each.is_pointer:
+        if each.is_pointer and call.request.is_operator and name == _workspace_name(call.request.names):
+            call.workspaces = _workspaces(call, what, value)
+            call.values.append(call.workspaces[1].to_bytes(8, "little"))
+        elif each.is_pointer:
             call.values.append(_pointer(call, what, value, each.form).to_bytes(8, "little"))
         else:
             call.values.append(_scalar(what, value, each.form) if each.form else _struct(what, value, each.size))
@@ -62,6 +73,27 @@ def bind_arguments(call: Call) -> int:
 @ON_HOST
 def argument_bytes(call: Call, position: int) -> bytes:
     return call.values[position]
+
+
+@ON_HOST
+def given_workspaces(call: Call) -> bytes:
+    return struct.pack("2Q", *call.workspaces)
+
+
+def _workspace_name(names: Sequence[str]) -> str | None:
+    """It comes before the tiling data, or last."""
+    return next(filter(_WORKSPACE.search, names[-2:]), None)
+
+
+def _workspaces(call: Call, what: str, value: object) -> tuple[int, int]:
+    """The kernel gets the user's part, which is never null. An array too small for the system's has only the user's."""
+    start = _pointer(call, what, bytearray() if value is None else value, "")
+    given = call.memory.target(start)
+    if given.allocation and given.allocation.tensor.storage.size - given.offset >= _SYSTEM_WORKSPACE:
+        return start, start + _SYSTEM_WORKSPACE
+    system = _pointer(call, what, bytearray(), "")
+    call.memory.allocations[-1].name = "the system's workspace"
+    return system, start
 
 
 def _by_name(request: Request, count: int) -> list[tuple[str, object]]:

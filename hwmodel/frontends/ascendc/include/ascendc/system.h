@@ -14,31 +14,7 @@
 constexpr uint64_t ASC_UB_SIZE = (248 << 10) + hw::options.releasedBytes, ASC_L1_SIZE = 512 << 10;
 constexpr uint64_t ASC_L0A_SIZE = 64 << 10, ASC_L0B_SIZE = 64 << 10, ASC_L0C_SIZE = 256 << 10, ASC_BT_SIZE = 4 << 10;
 
-enum KernelMetaType : uint8_t {
-    KERNEL_TYPE_AIV_ONLY,
-    KERNEL_TYPE_AIC_ONLY,
-    KERNEL_TYPE_MIX_AIV_1_0,
-    KERNEL_TYPE_MIX_AIC_1_0,
-    KERNEL_TYPE_MIX_AIC_1_1,
-    KERNEL_TYPE_MIX_AIC_1_2
-};
-
-#define KERNEL_TASK_TYPE_DEFAULT(type) hw::checkTaskType<type>()
-#define KERNEL_TASK_TYPE(key, type) hw::checkTaskType<type>()
-
 namespace hw {
-
-template <KernelMetaType type>
-void checkTaskType() {
-    static_assert(type == KERNEL_TYPE_AIV_ONLY || type == KERNEL_TYPE_MIX_AIV_1_0,
-                  "a KERNEL_TASK_TYPE with cube cores is not modelled");
-    if (place().isCube)
-        fail("invalid-argument", "KERNEL_TASK_TYPE names vector cores only, but the kernel's qualifier has cube cores");
-}
-
-struct Workspace {
-    uint8_t* start;
-};
 
 // The type and the operation of the scalar unit's atomic stores.
 struct StoreAtomic {
@@ -46,8 +22,6 @@ struct StoreAtomic {
 };
 
 }  // namespace hw
-
-inline uint8_t* GetSysWorkSpacePtr() { return hw::own<hw::Workspace>().start; }
 
 namespace AscendC {
 
@@ -76,18 +50,6 @@ enum class EngineType : int32_t { AIC = 1, AIV };
 template <EngineType engine, auto function, typename... Arguments>
 void Async(Arguments... arguments) {
     if ((engine == EngineType::AIC) == bool(hw::place().isCube)) function(arguments...);
-}
-
-using ::GetSysWorkSpacePtr;
-constexpr size_t RESERVED_WORKSPACE = 16 << 20;
-
-inline void SetSysWorkspaceForce(uint8_t* workspace) { hw::own<hw::Workspace>().start = workspace; }
-inline void SetSysWorkspace(uint8_t* workspace) {
-    if (!GetSysWorkSpacePtr()) SetSysWorkspaceForce(workspace);
-}
-inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
-    SetSysWorkspace(workspace);
-    return GetSysWorkSpacePtr() + RESERVED_WORKSPACE;
 }
 
 }  // namespace AscendC

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "ascendc/operators/workspaces.h"
 #include "hwmodel/device.h"
 
 namespace hw {
@@ -43,6 +44,7 @@ template <typename... Parameters, size_t... positions>
 void callWithArguments(void (*kernel)(Parameters...), std::index_sequence<positions...>) {
     (describe<Parameters>(), ...);
     const int64_t blocks = ask("bind_arguments");
+    givenWorkspaces = ask<Workspaces>("given_workspaces");
     kernel(given<Parameters, positions>()...);
     go(blocks);
 }

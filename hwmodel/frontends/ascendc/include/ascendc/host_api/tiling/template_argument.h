@@ -1,0 +1,3 @@
+#pragma once
+
+#include "utils/tiling/template_argument.h"
