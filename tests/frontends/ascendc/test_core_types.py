@@ -10,6 +10,7 @@ import hwmodel
 from hwmodel.frontends.ascendc.building.compiler import Compiler
 from hwmodel.frontends.ascendc.building.options import for_the_host
 from hwmodel.frontends.ascendc.building.sides import Side
+from hwmodel.frontends.ascendc.building.units import Unit
 from hwmodel.frontends.ascendc.program import run_main
 
 COMPILERS = [each for each in ("g++", "clang++") if shutil.which(each)]
@@ -246,4 +247,4 @@ FOR_THE_CUBE = "#ifdef __DAV_CUBE__\nint a;\n#endif"
 )
 def test_a_source_is_compiled_no_more_often_than_it_needs(qualifier, in_kernel, in_main, sides, tmp_path):
     path = written(tmp_path, '#include "ascendc/system.h"\n' + KERNEL.format(qualifier, in_kernel, in_main))
-    assert [each.split and each.split.side for each in Compiler().preprocessed(path, []).variants()] == sides
+    assert [each.split and each.split.side for each in Unit(Compiler().preprocessed(path, [])).variants()] == sides

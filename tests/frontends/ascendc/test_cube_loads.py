@@ -66,7 +66,8 @@ IN_L1(dn_in_c, asc_set_gm2l1_nz_para(NZ_REGISTER), asc_copy_gm2l1_dn2nz(raw, x, 
 IN_L1(small, DataCopy<half, true>(l1, gm, Nd2NzParams{1, 8, 3, 0, 3, 0, 0, 0}))
 IN_L1(nd_from_ub, DataCopy(l1, ub, Nd2NzParams{1, 20, 48, 0, 48, 20, 1, 0}))
 IN_L1(fractals, for (int at = 0; at < 2; ++at) LoadData(l1[256 * at], gm, LoadData2DParamsV2(at, 1, 1, 3, 4, 2, 0, 0)))
-IN_L1(fractals_in_c, for (int at = 0; at < 6; ++at) asc_copy_gm2l1(raw + 256 * at, x, at % 2, 4 + at / 2 * 4, 1, 1, 1, 0, 0))
+IN_L1(fractals_in_c, for (int at = 0; at < 6; ++at)
+      asc_copy_gm2l1(raw + 256 * at, x, at % 2, 4 + at / 2 * 4, 1, 1, 1, 0, 0))
 IN_L1(filled, Fill(l1, {3, 2, 3, 7}))
 IN_L1(filled_by_pairs, InitConstValue(l1.ReinterpretCast<int32_t>(), {3, 2, 3, 0x47004700}))
 IN_L1(filled_in_c, asc_fill_value_config runs; runs.repeat = 3, runs.blk_num = 2, runs.dst_gap = 3;
@@ -116,10 +117,12 @@ IN_A(turned, LoadData(l0, l1, BLOCK(true)))
 IN_A(turned_in_c, asc_copy_l12l0a_transpose(to, from, 1, 1, 2, 3, 4, 4))
 IN_B(right, LoadData(l0, l1, BLOCK(true)))
 IN_B(right_in_c, asc_copy_l12l0b_transpose(to, from, 1, 1, 2, 3, 4, 4))
-IN_B(right_by_rows, for (int at = 0; at < 2; ++at) LoadData(l0[1024 * at], l1[256 * (5 + at)], {0, 3, 4, 0, 0, true, 0}))
+IN_B(right_by_rows, for (int at = 0; at < 2; ++at)
+     LoadData(l0[1024 * at], l1[256 * (5 + at)], {0, 3, 4, 0, 0, true, 0}))
 IN_B(right_by_squares, for (int at = 0; at < 2; ++at)
      LoadDataWithTranspose(l0[1024 * at], l1, LoadData2dTransposeParams(5 + at, 3, 4, 0, 0)))
-IN_B(right_by_squares_in_c, for (int at = 0; at < 2; ++at) asc_copy_l12l0b_trans(to + 1024 * at, from, 5 + at, 3, 4, 0, 0, 0))
+IN_B(right_by_squares_in_c, for (int at = 0; at < 2; ++at)
+     asc_copy_l12l0b_trans(to + 1024 * at, from, 5 + at, 3, 4, 0, 0, 0))
 IN_A(started, LoadData(l0, l1, ROW(1, false)))
 
 // A 6 x 16 image of 32 channels, with a 2 x 3 filter.
@@ -135,7 +138,8 @@ IN_A(image_in_repeats, auto part = window(); part.kExtension = 16;
     SetLoadDataRepeatWithStride({0, 1, 0, 4})
 IN_A(image_by_hand, auto bare = window(); bare.l1H = 0, bare.padValue = 0, REGISTERS;
      LoadDataWithStride<half, BY_HAND>(l0, l1, bare))
-IN_A(image_by_words, REGISTERS; LoadData(l0, l1, LoadData3DParamsV2Pro(32, 0, 0, 0, 0, 0, 0x4000400040, 0x020102030102)))
+IN_A(image_by_words, REGISTERS;
+     LoadData(l0, l1, LoadData3DParamsV2Pro(32, 0, 0, 0, 0, 0, 0x4000400040, 0x020102030102)))
 IN_A(image_by_bits, REGISTERS, SetFmatrix(SetFMatrixBitModeParams(window()), FmatrixMode::FMATRIX_LEFT);
      LoadData<TPosition::A2, TPosition::A1>(l0, l1, Load3DBitModeParam(window())))
 IN_B(image_in_c, asc_l13d_fmatrix_config shape; shape.l1_height = 6, shape.l1_width = 16, shape.padding_left_size = 1;

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import hwmodel
-from hwmodel.frontends.ascendc.building.compiler import Compiler, plain
+from hwmodel.frontends.ascendc.building.compiler import Compiler
 from hwmodel.frontends.ascendc.building.operators.settling import templates_of
+from hwmodel.frontends.ascendc.building.sides import Side
+from hwmodel.frontends.ascendc.building.units import Unit
 
 HOST = r"""
 namespace optiling {
@@ -268,11 +270,11 @@ def preprocessed(folder, text):
 
 
 def test_a_name_gives_the_key_of_the_host_code(tmp_path):
-    assert templates_of(preprocessed(tmp_path, TEMPLATE)).named("int, 30, true").key == INT32_WIDE_NEGATED
+    assert templates_of(preprocessed(tmp_path, TEMPLATE)[Side.VECTOR]).named("int, 30, true").key == INT32_WIDE_NEGATED
 
 
 def test_a_task_type_in_a_program(tmp_path):
     kernel = "__global__ %s void k() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1); }"
-    assert "__func__, 1 , 1," in plain(preprocessed(tmp_path, kernel % "__aicore__"))
+    assert "__func__, 1 , 1," in Unit(preprocessed(tmp_path, kernel % "__aicore__")).variants()[0].text
     with pytest.raises(hwmodel.CompileError, match="contradicts the qualifier __vector__ of k"):
-        plain(preprocessed(tmp_path, kernel % "__vector__"))
+        Unit(preprocessed(tmp_path, kernel % "__vector__"))

@@ -149,8 +149,8 @@ __global__ __mix__(1, 2) void wide(__gm__ int8_t* a, __gm__ int8_t* b, __gm__ ui
 constexpr MmadTrait scaled{0, false, false, true, MmadType::MX};
 
 template <typename OfA, typename OfB>
-__global__ __cube__ void mx(__gm__ fp4x2_e2m1_t* a, __gm__ fp4x2_e2m1_t* b, __gm__ fp8_e8m0_t* sa, __gm__ fp8_e8m0_t* sb,
-                            __gm__ float* c) {
+__global__ __cube__ void mx(__gm__ fp4x2_e2m1_t* a, __gm__ fp4x2_e2m1_t* b, __gm__ fp8_e8m0_t* sa,
+                            __gm__ fp8_e8m0_t* sb, __gm__ float* c) {
     __cbuf__ fp4x2_e2m1_t a1[32 * 64], b1[32 * 64];
     __cbuf__ fp8_e8m0_t sa1[32 * 6], sb1[32 * 6];
     __ca__ fp4x2_e2m1_t unused[512], a0[32 * 64];

@@ -74,7 +74,8 @@ static_assert(same<GetLayoutPattern<decltype(cube)>, AscendC::Std::ignore_t>);
 template <typename LayoutType>
 __aicore__ void ofSecond(__gm__ int32_t*& out, LayoutType layout) {
     int32_t indices[ROWS * COLUMNS];
-    for (int at = 0; at < ROWS * COLUMNS; ++at) indices[at] = layout(MakeCoord(1, MakeCoord(at / COLUMNS, at % COLUMNS)));
+    for (int at = 0; at < ROWS * COLUMNS; ++at)
+        indices[at] = layout(MakeCoord(1, MakeCoord(at / COLUMNS, at % COLUMNS)));
     memcpy(out, indices, sizeof indices), out += ROWS * COLUMNS;
 }
 
