@@ -10,6 +10,7 @@ from hwmodel.base.findings import Finding
 from hwmodel.base.fixes import Fix
 
 Comments = Callable[[str], Iterable[tuple[str, range]]]  # a file's text -> each comment, and the lines it speaks for
+_TYPE = re.compile(r"\bDT_[A-Z\d]+\b")
 _IGNORE = re.compile(r".*\bhwmodel:\s*ignore\s*\[([^\]]*)\]")
 
 
@@ -24,8 +25,10 @@ class Language:
 
     spell: Callable[[Fix], str | None] = str
     comments: Comments = _each_line
+    type_name: Callable[[str], str] = str  # from the model's, such as DT_FP16
 
     def reword(self, finding: Finding) -> None:
+        finding.message = _TYPE.sub(lambda found: self.type_name(found[0]), finding.message)
         for fix in finding.fixes:
             if spelling := self.spell(fix):
                 finding.message = finding.message.replace(str(fix), spelling)

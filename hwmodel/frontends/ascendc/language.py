@@ -1,4 +1,4 @@
-"""How Ascend C spells the fixes of findings, and where its comments are."""
+"""How Ascend C spells the fixes and the types in findings, and where its comments are."""
 
 import re
 from collections.abc import Iterator
@@ -34,6 +34,17 @@ _TEMPLATES: dict[type[fixes.Fix], str] = {
         "Reg::StoreUnAlign, but none has followed the last one:"
         " use GatherMaskMode::NO_STORE_REG where the count is not needed"
     ),
+}
+_TYPES = {
+    "DT_BOOL": "bool",
+    "DT_INT4": "int4b_t",
+    **{f"DT_{sign}INT{bits}": f"{sign.lower()}int{bits}_t" for sign in ("", "U") for bits in (8, 16, 32, 64)},
+    "DT_FP32": "float",
+    "DT_FP16": "half",
+    "DT_BF16": "bfloat16_t",
+    "DT_HF8": "hifloat8_t",
+    **{f"DT_FP8{format}": f"fp8_{format.lower()}_t" for format in ("E4M3FN", "E5M2", "E8M0")},
+    **{f"DT_FP4{format}": f"fp4x2_{format.lower()}_t" for format in ("E2M1", "E1M2")},
 }
 _ACCESSES = {"vst": "Reg::MemType::VEC_STORE", "vld": "Reg::MemType::VEC_LOAD"}
 _TOKEN = re.compile(
@@ -108,4 +119,4 @@ def _opens_a_list(source: str, at: int, before: str) -> bool:
     return before not in _BEFORE_A_BLOCK and 0 <= closing < semicolon
 
 
-ASCEND_C = Language(_spell, _comments)
+ASCEND_C = Language(_spell, _comments, lambda name: _TYPES.get(name, name))

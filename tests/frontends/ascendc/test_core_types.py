@@ -181,12 +181,12 @@ def test_what_a_ratio_lacks_is_refused(kernels):
 def test_the_vendors_options_take_effect(kernels, source):
     usual = kernels.first(x := np.arange(7, 39, dtype=np.int32))
     assert (x[16], x[17], [each.kind for each in usual.findings]) == (7, 248, ["capacity"])
-    assert "auto-sync" in set(usual.events.op) and "fusion" not in usual.summary()
+    assert "wait_flag" in set(usual.events.op) and "fusion" not in usual.summary()
     options = ["--cce-auto-sync=off", "--cce-simd-vf-fusion=true", "--cce-disable-vf-stack-reserved-ubuf", "-O3"]
     launch = hwmodel.compile(source, options=options).first(x)
     kinds = {each.kind for each in launch.findings}
     assert "race" in kinds and "capacity" not in kinds and x[17] == 254
-    assert "auto-sync" not in set(launch.events.op) and "fusion of vector functions" in launch.summary()
+    assert "wait_flag" not in set(launch.events.op) and "fusion of vector functions" in launch.summary()
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_each_side_runs_its_own_compilation(compiler, tmp_path, monkeypatch, cap
         assert run_main(Compiler().executable(sources), "test") == 0
     cube, vector = "8 1 10 3510 5 21 100 ", "6 8 20 3510 6 27 100 "
     assert capsys.readouterr().out == f"constructed\n{cube}{vector}{vector}host 2"
-    (finding,) = run.findings
+    (finding,) = run.launches[0].findings
     assert finding.kind == "out-of-bounds" and "// past the end" in str(finding)
 
 
@@ -226,6 +226,15 @@ def test_a_branch_for_the_other_side_is_discarded_where_it_must_be(tmp_path):
         __global__ __vector__ void k(__gm__ int32_t* out) { out[0] = pick<int>(); }"""
     hwmodel.compile(written(tmp_path, text)).k(out := np.zeros(1, np.int32))
     assert out[0] == 4
+
+
+def test_a_template_is_found_in_the_namespace_of_its_argument(tmp_path):
+    text = """namespace lib { struct Tag {}; template <int value> int get(Tag) { return value; } }
+        __global__ __vector__ void k(__gm__ int32_t* out) { out[0] = get<4>(lib::Tag{}); }"""
+    hwmodel.compile(written(tmp_path, text)).k(out := np.zeros(1, np.int32))
+    assert out[0] == 4
+    with pytest.raises(hwmodel.CompileError, match="k.asc:2: error: .*'got'"):
+        hwmodel.compile(written(tmp_path, text.replace("= get", "= got")))
 
 
 KERNEL = "__global__ {} void k() {{\n{}\n}}\nint main() {{ k<<<1>>>();\n{}\n}}"

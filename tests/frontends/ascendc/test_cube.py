@@ -29,9 +29,9 @@ MISUSES = [
     ("invalid-argument", "left operand of Mmad is in L0B", "Mmad(c, b, b, square);"),
     ("invalid-argument", "unit flag of Mmad is 1", "square.unitFlag = 1; Mmad(c, a, b, square);"),
     ("out-of-bounds", "outside L0A", "square.k = 4000; Mmad(c, a, b, square);"),
-    ("invalid-argument", "left operand of MmadMx is fp16", "MmadMx(c, a, b, square);"),
+    ("invalid-argument", "left operand of MmadMx is half, but must be one of fp8_e4m3fn_t", "MmadMx(c, a, b, square);"),
     ("invalid-argument", "bias of Mmad is in L1", "Mmad(c, a, b, inL1, square);"),
-    ("invalid-argument", "in F322F16 is fp32, but must be fp16", "rows.quantPre = F322F16; Fixpipe(gm, c, rows);"),
+    ("invalid-argument", "in F322F16 is float, but must be half", "rows.quantPre = F322F16; Fixpipe(gm, c, rows);"),
     ("invalid-argument", "stride of Fixpipe is 0", "rows.dstStride = 0; Fixpipe(gm, c, rows);"),
     ("invalid-argument", "isToUB = false, but dst is in UB", "Fixpipe(inUb, c, rows);"),
     ("invalid-argument", "split channels only", "rows.isChannelSplit = true; Fixpipe(gm, c, rows);"),
@@ -72,7 +72,7 @@ __aicore__ GlobalTensor<T> global(__gm__ T* address) {
 }
 
 template <typename T>
-__aicore__ LocalTensor<T> at(TPosition position, uint32_t address = 0) { return {position, address, 1024}; }
+__aicore__ LocalTensor<T> at(TPosition position, uint32_t address = 0) { return {position, address, 256}; }
 
 // 16 KiB of each operand, then 1 KiB each of their scales, of the bias and of Fixpipe's words.
 __aicore__ void stage(__gm__ uint8_t* inputs) {
@@ -324,9 +324,8 @@ def word(scale, offset=0, signed=False):
 def test_several_matrices_go_to_rows_or_to_columns():
     rows, columns = np.zeros((2, 30, 40), np.float32), np.zeros((2, 30, 16), np.float32)
     assert drained("float, float", rows, m=24, n=35, stride=40, batch=2, to=1200, apart=32).findings == []
-    assert (rows[:, :24, :35] == [TOTAL[:24, :35], TOTAL[32:56, :35]]).all() and not rows[:, 24:].any() + rows[
-        ..., 35:
-    ].any()
+    assert (rows[:, :24, :35] == [TOTAL[:24, :35], TOTAL[32:56, :35]]).all()
+    assert not rows[:, 24:].any() and not rows[..., 35:].any()
     drained("float, float", columns, way=1, m=16, n=30, stride=16, step=2, batch=2, to=480, apart=128)
     assert (columns == [TOTAL[:32:2, :30].T, TOTAL[:32:2, 32:62].T]).all()
 
@@ -416,7 +415,8 @@ def test_a_result_in_l1_is_the_next_operand():
 
 def handed(**options):
     a, b, out = small((64, 128), np.float16), small((128, 64), np.float16), np.zeros((2, 64, 64), np.float32)
-    return out == exact(a, b), launch("handed", out, fractals(a), fractals(b.T), **options)
+    run = launch("handed", out, fractals(a), fractals(b.T), **options)
+    return out == exact(a, b), run
 
 
 def test_the_unit_flag_orders_the_pipes_and_lets_them_overlap():

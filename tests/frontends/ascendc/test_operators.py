@@ -182,7 +182,7 @@ def test_a_workspace_of_none_is_not_null_and_holds_nothing(kernels):
 def test_tiling_data_is_copied_to_ub_and_read_by_the_word(kernels):
     launch = kernels.sum_rows[1](*np.ones((3, 96), np.float32), tiling())
     reading = launch.events[launch.events.op == "GET_TILING_DATA"]
-    assert list(reading["pipe"]) == ["MTE2"] + ["S"] * 5
+    assert list(reading["pipe"]) == ["MTE2"] + ["SCALAR"] * 5
     assert reading.start.iloc[1] >= reading.end.iloc[0]
     assert reading.line.str.endswith(line_of("GET_TILING_DATA(data")).all()
 

@@ -23,6 +23,7 @@ from hwmodel.frontends.ascendc.building.sides import MACROS, Side, Texts, may_di
 from hwmodel.frontends.ascendc.building.units import Unit, Variant
 
 _COMMON = ["-std=c++17", "-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", f"-I{INCLUDE}"]
+_COMMON += [f"-idirafter{INCLUDE}/{name}" for name in ("basic_api", "utils")]  # also on the vendor's search path
 _FIXED, _SHARED = ["-fno-pie"], ["-fPIC", "-fno-semantic-interposition"]
 # Device code relies on wrapping, type punning and address 0, and no fused multiply-add may depend on the host.
 _AS_ON_THE_CHIP = ["-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-delete-null-pointer-checks"]
@@ -34,6 +35,8 @@ _LLVM += ["-simplifycfg-sink-common=false", "-simplifycfg-hoist-common=false"]
 _FOR_CLANG = [word for option in _LLVM for word in ("-mllvm", option)]
 _FOR_GCC = ["--param", "tsan-instrument-func-entry-exit=0"]
 _LINKING = ["-pthread", *(f"-Wl,--wrap={name}" for name in _WRAPPED)]
+# The vendor's compiler finds `Cast<T>(tensor)` in the namespace of its argument, which g++ does only in C++20.
+_TEMPLATE_BY_ARGUMENTS = re.compile(r"'(\w+)' was not declared in this scope\n.*\b\1 *<")
 _UNDEFINED = re.compile(r"""^(.+?:\d+):\d+: warning: ["'](\w+)["'] is not defined""", re.MULTILINE)
 
 
@@ -142,7 +145,17 @@ class Compiler:
         flags = [*self._common, *for_the_host(options), *_AS_ON_THE_CHIP, *_INSTRUMENTED]
         flags += _FOR_CLANG if self._is_clang else _FOR_GCC
         flags.append("-fno-caret-diagnostics" if self._is_clang else "-fno-diagnostics-show-caret")
-        return self._kept([*flags, unit], ["-c", *flags, "-x", "c++-cpp-output", "-"], unit)
+        run = partial(self._run, "-c", *flags, "-x", "c++-cpp-output", "-", given=unit)
+
+        def make(path: Path) -> None:
+            try:
+                run("-o", path)
+            except CompileError as error:
+                if self._is_clang or not _TEMPLATE_BY_ARGUMENTS.search(str(error)):
+                    raise
+                run("-o", path, "-std=c++20")
+
+        return kept([*self._command, self._version, *flags, unit], make)
 
     def _library(self, sources: Sequence[Path]) -> Path:
         """As one unit, which reads the standard headers only once."""

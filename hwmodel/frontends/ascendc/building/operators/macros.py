@@ -50,5 +50,4 @@ def operator_options(options: Sequence[str], key: int | None) -> list[str]:
         derived["FORMAT", tensor] = "FORMAT_ND"
     macros = [f"-D{kind}_{tensor}={value}" for (kind, tensor), value in derived.items() if (kind, tensor) not in given]
     macros += [f"-DTILING_KEY_VAR=({KEY_MARK} + {key}UL)"] * (key is not None)
-    folders = [word for name in ("basic_api", "utils") for word in ("-idirafter", str(INCLUDE / name))]
-    return ["-include", str(INCLUDE / "hwmodel" / "operator.h"), *macros, *folders]
+    return ["-include", str(INCLUDE / "hwmodel" / "operator.h"), *macros]

@@ -28,11 +28,18 @@ void enrol(const Closure& closure, Code code);
 Code codeOf(const Closure& closure, const char* function);
 [[noreturn]] void refuseOtherSide(const char* function);
 
+// In a template, g++ heeds a constructor's priority only if that is dependent, and clang only if it is not.
+#ifdef __clang__
+#define HW_EARLY(side) 200
+#else
+#define HW_EARLY(side) 200 + 0 * side
+#endif
+
 template <uint64_t unit, int32_t side, typename Body>
 struct Compiled {
     static decltype(auto) run(Body& body) { return body(); }
     // The priority sets it apart from the user's constructors, which run only for the first compilation.
-    [[gnu::constructor(200), gnu::used]] static void enrolled() {
+    [[gnu::constructor(HW_EARLY(side)), gnu::used]] static void enrolled() {
         enrol({unit, side, typeid(Body).name(), sizeof(Body)}, reinterpret_cast<Code>(run));
     }
 };

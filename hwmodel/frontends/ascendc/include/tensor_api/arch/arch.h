@@ -1,0 +1,3 @@
+#pragma once
+
+#include "tensor_api/tensor.h"
