@@ -32,6 +32,14 @@ _PARTS = {
         "AscendC",
         *("ascendc/scalars", "ascendc/printing", "ascendc/std", "ascendc/system", "hwmodel/"),
     ),
+    "Operators of a library": (
+        "../../guide/operators.md",
+        "AscendC",
+        "ascendc/operators",
+        "basic_api/",
+        "register/",
+        "utils/",
+    ),
     "The tensor interface": ("tensor-api.md", "AscendC::Te", "tensor_api/"),
     "The C interface": ("c-api.md", "", "c_api/"),
     "The host": ("host.md", "", "acl/", "tiling/"),
@@ -59,7 +67,7 @@ def _part(title: str, own: list[Any], found: list[Any]) -> str:
         families[family].add(name := _spelt(each, namespace))
         methods[name] |= set(_methods(each, found))
     where = f" Names are relative to `{namespace}`." if namespace else ""
-    lines = [f"## {title}", "", f"The rules are in [{rules}]({rules}).{where}", ""]
+    lines = [f"## {title}", "", f"The rules are in [{Path(rules).name}]({rules}).{where}", ""]
     lines += ["| Family | Names |", "|---|---|"]
     lines += [f"| {family} | {_listed(families[family])} |" for family in sorted(families)]
     if rows := [f"| `{name}` | {_listed(methods[name])} |" for name in sorted(methods) if methods[name]]:

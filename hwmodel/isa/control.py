@@ -77,7 +77,7 @@ class Control:
         return Saturation(floats, casts, bool(self[Bit.INTEGERS_SATURATE]), bool(self[Bit.FP8_KEEPS_NAN]))
 
     def _global_choice(self, bit: Bit) -> bool | None:
-        """PyPTO's manual lets each cast choose, and Ascend C's lets CTRL. So CTRL rules once the kernel has set it."""
+        """One front end's manual lets each cast choose. So CTRL rules only once it has been written."""
         is_chosen = self.written & (1 << bit | 1 << Bit.GLOBAL_SATURATION)
         return not self[bit] if is_chosen and self[Bit.GLOBAL_SATURATION] else None
 
@@ -90,6 +90,9 @@ class Control:
         if kind not in _ATOMIC_TYPES or operation not in _ATOMIC_OPERATIONS:
             raise Fault(f"CTRL[8:6] is {kind} and CTRL[10:9] is {operation}, which name no atomic type and operation")
         return _ATOMIC_TYPES[kind], _ATOMIC_OPERATIONS[operation]
+
+
+RULING = Control(written=1 << Bit.GLOBAL_SATURATION)  # a start at which no cast chooses its own saturation
 
 
 def _field(bits: int | range) -> tuple[int, int]:

@@ -106,7 +106,7 @@ def test_views_of_one_array_keep_their_offsets_and_every_option_counts(kernels):
     ("changes", "message"),
     [
         ({"out": np.zeros(9)}, "out of scalars points to float32, but is given float64"),
-        ({"out": [0.0]}, "must be a NumPy array, a torch tensor or None, but is of type list"),
+        ({"out": [0.0]}, "must be a NumPy array, a torch tensor, a list of them or None, but is of type list"),
         ({"count": -1}, "count of scalars is -1, but a uint16 must be from 0 to 65535"),
         ({"count": 1.5}, "must be an integer, but is of type float"),
         ({"scale": np.ones(2)}, "must be a number, but is of type ndarray"),

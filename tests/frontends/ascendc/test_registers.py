@@ -131,7 +131,7 @@ CONVERSIONS = [
     Case("Cast<U, T, odd>(d, a, m)", "float>bfloat16_t", lambda v: woven(0, np.where(v.on, v.a, 0))),
     Case("Cast<U, T, floored>(d, a, m)", "float>int32_t", masked(lambda v: np.floor(v.a))),
     Case("Cast<U, T, floored>(d, a, all)", "int32_t>int16_t", lambda v: woven(v.a.clip(-32768, 32767), 0)),
-    Case("Cast<U, T, odd>(d, a, all)", "int32_t>int16_t", lambda v: woven(0, v.a)),
+    Case("Cast<U, T, odd>(d, a, all)", "int32_t>int16_t", lambda v: woven(0, v.a.clip(-32768, 32767))),
     Case("Cast<U, T, nearest>(d, a, all)", "float>fp8_e4m3fn_t", lambda v: woven(0, 0, v.a, 0)),
     Case("Truncate<T, RoundMode::CAST_CEIL>(d, a, m)", "float", masked(lambda v: np.ceil(v.a))),
     Case("MulsCast(d, a, 2.f, all)", "float>half", lambda v: woven(2 * v.a, 0), rtol=1e-3),

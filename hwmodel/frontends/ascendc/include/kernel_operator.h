@@ -18,3 +18,4 @@
 #include "ascendc/tensor_lists.h"
 #include "ascendc/tensors.h"
 #include "ascendc/vector.h"
+#include "hwmodel/builtins.h"

@@ -110,9 +110,13 @@ def _by_name(request: Request, count: int) -> list[tuple[str, object]]:
 def _pointer(call: Call, what: str, value: object, form: str) -> int:
     if value is None:
         return 0
+    if isinstance(value, list | tuple) and value and all(host_tensor(each) for each in value):
+        value = _tensor_list(call, what, value)
     tensor = host_tensor(np.frombuffer(value, np.uint8) if isinstance(value, _BYTES) else value)
     if tensor is None:
-        raise ArgumentError(f"{what} must be a NumPy array, a torch tensor or None, but is of type {_type(value)}")
+        raise ArgumentError(
+            f"{what} must be a NumPy array, a torch tensor, a list of them or None, but is of type {_type(value)}"
+        )
     if (wanted := getattr(dtypes, form, None)) and not _may_point_at(wanted, tensor):
         advice = "convert it, or pass a view of its bytes"
         raise ArgumentError(f"{what} points to {wanted.numpy_name}, but is given {tensor.dtype_name}: {advice}")
@@ -121,6 +125,17 @@ def _pointer(call: Call, what: str, value: object, form: str) -> int:
         call.findings.append(Finding("invalid-argument", "warning", message, [call.line]))
     known = (each for each in call.memory.allocations if each.tensor.allocation is tensor.allocation)
     return (next(known, None) or call.memory.adopt(tensor)).address + tensor.offset
+
+
+def _tensor_list(call: Call, what: str, arrays: Sequence[Any]) -> bytes:
+    """As ascendc/tensor_lists.h reads it. That has one rank for all, so shorter shapes get leading ones."""
+    rank, shapes, pointers = max(1, *(each.ndim for each in arrays)), [], []
+    for number, array in enumerate(arrays):
+        shapes += [len(arrays) << 32 | rank, *[1] * (rank - array.ndim), *array.shape]
+        pointers.append(_pointer(call, f"tensor {number} of {what}", array, ""))
+        if allocation := call.memory.target(pointers[-1]).allocation:
+            allocation.name = f"{what.partition(' of ')[0]}[{number}]"
+    return np.array([8 * (1 + len(shapes)), *shapes, *pointers], np.uint64).tobytes()
 
 
 def _may_point_at(wanted: DType, tensor: HostTensor) -> bool:

@@ -3,7 +3,7 @@
 from hwmodel.frontends.ascendc.operations.copies import CopyRegisters, Loops
 from hwmodel.frontends.ascendc.running.commands import ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core
-from hwmodel.isa.control import RESET_VALUE, Bit, Control
+from hwmodel.isa.control import RESET_VALUE, RULING, Bit, Control
 from hwmodel.isa.vector.special import ALL_LANES
 
 
@@ -24,7 +24,9 @@ def read_control(core: Core, first: int, last: int) -> int:
 def reset_state(core: Core) -> None:
     """It keeps the choice of how floats overflow."""
     special, copies, kept = core.stream.special, core.own(CopyRegisters), 1 << Bit.FLOATS_OVERFLOW
-    special.control = Control(RESET_VALUE | special.control.value & kept, special.control.written & kept)
+    special.control = Control(
+        RESET_VALUE | special.control.value & kept, special.control.written & kept | RULING.written
+    )
     special.mask = ALL_LANES
     copies.loads = copies.stores = Loops()
     copies.image_pads[0] = 0

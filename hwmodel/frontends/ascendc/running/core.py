@@ -10,6 +10,7 @@ from hwmodel.frontends.ascendc.running.commands import ON_CORE, as_bytes
 from hwmodel.frontends.ascendc.running.memory import Allocation, Memory
 from hwmodel.frontends.ascendc.running.polling import Polling
 from hwmodel.frontends.ascendc.running.wire import Child, Ended
+from hwmodel.isa.control import RULING
 from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.isa.memory import Buffer, Region
 from hwmodel.runtime import Stream
@@ -38,6 +39,7 @@ class Core:
         self.memory = memory
         self.buffers = buffers
         self.stream = stream
+        stream.special.control = RULING
         self.line = ""  # of the command being carried out
         self.has_ended = False
         self.auto_sync = AutoSync(stream, is_on=auto_sync)

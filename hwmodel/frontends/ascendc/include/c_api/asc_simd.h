@@ -15,3 +15,4 @@
 #include "c_api/sys_var/sys_var.h"
 #include "c_api/vector_compute/vector_compute.h"
 #include "c_api/vector_datamove/vector_datamove.h"
+#include "hwmodel/builtins.h"

@@ -24,6 +24,12 @@ template <typename... Values>
 #endif
 #define assert ascendc_assert
 
+// These act only in the vendor's CPU mode.
+#ifndef ASSERT
+#define ASSERT(...)
+#endif
+#define ASCENDC_ASSERT(...)
+
 [[noreturn]] inline void __trap() { hw::fail("invalid-argument", "the kernel has reached a trap"); }
 
 namespace AscendC {

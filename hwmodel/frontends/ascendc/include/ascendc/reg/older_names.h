@@ -62,18 +62,19 @@ HW_FORWARD(MaskPack, Pack<part>)
 template <HighLowPart part = HighLowPart::LOWEST, typename... Arguments>
 HW_FORWARD(MaskUnPack, UnPack<part>)
 
-#define HW_OLDER_REDUCTION(Old, ...)                                                                        \
+#define HW_OLDER_REDUCTION(Old, New, ...)                                                                   \
     template <typename T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, typename... Arguments> \
-    HW_FORWARD(Old, __VA_ARGS__)
-HW_OLDER_REDUCTION(ReduceMax, Reduce<ReduceType::MAX, T, T, mode>)
-    HW_OLDER_REDUCTION(ReduceMin, Reduce<ReduceType::MIN, T, T, mode>)
-        HW_OLDER_REDUCTION(ReduceSumWithDataBlock, ReduceDataBlock<ReduceType::SUM, T, T, mode>)
-            HW_OLDER_REDUCTION(ReduceMaxWithDataBlock, ReduceDataBlock<ReduceType::MAX, T, T, mode>)
-                HW_OLDER_REDUCTION(ReduceMinWithDataBlock, ReduceDataBlock<ReduceType::MIN, T, T, mode>)
-                    HW_OLDER_REDUCTION(PairReduceSum, PairReduceElem<PairReduce::SUM, T, mode>) template <
-                        typename T = DefaultType, typename U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
-                        typename... Arguments>
-                    HW_FORWARD(ReduceSum, Reduce<ReduceType::SUM, T, U, mode>)
+    HW_FORWARD(Old, New<__VA_ARGS__, mode>)
+HW_OLDER_REDUCTION(ReduceMax, Reduce, ReduceType::MAX, T, T)
+HW_OLDER_REDUCTION(ReduceMin, Reduce, ReduceType::MIN, T, T)
+HW_OLDER_REDUCTION(ReduceSumWithDataBlock, ReduceDataBlock, ReduceType::SUM, T, T)
+HW_OLDER_REDUCTION(ReduceMaxWithDataBlock, ReduceDataBlock, ReduceType::MAX, T, T)
+HW_OLDER_REDUCTION(ReduceMinWithDataBlock, ReduceDataBlock, ReduceType::MIN, T, T)
+HW_OLDER_REDUCTION(PairReduceSum, PairReduceElem, PairReduce::SUM, T)
+
+template <typename T = DefaultType, typename U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING,
+          typename... Arguments>
+HW_FORWARD(ReduceSum, Reduce<ReduceType::SUM, T, U, mode>)
 
 #undef HW_OLDER_REDUCTION
 #undef HW_OLDER_ON_MASKS

@@ -11,7 +11,20 @@ using Deduced = Reg::DefaultType;
 template <typename T>
 using Vector = Reg::RegTensor<T>;
 
+template <typename T>
+Reg::MaskReg maskOf(Reg::MaskPattern pattern) {
+    Reg::MaskReg mask;
+    send("mask_from_pattern", mask, dtype<T>(), reg::patternNames[static_cast<int>(pattern)]);
+    return mask;
+}
+
 }  // namespace hw
+
+#define HW_PATTERN(name) PAT_##name = hw::Reg::MaskPattern::name
+inline constexpr auto HW_PATTERN(ALL), HW_PATTERN(VL1), HW_PATTERN(VL2), HW_PATTERN(VL3), HW_PATTERN(VL4),
+    HW_PATTERN(VL8), HW_PATTERN(VL16), HW_PATTERN(VL32), HW_PATTERN(VL64), HW_PATTERN(VL128), HW_PATTERN(M3),
+    HW_PATTERN(M4), HW_PATTERN(H), HW_PATTERN(Q), HW_PATTERN(ALLF);
+#undef HW_PATTERN
 
 #define HW_VECTOR(element, short)                 \
     using vector_##element = hw::Vector<element>; \

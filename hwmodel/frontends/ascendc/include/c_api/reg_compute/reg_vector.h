@@ -120,13 +120,6 @@ HW_SAME_AS(pack_v2, asc_pack_to_high)
 
 namespace hw {
 
-template <typename T>
-vector_bool maskOf(Reg::MaskPattern pattern) {
-    vector_bool mask;
-    send("mask_from_pattern", mask, dtype<T>(), reg::patternNames[static_cast<int>(pattern)]);
-    return mask;
-}
-
 // The first stride is that of the innermost loop, and the hardware multiplies each by its loop's counter.
 template <typename T>
 addr_reg addressOf(uint32_t stride0, uint32_t stride1, uint32_t stride2, uint32_t stride3) {
@@ -147,12 +140,6 @@ void asc_copy(vector_bool& dst, const hw::Vector<T>& src, int16_t part) {
         hw::fail("invalid-argument", "asc_copy's register has no part {}", part);
     hw::send("mask_from_bits", dst, hw::reg::bits(src), part);
 }
-
-#define HW_PATTERN(name) PAT_##name = hw::Reg::MaskPattern::name
-inline constexpr auto HW_PATTERN(ALL), HW_PATTERN(VL1), HW_PATTERN(VL2), HW_PATTERN(VL3), HW_PATTERN(VL4),
-    HW_PATTERN(VL8), HW_PATTERN(VL16), HW_PATTERN(VL32), HW_PATTERN(VL64), HW_PATTERN(VL128), HW_PATTERN(M3),
-    HW_PATTERN(M4), HW_PATTERN(H), HW_PATTERN(Q), HW_PATTERN(ALLF);
-#undef HW_PATTERN
 
 // They are templates so that a program which does not use one does not compile it.
 #define HW_OF_WIDTH(bits)                                                                              \
