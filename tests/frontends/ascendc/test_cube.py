@@ -199,6 +199,8 @@ __global__ __cube__ void handed(__gm__ uint8_t* inputs, __gm__ float* out, __gm_
 __global__ __cube__ void dumped(__gm__ uint8_t* inputs, __gm__ float*, __gm__ int64_t*) {
     DumpTensor(filled<float>(inputs), 1, 2);
     DumpTensor(at<half>(TPosition::A1), 2, 2);
+    DataCopy(at<uint64_t>(TPosition::C2PIPE2GM), at<uint64_t>(TPosition::C1, 35 << 10), 16);
+    DumpTensor(at<uint64_t>(TPosition::C2PIPE2GM), 3, 1);
 }
 
 __global__ __cube__ void misuse(__gm__ float* out, __gm__ int32_t* which) {
@@ -437,10 +439,12 @@ def test_the_flags_of_rows_that_are_left_behind_can_be_cleared():
 
 
 def test_the_buffers_of_the_cube_can_be_dumped(capsys):
-    drained("float", np.zeros(1, np.float32), kernel="dumped")
+    drained("float", np.zeros(1, np.float32), np.int64(-1), kernel="dumped")
     printed = capsys.readouterr().out
     assert f"position=L0C, dump_size=2\n[{TOTAL[0, 0] + 0:f}, {TOTAL[0, 1] + 0:f}]" in printed
     assert f"position=L1, dump_size=2\n[{A[0, 0]:f}, {A[0, 1]:f}]" in printed
+    kept = sum(1 << bit for bit in (*range(8), *range(13, 32), *range(37, 47)))
+    assert f"position=FIXBUF, dump_size=1\n[{kept}]" in printed
 
 
 @pytest.mark.parametrize("number", range(len(MISUSES)))

@@ -12,10 +12,15 @@ from hwmodel.frontends.ascendc.running.commands import IN_FUNCTION, ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core, Pointer
 from hwmodel.frontends.ascendc.running.function import Address, Function, Reg
 from hwmodel.isa.matrices import bursts
+from hwmodel.isa.memory import Space
 from hwmodel.isa.microcode import REGISTER_BYTES
 from hwmodel.isa.vector.recorder import Recorder
 from hwmodel.isa.vector.steps import Window
 
+_POSITIONS = {Space.BIAS_TABLE: "BIAS", Space.FIXPIPE: "FIXBUF"}
+_KEPT_OF_A_SCALE = np.array([0x00007FE0FFFFE0FF], "<u8").view(
+    np.uint8
+)  # in the Fixpipe buffer, by the vendor's dump example
 _TYPE_NAMES = {"FP32": "float32", "FP16": "float16", "BF16": "bfloat16", "HF8": "hifloat8"}
 
 
@@ -80,7 +85,7 @@ def dump(core: Core, start: Pointer, dtype: DType, desc: int, count: int, positi
     stream.barrier_all(core.line)
     _wait(core)
     name = _TYPE_NAMES.get(dtype.name, dtype.name.lower())
-    where = position or start.buffer.space.name
+    where = position or _POSITIONS.get(start.buffer.space, start.buffer.space.name)
     heading = f"DumpTensor: desc={desc}, addr={address:#x}, data_type={name}, position={where}, dump_size={count}"
     if stream.grid.timing_only:
         text = "(values are not computed in a timing-only launch)"
@@ -123,6 +128,8 @@ def _words(core: Core, start: Pointer, dtype: DType, count: int) -> list[str]:
         return []
     size = count * dtype.size
     content = core.stream.inspect("dump", bursts(*start, UINT8, 1, size, size), core.line)
+    if start.buffer.space is Space.FIXPIPE:
+        content = content & _KEPT_OF_A_SCALE[(start.address + np.arange(size)) % 8]
     values = dtype.decode(np.ascontiguousarray(content).reshape(-1).view(dtype.code)).tolist()
     return [f"{value:f}" if dtype.is_float else str(value) for value in values]
 
