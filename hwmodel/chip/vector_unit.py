@@ -49,6 +49,7 @@ class Registers(Section):
     vector: RegisterFile
     mask: RegisterFile
     release: NonNegativeInt  # from the issue of a register's last reader until it is free
+    stack: NonNegativeInt = 6144  # B of UB for spilled registers, past which the compiler refuses a function
 
 
 class Delays(Section):

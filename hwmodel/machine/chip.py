@@ -20,6 +20,7 @@ from hwmodel.machine.polling import Polls
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.skipped import SkippedWrites
+from hwmodel.machine.spills import spill_notes
 from hwmodel.machine.tape import Feed, KernelKind, Place
 from hwmodel.timing.costs import HF32
 from hwmodel.timing.l2 import L2Cache
@@ -150,5 +151,5 @@ class Machine:
             notes=list(shared.notes),
         )
         shared.culprits.settle(record.findings, shared.log)
-        record.notes += assumption_notes(record, chip)
+        record.notes += [*spill_notes(record, chip), *assumption_notes(record, chip)]
         return record

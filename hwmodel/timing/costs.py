@@ -16,7 +16,7 @@ from hwmodel.timing.sharing import Clock, Transfer
 from hwmodel.timing.vector import VectorTimer
 
 _GM, _L1, _L0C = Space.GM, Space.L1, Space.L0C
-WITHIN_UB, UNCACHED, HF32 = "UB->UB", "uncached", "hf32"  # details in the record
+WITHIN_UB, UNCACHED, HF32, SPILLS = "UB->UB", "uncached", "hf32", "spills "  # details in the record
 
 
 class Cost(NamedTuple):
@@ -69,7 +69,8 @@ class Costs:
         if isinstance(work, CubeWork):
             return self._matmul(work)
         if isinstance(work, VectorWork):
-            return Cost(self._vector.cycles(work.code, work.indexed, follows), ops=work.code.instruction_count)
+            cycles, spilled = self._vector.cycles(work.code, work.indexed, follows), self._vector.spills(work.code)
+            return Cost(cycles, 0, 0, work.code.instruction_count, f"{SPILLS}{spilled}" if spilled else "")
         if isinstance(work, WindowWork):
             return self._image_load(work, start)
         if isinstance(work, SimtWork):

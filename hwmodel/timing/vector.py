@@ -1,12 +1,13 @@
 """How long a call of a vector function takes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from types import MappingProxyType
 
 from hwmodel.chip.vector_unit import VectorUnit
 from hwmodel.isa.microcode import LaneAddresses, Microcode
 from hwmodel.timing.banks import indexed_cycles
+from hwmodel.timing.spills import Spilled, with_spills
 from hwmodel.timing.vector_schedule import schedule
 from hwmodel.timing.vector_table import InstructionTable
 
@@ -20,6 +21,9 @@ class VectorTimer:
         self._unit = unit
         self._table = InstructionTable(unit)
         self._body_cycles = lru_cache(_REMEMBERED_CALLS)(self._schedule)
+        self.spills: Callable[[Microcode], Spilled | None] = lru_cache(_REMEMBERED_CALLS)(
+            lambda code: with_spills(unit.registers, code.ops)
+        )
 
     def cycles(
         self, code: Microcode, indexed: Mapping[int, LaneAddresses] = MappingProxyType({}), follows: bool = False
@@ -37,4 +41,6 @@ class VectorTimer:
         return call.start + body + call.drain - (call.overlap if follows else 0)
 
     def _schedule(self, code: Microcode, positions: tuple[int, ...], conflicts: tuple[int, ...]) -> int:
-        return schedule(self._unit, self._table, code.ops, dict(zip(positions, conflicts, strict=True)))
+        spilled = self.spills(code)
+        ops, places = (spilled.ops, [spilled.positions[at] for at in positions]) if spilled else (code.ops, positions)
+        return schedule(self._unit, self._table, ops, dict(zip(places, conflicts, strict=True)))

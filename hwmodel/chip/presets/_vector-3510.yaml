@@ -27,6 +27,7 @@ vector:
       architectural: {value: 8, unit: registers, basis: "documented: asc-devkit"}
       physical: {value: 32, unit: registers, basis: "documented: VfSimulator@e75eda8, IDU.dump"}
     release: {value: 4, unit: cycles, basis: "documented: VfSimulator, VF_modeling.md"}
+    stack: {value: 6KiB, unit: B, basis: "documented: asc-devkit, architecture 3510"}
   ports: {value: 2, unit: ports, basis: "documented: asc-devkit"}
   forwarding:
     unit: cycles
