@@ -7,4 +7,4 @@ extends: ascend950pr  # a preset, or a file relative to this one
 
 # List only what differs. A bare number is in the unit that `hwmodel chips ascend950pr` shows.
 gm:
-  bandwidth: 3304  # GB/s
+  bandwidth: 3284  # GB/s

@@ -4,10 +4,10 @@ import argparse
 import re
 from pathlib import Path
 
-from accuracy.scoring import Score, report, write_csv
+from accuracy.scoring import Score, report, table, write_csv
 from accuracy.silicon.cases import Case, read_cases
 from accuracy.silicon.fit import Fit
-from accuracy.silicon.predict import busiest_pipes, rankings, run_cases, score, tally
+from accuracy.silicon.predict import busiest_pipes, core_scores, pipe_scores, ranges, rankings, run_cases, score, tally
 from accuracy.vector.cases import score_vector_cases
 from hwmodel.chip import DEFAULT_CHIP, Chip, ConfigError, load_chip
 from hwmodel.commands.calibration.command import write_chip
@@ -22,9 +22,10 @@ def vector(args: argparse.Namespace, chip: Chip) -> list[Score]:
 
 def silicon(args: argparse.Namespace, chip: Chip) -> list[Score]:
     runs = run_cases(_chosen(args, scored=not args.unscored), chip)
-    scores = [score(case, result.time_us(chip))._replace(scored=True) for case, result in runs]
-    pipes, pairs = tally("busiest pipe", busiest_pipes(runs)), tally("pairs in order", rankings(runs, chip))
-    print("", report(scores), "", pipes, pairs, sep="\n")
+    scores = [score(case, result.time_us)._replace(scored=True) for case, result in runs]
+    pipes, pairs = tally("busiest pipe", busiest_pipes(runs)), tally("pairs in order", rankings(runs))
+    tables = table("core's time", core_scores(runs)), table("pipe's time", pipe_scores(runs))
+    print("", *filter(None, [report(scores), *tables]), f"{pipes}\n{pairs}", sep="\n\n")
     if args.plot and scores:
         from accuracy.plot import plot
 
@@ -37,8 +38,9 @@ def calibrate(args: argparse.Namespace, chip: Chip) -> list[Score]:
     fit = Fit(cases, chip)
     write_chip(args.out, args.chip, fit.values(), f"fitted: {args.cases.name}")
     print(f"fitted: {fit.values()}")
-    scores = fit.left_out(cases) if args.leave_out else []
-    print(report(scores))
+    runs = fit.left_out(cases) if args.leave_out else []
+    scores = [score(case, result.time_us) for case, result in runs]
+    print(report(scores), *ranges(runs), sep="\n")
     return scores
 
 

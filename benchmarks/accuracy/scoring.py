@@ -37,15 +37,22 @@ def report(scores: Sequence[Score]) -> str:
     return "\n\n".join(parts)
 
 
+def table(title: str, scores: Sequence[Score]) -> str:
+    """By family alone."""
+    families = {family: [each for each in scores if each.family == family] for family in {s.family for s in scores}}
+    return _table(title, families) if scores else ""
+
+
 def _table(title: str, groups: Mapping[str, list[Score]], total: list[Score] | None = None) -> str:
     rows = sorted(groups.items()) + ([("all", total)] if total else [])
     width = max(map(len, [title, *groups]))
-    has_roofline = all(score.roofline for _, scores in rows for score in scores)
+    has_roofline = any(score.roofline for _, scores in rows for score in scores)
     lines = [f"{title:{width}}  cases    mean  median   worst" + "  roofline's mean  median   worst" * has_roofline]
     for name, scores in rows:
         worst, figures = max(scores, key=lambda score: score.error), _figures(scores)
-        if has_roofline:
-            figures += " " * 9 + _figures([score._replace(predicted=score.roofline) for score in scores])
+        if has_roofline:  # a launch with no work has none
+            baseline = [score._replace(predicted=score.roofline) for score in scores if score.roofline]
+            figures += (_figures(baseline) if baseline else "").rjust(33)
         lines.append(f"{name:{width}}  {len(scores):5}{figures}  {worst.id}")
     return "\n".join(lines)
 

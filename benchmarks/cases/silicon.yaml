@@ -1592,7 +1592,7 @@ cases:
   measured:
     task_duration_us: 50.871
     pipe_us: {aic_mac: 40.212, aic_scalar: 2.842, aic_mte1: 11.065, aic_mte2: 36.999, aic_fixpipe: 2.751}
-  reproducible: approximate
+  reproducible: exact
   workload:
     kind: matmul
     mkn: [1024, 2048, 4096]
@@ -1624,7 +1624,7 @@ cases:
   measured:
     task_duration_us: 49.738
     pipe_us: {aic_mac: 40.524, aic_scalar: 2.727, aic_mte1: 12.922, aic_mte2: 33.809, aic_fixpipe: 1.976}
-  reproducible: approximate
+  reproducible: exact
   workload:
     kind: matmul
     mkn: [1024, 2048, 4096]
@@ -1905,6 +1905,7 @@ cases:
   measured:
     task_duration_us: 3891.2
     core_us: {aic: 2595.9}
+    core_is: mean
     pipe_us: {aic_mac: 2542.0, aic_mte1: 818.4, aic_mte2: 2021.4, aic_fixpipe: 253.4}
   part_cores: 28
   reproducible: exact
@@ -1941,6 +1942,7 @@ cases:
   measured:
     task_duration_us: 3909.7
     core_us: {aic: 2610.8, aiv: 2614.0}
+    core_is: mean
     pipe_us: {aic_mac: 2542.0, aic_fixpipe: 267.3, aiv_vec: 10.7, aiv_mte2: 57.4, aiv_mte3: 50.0}
   part_cores: 28
   reproducible: exact
@@ -1985,6 +1987,7 @@ cases:
   measured:
     task_duration_us: 3852.0
     core_us: {aic: 2568.5, aiv: 2570.8}
+    core_is: mean
     pipe_us: {aic_mac: 2542.0, aic_fixpipe: 211.6, aiv_vec: 10.7, aiv_mte3: 80.2}
   part_cores: 28
   reproducible: exact
@@ -2264,7 +2267,7 @@ cases:
   measured:
     task_duration_us: 53.598
     pipe_us: {aic_mac: 40.511, aic_scalar: 2.664, aic_mte1: 10.659, aic_mte2: 35.529, aic_fixpipe: 3.216}
-  reproducible: approximate
+  reproducible: exact
   workload:
     kind: matmul
     mkn: [1024, 2048, 4096]
@@ -2294,7 +2297,7 @@ cases:
   measured:
     task_duration_us: 12.86
     pipe_us: {aic_mac: 0.885, aic_scalar: 1.581, aic_mte1: 0.581, aic_mte2: 5.713, aic_fixpipe: 1.216}
-  reproducible: approximate
+  reproducible: exact
   workload:
     kind: matmul
     mkn: [64, 256, 9000]
@@ -2313,3 +2316,89 @@ cases:
     macs_per_cycle: 4096}
   notes: >-
     B is transposed on its way to L0B.
+
+- id: empty_1
+  family: launch
+  source: &grid_dim
+    repo: mirror-cann/asc-devkit
+    commit: 82b89a15f26329511fc7fbc807d5132a1f9b4ba7
+    path: examples/05_simd_simt_hybrid/02_best_practices/simd_simt_grid_dim_config/README_en.md
+  measured: {task_duration_us: 1.455}
+  workload: {kind: empty, blocks: 1, calls: 1, threads: 2048}
+
+- id: empty_32
+  family: launch
+  source: *grid_dim
+  measured: {task_duration_us: 1.589}
+  workload: {kind: empty, blocks: 32, calls: 1, threads: 2048}
+
+- id: empty_64
+  family: launch
+  source: *grid_dim
+  measured: {task_duration_us: 2.16}
+  workload: {kind: empty, blocks: 64, calls: 1, threads: 2048}
+
+- id: empty_128
+  family: launch
+  source: *grid_dim
+  measured: {task_duration_us: 3.373}
+  workload: {kind: empty, blocks: 128, calls: 1, threads: 2048}
+
+- id: empty_1024
+  family: launch
+  source: *grid_dim
+  measured: {task_duration_us: 15.996}
+  workload: {kind: empty, blocks: 1024, calls: 1, threads: 2048}
+
+- id: empty_32_twice
+  family: launch
+  source: *grid_dim
+  measured: {task_duration_us: 1.78}
+  workload: {kind: empty, blocks: 32, calls: 2, threads: 2048}
+
+- id: empty_64_twice
+  family: launch
+  source: *grid_dim
+  measured: {task_duration_us: 2.327}
+  workload: {kind: empty, blocks: 64, calls: 2, threads: 2048}
+
+- id: empty_1024_twice
+  family: launch
+  source: *grid_dim
+  measured: {task_duration_us: 16.598}
+  workload: {kind: empty, blocks: 1024, calls: 2, threads: 2048}
+
+- id: pypto_softmax
+  family: pypto
+  source: &gym
+    repo: hicann/pypto-gym
+    commit: d05a37e4afa6bc4dc823931d8e4cd203fe0c9911
+    path: cannbot-skills/ops/pypto-pro-op-kb/examples/samples
+  measured: {core_us: {aiv: 31.8}, core_is: mean, pipe_us: {aiv_vec: 30.43}}
+  reproducible: approximate
+  workload: {kind: tile_operations, formula: softmax, rows: 8192, tile: [8, 1024], blocks: 32}
+  notes: The addresses in UB are assumed. The pipe time is from its published ratio.
+
+- id: pypto_silu
+  family: pypto
+  source: *gym
+  measured: {core_us: {aiv: 22.2}, core_is: mean}
+  reproducible: approximate
+  workload: {kind: tile_operations, formula: silu, rows: 8192, tile: [8, 1024], blocks: 32}
+  notes: The addresses in UB are assumed.
+
+- id: pypto_affine
+  family: pypto
+  source: *gym
+  measured: {core_us: {aiv: 14.7}, core_is: mean}
+  reproducible: approximate
+  workload: {kind: tile_operations, formula: affine, rows: 8192, tile: [8, 1024], blocks: 32}
+  notes: The addresses in UB are assumed.
+
+- id: pypto_rotary
+  family: pypto
+  source: *gym
+  measured: {core_us: {aiv: 8.1}, core_is: mean, pipe_us: {aiv_vec: 7.14}}
+  reproducible: approximate
+  workload: {kind: tile_operations, formula: rotary, rows: 8192, tile: [16, 64], blocks: 32}
+  notes: The addresses in UB are assumed. The pipe time is from its published ratio.

@@ -109,6 +109,8 @@ class Flags:
                 pairs.sets.append((step if len(pairs.sets) < _MOST_CLOCKS else step._replace(clock=None), earlier_line))
 
     def _judge(self, channel: Channel, pairs: _Pairs, wait: _Step, later: _Step, earlier_line: str) -> None:
+        if later.line in channel.queue_lines and earlier_line in channel.queue_lines:
+            return
         if channel.pipe:
             late = wait.issue > later.issue or wait.passed > later.passed + self._latency
         else:

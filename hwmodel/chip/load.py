@@ -12,7 +12,7 @@ from pathlib import Path
 from hwmodel.base.yamlfile import ConfigError, Node, parse_scalar, read_yaml, suggest, validate
 from hwmodel.chip.figures import figure_tree
 from hwmodel.chip.overlay import declare, overlay
-from hwmodel.chip.schema import Chip
+from hwmodel.chip.schema import Chip, Start
 
 DEFAULT_CHIP = "ascend950pr"
 FORMAT = 1  # raised only when a key changes its meaning; a new key leaves it alone
@@ -34,7 +34,7 @@ def load_chip(spec: ChipSpec = DEFAULT_CHIP, overrides: Mapping[str, object] | N
     else:
         tree = _file_tree(_find_file(spec, Path()))
     if overrides:
-        tree = overlay(tree, Node.of(overrides, "override"))
+        tree = _stacked(tree, Node.of(overrides, "override"))
     return _build(tree)
 
 
@@ -74,7 +74,14 @@ def _preset_tree(name: str) -> Node:
 
 def _file_tree(path: Path) -> Node:
     """Every file starts from the default preset, so that an old file finds the keys of later releases there."""
-    return functools.reduce(overlay, _layers(path), _preset_tree(DEFAULT_CHIP))
+    return functools.reduce(_stacked, _layers(path), _preset_tree(DEFAULT_CHIP))
+
+
+def _stacked(tree: Node, layer: Node) -> Node:
+    """`launch_per_core` is all of `start` as one figure, so a layer that names only the first must not pay twice."""
+    if "launch_per_core" in layer.value and not any(key.partition(".")[0] == "start" for key in layer.value):
+        tree = overlay(tree, Node.of({"start": Start().model_dump()}, layer.value["launch_per_core"].where))
+    return overlay(tree, layer)
 
 
 def _layers(path: Path) -> list[Node]:

@@ -25,12 +25,21 @@ class Buffer(Section):
         return self
 
 
+class Start(Section):
+    dispatch: NonNegativeInt = 0  # the least cycles between the starts of two blocks, anywhere on the chip
+    block: NonNegativeInt = 0  # cycles of the scalar unit before a block's first instruction
+    code_fetch: NonNegativeInt = 0  # cycles for GM to hand one AI core a kernel's code, if L2 lacks it
+    translation: NonNegativeInt = 0  # cycles to translate one AI core's addresses, for its first load that misses L2
+
+
 class Scalar(Section):
     issue: PositiveInt  # cycles to hand a pipe one instruction
     sync_issue: NonNegativeInt  # cycles to hand a pipe one flag, lock, unlock or barrier
     loop_pass: NonNegativeInt  # cycles
     access: PositiveInt  # cycles to read or write one element
     cache_line: PositiveInt = Field(default=64, multiple_of=8)  # B of GM that its cache fetches and writes back as one
+    cache: PositiveInt = 32 * 1024  # B
+    miss: NonNegativeInt = 0  # further cycles of an access whose line must come from L2
     uncached_access: PositiveInt = 124  # cycles to reach one element of GM past that cache
 
 
@@ -87,6 +96,7 @@ class Memory(Section):
     row_interval: NonNegativeFloat  # cycles; one core gets its runs of bytes from GM no faster
     write_cost: PositiveFloat  # the time of a written byte, in that of a read one
     write_buffer: NonNegativeInt  # B of backlog past which a store waits for its write to GM
+    clash_interval: NonNegativeFloat = 0  # as row_interval, while another AI core fetches the same bytes past L2
     alignment: PositiveInt = Field(default=512, multiple_of=32)  # B, of the start of an allocation
 
 
@@ -95,6 +105,7 @@ class L2(Section):
     sector: PositiveInt = Field(ge=32, le=4096)  # B that are cached, and moved, as one
     bandwidth: PositiveFloat  # GB/s, for the whole chip
     contention: NonNegativeFloat  # the share of GM's time on a miss that L2 spends on it too
+    write_cost: PositiveFloat = 1  # the time of a stored byte, in that of a hit
     favour: float = Field(ge=0, le=1)  # the share of L2's bandwidth, and of GM's, for the copy nearest its end
 
 
@@ -132,6 +143,7 @@ class Chip(Section):
     ai_cores: PositiveInt = Field(le=256)  # each is one cube and two vector sub-cores
     launch_overhead: NonNegativeInt  # cycles of a task during which no core runs
     launch_per_core: NonNegativeInt  # further cycles for each block after the first, up to `ai_cores` blocks
+    start: Start = Start()
     buffers: dict[str, Buffer]
     scalar: Scalar
     pipes: Pipes

@@ -263,6 +263,12 @@ class Region(Extent):
         return (self.pattern.offsets() % 2 * 4).astype(np.uint8)
 
 
+class OpenRegion(Region):
+    """A region of UB whose shape the compiler cannot know, so code that covers it loops over both its axes."""
+
+    __slots__ = ()
+
+
 class UncachedRegion(Region):
     """A region of GM whose copies put nothing into L2."""
 

@@ -27,6 +27,7 @@ class MicroOp(NamedTuple):
 
 
 LOOP = MicroOp("loop")  # a hardware loop starts
+OPEN_LOOP = MicroOp("loop", mode="open")  # one that stays a loop even if it has a single pass
 PASS = MicroOp("pass")  # one of its passes starts
 END_LOOP = MicroOp("end_loop")
 
@@ -39,7 +40,7 @@ class Microcode:
 
     @cached_property
     def instruction_count(self) -> int:
-        return sum(op not in (LOOP, PASS, END_LOOP) for op in self.ops)
+        return sum(op not in (LOOP, OPEN_LOOP, PASS, END_LOOP) for op in self.ops)
 
 
 class LaneAddresses(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from hwmodel.chip import Chip, chip_figures
 from hwmodel.isa.memory import Space
-from hwmodel.timing.costs import UNCACHED, WITHIN_UB, path_key
+from hwmodel.timing.costs import MISS, SIMT, UNCACHED, WITHIN_UB, path_key
 from hwmodel.trace.lanes import rows_where
 from hwmodel.trace.record import Record
 from hwmodel.trace.roofline import gm_cycles
@@ -44,13 +44,14 @@ def _demands(record: Record, chip: Chip) -> Iterator[tuple[str, float]]:
             yield f"paths.{key}.rate", on_one_core(events["detail"] == number, "bytes") / chip.paths[key].rate
             through_l2 += copied[number] * (Space.GM in (source, destination))
     yield "l2.bandwidth", through_l2 * chip.clock / (1000 * chip.l2.bandwidth)
-    on_scalar, on_vector = (rows_where(record, "pipe", pipe.__eq__) for pipe in ("SCALAR", "VECTOR"))
+    on_scalar = rows_where(record, "pipe", "SCALAR".__eq__)
     yield "scalar.issue", busy(rows_where(record, "op", "issue".__eq__))
-    uncached, within_ub = (rows_where(record, "detail", each.__eq__) for each in (UNCACHED, WITHIN_UB))
-    yield "scalar.access", busy(on_scalar & (events["bytes"] > 0) & ~uncached)
+    uncached, missed, within_ub = (rows_where(record, "detail", each.__eq__) for each in (UNCACHED, MISS, WITHIN_UB))
+    yield "scalar.access", busy(on_scalar & (events["bytes"] > 0) & ~uncached & ~missed)
+    yield "scalar.miss", busy(missed)
     yield "scalar.uncached_access", busy(uncached)
     yield "pipes.ub_copy_rate", busy(within_ub)
-    yield "simt.warp_access", busy(on_vector & (events["ops"] == 0) & ~within_ub)
+    yield "simt.warp_access", busy(rows_where(record, "detail", SIMT.__eq__))
     stalled = (events["waited"] > 0) & (events["signal"] >= 0) & ~on_scalar
     remote = stalled & (events["core"][events["signal"]] != events["core"])
     yield "pipes.cross_core_latency", on_one_core(remote) * chip.pipes.cross_core_latency

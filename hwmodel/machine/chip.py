@@ -22,6 +22,7 @@ from hwmodel.machine.shared import Shared
 from hwmodel.machine.skipped import SkippedWrites
 from hwmodel.machine.spills import spill_notes
 from hwmodel.machine.tape import Feed, KernelKind, Place
+from hwmodel.machine.trust import trust
 from hwmodel.timing.costs import HF32
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, BlockRun, ChipFacts, Record
@@ -45,17 +46,22 @@ class Machine:
         language: Language,
         progress: Progress,
         sub_blocks: int = 2,
+        has_code: bool = False,
     ) -> None:
-        """`sub_blocks` are the vector cores of a mixed kernel's block."""
+        """`sub_blocks` are the vector cores of a mixed kernel's block. `has_code` says that L2 holds the kernel."""
         self.kind = kind
         self.block_dim = block_dim
-        self.shared = Shared(settings, l2, skipped, language, self._tick)
+        ai_cores = min(block_dim, settings.chip.ai_cores)
+        self.shared = Shared(settings, l2, skipped, language, self._tick, ai_cores)
         self._sub_cores = range(sub_blocks if kind == "mixed" else 0)
         self.cross_core = CrossCoreFlags(kind, block_dim, sub_blocks, settings.chip.sync.cross_core_ids)
         self._progress = progress
         self._running: dict[Core, Dispatcher] = {}
         self._finished: list[BlockRun] = []
-        self._blocks_started = self._blocks_done = 0
+        self._blocks_waiting = self._blocks_started = self._blocks_done = 0
+        self._next_dispatch = 0
+        # All the cores ask for the same lines, which GM hands to one AI core after another.
+        self._code_cycles = 0 if has_code else settings.chip.start.code_fetch * ai_cores
         self._observer = Observer()
         self._polls = Polls(self._running, self._block_is_starting)
 
@@ -82,6 +88,8 @@ class Machine:
         )
 
     def _block_is_starting(self) -> bool:
+        if self._blocks_waiting:
+            return True
         seats_in_use = len({core.block for core in self._running})
         return self._blocks_started < self.block_dim and seats_in_use < self._blocks_started - self._blocks_done
 
@@ -94,10 +102,18 @@ class Machine:
 
     def _serve(self, seat: _Seat, blocks: Iterator[int], feed: Feed) -> Generator[simpy.Event, object, None]:
         """A seat that comes free takes the next block."""
-        clock, (number, members) = self.shared.clock, seat
+        clock, (number, members), code_cycles = self.shared.clock, seat, self._code_cycles
         for block in blocks:
+            turn = max(clock.now, self._next_dispatch)
+            self._next_dispatch = turn + self.shared.chip.start.dispatch
+            if turn > clock.now:
+                self._blocks_waiting += 1
+                clock.at(turn, (dispatched := clock.env.event()).succeed)  # type: ignore[arg-type]
+                yield dispatched
+                self._blocks_waiting -= 1
             self._blocks_started += 1
-            cores = [Core(Place(block, number, *member), self.shared) for member in members]
+            cores = [Core(Place(block, number, *member), self.shared, code_cycles) for member in members]
+            code_cycles = 0
             endings = [clock.env.event() for _ in cores]
             for core, ending in zip(cores, endings, strict=True):
                 dispatcher = self._running[core] = Dispatcher(core, self.cross_core, self._polls, self._observer)
@@ -152,4 +168,5 @@ class Machine:
         )
         shared.culprits.settle(record.findings, shared.log)
         record.notes += [*spill_notes(record, chip), *assumption_notes(record, chip)]
+        record.trust = trust(record)
         return record

@@ -10,7 +10,7 @@ from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.tape import Place
 from hwmodel.machine.tasks import Task
-from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES
+from hwmodel.trace.record import CODE, CUBE_PIPES, START_OP, VECTOR_PIPES
 
 _SCALAR = Pipe.SCALAR
 
@@ -18,7 +18,8 @@ _SCALAR = Pipe.SCALAR
 class Core:
     """It runs on a greenlet, ahead of simulated time, until a queue is full or it needs a pipe's result."""
 
-    def __init__(self, place: Place, shared: Shared) -> None:
+    def __init__(self, place: Place, shared: Shared, code_cycles: int = 0) -> None:
+        """`code_cycles` are those that the kernel's code takes to arrive, once the block has started."""
         self.place = place
         self.name = place.name
         self.block = place.block
@@ -34,11 +35,14 @@ class Core:
         # The scalar unit's work between two stalls is one row, opened when the work begins.
         self._row: int | None = None
         self._resumed = (self.time, 0, -1, "")  # cycle, cycles stalled, the row that ended the stall, and why
+        self.code_arrives = code_cycles and self.start + shared.chip.start.block + code_cycles
 
     def run(self, body: Callable[[], None], done: Callable[[int], None]) -> None:
         """Run `body`, let the pipes drain, and tell `done` the cycle at which that ends."""
 
         def main() -> None:
+            if cycles := self.shared.chip.start.block:
+                self._log_start(self.time + cycles, "", "")
             body()
             self.is_issuing = False
             self._close_row()
@@ -55,6 +59,21 @@ class Core:
             self.shared.log.set_end(self._row, self.time)
         if self._thread:
             self._thread.throw()
+
+    def await_code(self, line: str) -> None:
+        """Until it first moves data, a kernel runs on the code that came with its block."""
+        arrives, self.code_arrives = self.code_arrives, 0
+        if arrives > self.time:
+            self._log_start(arrives, line, CODE)
+
+    def _log_start(self, end: int, line: str, waited_for: str) -> None:
+        """The scalar unit works until `end`, or waits."""
+        log, cause = self.shared.log, self._resumed[2] if self._row is None else self._row
+        self._close_row()
+        start = end if waited_for else self.time
+        names = map(log.names.__getitem__, (self.name, "SCALAR", START_OP, line, "", waited_for))
+        row = log.add(end, start, self.time, start - self.time, 0, 0, self.block, -1, cause, *names)
+        self.time, self._resumed = end, (end, 0, row, "")
 
     def spend(self, cycles: int, line: str) -> None:
         """Keep the scalar unit busy for one step."""

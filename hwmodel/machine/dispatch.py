@@ -57,6 +57,8 @@ class Dispatcher:
 
     def work(self, line: str, instruction: Instruction, mutex_ids: tuple[int, ...]) -> None:
         pipe = instruction.pipe
+        if self.core.code_arrives and (instruction.reads or instruction.writes):
+            self.core.await_code(line)
         waits: tuple[Wait, ...] = ()
         raises: tuple[Signal, ...] = ()
         if mutex_ids:
@@ -90,9 +92,12 @@ class Dispatcher:
 
     def flush_cache(self, line: str, addresses: range) -> None:
         self.core.issue(Pipe.SCALAR, Task("dcci", line, flushes=addresses), self._scalar.access)
+        self._shared.costs.scalar_caches[self.core.name].drop(addresses)
 
-    def set_flag(self, line: str, source: Pipe, target: Pipe, id: int) -> None:
+    def set_flag(self, line: str, source: Pipe, target: Pipe, id: int, by_queue: bool) -> None:
         if channel := self._flag(source, target, id):
+            if by_queue:
+                channel.queue_lines.add(line)
             self._sync(source, Task("set_flag", line, raises=(channel.next_set(line),), detail=channel.name))
 
     def wait_flag(self, line: str, source: Pipe, target: Pipe, id: int) -> None:

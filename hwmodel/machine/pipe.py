@@ -35,6 +35,7 @@ class PipeUnit:
         self.free_at = self.done_at = shared.clock.now  # when the next task may start; when all work has ended
         self.free_row = self.done_row = -1
         self.observer = PipeObserver()
+        self._core = core
         self._shared = shared
         self._clock = shared.clock
         self._sync_latency = shared.chip.pipes.sync_latency
@@ -115,7 +116,7 @@ class PipeUnit:
                 shared.report_breaches(instruction, task.line)
             if shared.skipped:
                 shared.skipped.note(instruction)
-            cost = shared.costs.of(instruction.work, start, self.done_row >= 0 and start <= self.done_at)
+            cost = shared.costs.of(instruction.work, start, self.done_row >= 0 and start <= self.done_at, self._core)
         except Fault as fault:
             raise located(fault, task.line) from None
         # Under the unit flag the work began with the first block handed over, and so ends that much sooner.

@@ -25,10 +25,11 @@ class Shared:
         skipped: SkippedWrites | None,
         language: Language,
         tick: Callable[[], None],
+        ai_cores: int,
     ) -> None:
         self.chip = chip = settings.chip
         self.clock = Clock()
-        self.costs = Costs(chip, self.clock, l2)
+        self.costs = Costs(chip, self.clock, l2, ai_cores)
         self.log = EventLog(settings.max_events)
         self.max_steps = self.steps_left = settings.max_steps
         self.skipped = skipped

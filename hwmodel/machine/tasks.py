@@ -65,6 +65,7 @@ class Channel:
         self.sets = 0
         self.waits = 0
         self.set_line = ""  # of the latest
+        self.queue_lines: set[str] = set()  # at which a library's queue sets it
 
     def next_set(self, line: str) -> Signal:
         self.set_line = line

@@ -23,7 +23,7 @@ from hwmodel.report.files.runs import (
 )
 from hwmodel.report.text.explanation import explanation_text
 from hwmodel.report.text.limits import Limit
-from hwmodel.report.text.summary import headline, limits, summary_text, time_us
+from hwmodel.report.text.summary import cycle_range, headline, limits, summary_text, time_us
 from hwmodel.report.text.words import printable
 from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
 from hwmodel.trace.idle import Idle, idle_time
@@ -80,6 +80,11 @@ class Launch:
         return self._record.cycles
 
     @property
+    def cycle_range(self) -> tuple[int, int] | None:
+        """Where the chip's `cycles` lay for nine in ten published kernels like it. None if there are none."""
+        return cycle_range(self._record)
+
+    @property
     def time_us(self) -> float:
         """`cycles` in microseconds."""
         return time_us(self._record)
@@ -118,7 +123,7 @@ class Launch:
 
     @property
     def critical_path_shares(self) -> dict[str, float]:
-        """Each pipe's share of the critical path, largest first. SYNC is the latency of flags and mutexes."""
+        """Each pipe's share of the critical path, largest first. SYNC and START stand for time in no pipe."""
         return shares_by_pipe(self._record, self._path)
 
     @cached_property

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hwmodel.trace.buffers import peak_use
-from hwmodel.trace.critical_path import SYNC, CriticalPath
+from hwmodel.trace.critical_path import CriticalPath, pipes_of
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import NAMED_COLUMNS, Record
 from hwmodel.trace.usage import PipeUsage, share
@@ -47,10 +47,10 @@ def rows_table(kind: Any, rows: Iterable[tuple]) -> pd.DataFrame:
 
 
 def path_table(record: Record, path: CriticalPath) -> pd.DataFrame:
-    names, events = [*record.names, SYNC], record.events[path.rows]
+    (pipes, names), events = pipes_of(record, path), record.events[path.rows]
     codes = {
         "core": events["core"],
-        "pipe": np.where(path.is_sync, len(names) - 1, events["pipe"]),
+        "pipe": pipes,
         "op": np.where(path.is_sync, events["waited_for"], events["op"]),
         "line": events["line"],
     }

@@ -42,19 +42,21 @@ def launch(
     language: Language = _NO_LANGUAGE,
     stream: object = None,
     check: bool = False,
+    code: Hashable = None,
     sub_blocks: int = 2,
     released_ub: int = 0,
 ) -> Launch:
     """Call `body` once for every sub-core of every block.
 
     `findings` are those that are known before the cores start. With `check`, the checker is always on.
+    `code` tells apart the binaries that the chip would have for one name, since L2 keeps each.
     The last two are as in `Grid`.
     """
 
     def run(blocks: int) -> Launch:
         settings = session.current()
         grid = Grid(kind, blocks, settings.timing_only, settings.max_steps, sub_blocks, released_ub)
-        return _Task(name, grid, tensors, findings, language, check).run(body)
+        return _Task(name, code, grid, tensors, findings, language, check).run(body)
 
     return submit(kind, blocks, run, stream, sub_blocks)
 
@@ -63,6 +65,7 @@ class _Task:
     def __init__(
         self,
         name: str,
+        code: Hashable,
         grid: Grid,
         tensors: Tensors,
         findings: Sequence[Finding],
@@ -78,13 +81,15 @@ class _Task:
         self._grid = grid
         skipped = SkippedWrites(settings.uncomputed, tensors.buffers) if settings.timing_only else None
         self._memory = Memory(tensors.buffers, settings.warm_l2 or L2Cache(settings.chip.l2), skipped)
+        self._code = name, code
+        self._has_code = self._code in self._memory.l2.codes
         self._error: KernelError | None = None
 
     def run(self, body: Body) -> Launch:
         bodies = Bodies(self._settings.chip, self._grid, body)
         try:
             with _rare_collections():
-                record = run_or_reuse(self._key(), bodies, self._memory, self._simulate)
+                record = run_or_reuse(self._key(), self._has_code, bodies, self._memory, self._simulate)
         finally:
             bodies.abandon()
             self._leave_memory()
@@ -114,7 +119,15 @@ class _Task:
         grid, progress = self._grid, LaunchProgress(self._name, self._grid.blocks)
         _, l2, skipped = self._memory
         machine = Machine(
-            self._settings, grid.kind, grid.blocks, l2, skipped, self._language, progress, grid.sub_blocks
+            self._settings,
+            grid.kind,
+            grid.blocks,
+            l2,
+            skipped,
+            self._language,
+            progress,
+            grid.sub_blocks,
+            self._has_code,
         )
         for number, each in enumerate(self._findings):
             line, *others = each.lines
@@ -137,6 +150,7 @@ class _Task:
 
     def _leave_memory(self) -> None:
         self._memory.l2.end_launch()
+        self._memory.l2.codes.add(self._code)
         if self._memory.skipped:
             self._memory.skipped.end_launch()
         for buffer in self._memory.tensors:

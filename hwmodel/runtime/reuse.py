@@ -1,6 +1,6 @@
 """A launch that repeats an earlier one need not be simulated again.
 
-The machine is deterministic, and sees only three things: the tapes, the bytes of GM, and what L2 answers to each copy.
+The machine is deterministic, and sees only three things: the tapes, the bytes of GM, and what it finds in L2.
 If all three are as before, so are the results. The kernel's body runs exactly once either way, since only that shows
 what it issues: it gets the earlier answers to its questions, and at the first tape that differs the machine takes over.
 """
@@ -44,6 +44,7 @@ class _Past(NamedTuple):
     before: dict[int, list[bytes]]  # digests of the state of each that the tapes name
     after: dict[tuple[int, int], np.ndarray]  # the parts of that state which changed
     journal: Journal
+    had_code: bool  # whether L2 held the kernel's code
     record: Record
 
     @property
@@ -71,13 +72,15 @@ class Memory(NamedTuple):
 _history: dict[Hashable, list[_Past]] = {}  # the latest last, in the lists too
 
 
-def run_or_reuse(key: Hashable, bodies: Bodies, memory: Memory, simulate: Callable[[Feed], Record]) -> Record:
+def run_or_reuse(
+    key: Hashable, has_code: bool, bodies: Bodies, memory: Memory, simulate: Callable[[Feed], Record]
+) -> Record:
     """`key` holds whatever else the record depends on. Recording costs time, so a key's first launch has none."""
     is_known, pasts = key in _history, _history.pop(key, [])
     _history[key], digests = pasts, cache(memory.digests)
     try:
         for at in reversed(range(len(pasts))):
-            if _repeats(pasts[at], bodies, memory, digests):
+            if pasts[at].had_code == has_code and _repeats(pasts[at], bodies, memory, digests):
                 past = pasts.pop(at)
                 break
         else:
@@ -85,7 +88,7 @@ def run_or_reuse(key: Hashable, bodies: Bodies, memory: Memory, simulate: Callab
                 return simulate(bodies.next_tape)
             recorder = _Recorder(bodies, memory)
             record = simulate(recorder.next_tape)
-            if (recorded := recorder.past(record)) is None:
+            if (recorded := recorder.past(record, has_code)) is None:
                 return record
             past = recorded
         pasts[:] = [*pasts, past][-_MOST_ALIKE:]
@@ -134,7 +137,7 @@ class _Recorder:
             self._signer = None
         return tape
 
-    def past(self, record: Record) -> _Past | None:
+    def past(self, record: Record, had_code: bool) -> _Past | None:
         if self._signer is None or any(finding.severity == "error" for finding in record.findings):
             return None
         after = {
@@ -143,7 +146,7 @@ class _Recorder:
             for part, (one, other) in enumerate(zip(digests, self._memory.digests(position), strict=True))
             if one != other
         }
-        return _Past(self._catalogue, self._turns, self._before, after, self._journal, record)
+        return _Past(self._catalogue, self._turns, self._before, after, self._journal, had_code, record)
 
     def _meet(self, buffer: Buffer) -> None:
         """Nothing has touched it yet. A workspace that no tape names is never digested, however large it is."""

@@ -160,8 +160,9 @@ class Stream:
 
     # Synchronisation
 
-    def set_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
-        self._add("set_flag", line, source, target, self._flag_id(id))
+    def set_flag(self, source: Pipe, target: Pipe, id: int, line: str, by_queue: bool = False) -> None:
+        """The vendor's queues set a flag again without waiting for it to be lowered, so that is no fault of theirs."""
+        self._add("set_flag", line, source, target, self._flag_id(id), by_queue)
 
     def wait_flag(self, source: Pipe, target: Pipe, id: int, line: str) -> None:
         self._add("wait_flag", line, source, target, self._flag_id(id))

@@ -1,22 +1,25 @@
 """What an instruction's work costs on a given chip."""
 
 import math
+from collections import defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
 from hwmodel.base.layout import FRACTAL_ROWS, ceil_div, round_up
 from hwmodel.chip.schema import Chip, Path
 from hwmodel.isa.fractal_loads import FRACTAL_BYTES
-from hwmodel.isa.instruction import CopyWork, CubeWork, Route, SimtWork, VectorWork, WindowWork, Work
+from hwmodel.isa.instruction import CopyWork, CubeWork, Route, ScalarWork, SimtWork, VectorWork, WindowWork, Work
 from hwmodel.isa.memory import Buffer, Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.timing.memory import MemorySystem
+from hwmodel.timing.scalar_cache import ScalarCache
 from hwmodel.timing.sharing import Clock, Transfer
 from hwmodel.timing.vector import VectorTimer
 
 _GM, _L1, _L0C = Space.GM, Space.L1, Space.L0C
-WITHIN_UB, UNCACHED, HF32, SPILLS = "UB->UB", "uncached", "hf32", "spills "  # details in the record
+# Details in the record.
+WITHIN_UB, UNCACHED, MISS, HF32, SPILLS, SIMT = "UB->UB", "uncached", "miss", "hf32", "spills ", "threads"
 
 
 class Cost(NamedTuple):
@@ -44,10 +47,14 @@ class _L1Write(NamedTuple):
 class Costs:
     """Ask at the cycle at which the work starts, since a copy takes its share of L2 and GM from then on."""
 
-    def __init__(self, chip: Chip, clock: Clock, l2: L2Cache) -> None:
+    def __init__(self, chip: Chip, clock: Clock, l2: L2Cache, ai_cores: int = 1) -> None:
+        """`ai_cores` are those in use."""
         self._chip = chip
+        self._translation = chip.start.translation * ai_cores  # they all ask at once
+        self._translated: set[str] = set()
         self._vector = VectorTimer(chip.vector)
         self.memory = MemorySystem(chip, clock, l2)
+        self.scalar_caches: dict[str, ScalarCache] = defaultdict(lambda: ScalarCache(chip.scalar))  # by core
         self._paths = {
             (source, destination): (chip.paths[key], f"{source}->{destination}")
             for source in Space
@@ -56,12 +63,12 @@ class Costs:
         }
         self._l1_writes: dict[str, _L1Write] = {}  # the latest load into each L1
 
-    def of(self, work: Work, start: int, follows: bool) -> Cost:
+    def of(self, work: Work, start: int, follows: bool, core: str = "") -> Cost:
         """`follows` says that the work starts right behind other work on its pipe."""
         if isinstance(work, CopyWork):
             source, destination = work.source, work.destination
             if source.buffer.space is _GM or destination.buffer.space is _GM:
-                return self._copy_with_gm(work, start)
+                return self._copy_with_gm(work, start, core)
             if source.buffer is destination.buffer and source.buffer.space is Space.UB:
                 pipes, size = self._chip.pipes, source.pattern.size
                 return Cost(pipes.ub_copy_setup + ceil_div(size, pipes.ub_copy_rate), 0, size, 0, WITHIN_UB)
@@ -74,10 +81,19 @@ class Costs:
         if isinstance(work, WindowWork):
             return self._image_load(work, start)
         if isinstance(work, SimtWork):
-            return Cost(self._chip.simt.launch + work.warp_accesses * self._chip.simt.warp_access)
+            cycles = self._chip.simt.launch + work.warp_accesses * self._chip.simt.warp_access
+            return Cost(cycles, detail=SIMT * bool(work.warp_accesses))
+        return self._scalar_access(work, core)
+
+    def _scalar_access(self, work: ScalarWork, core: str) -> Cost:
+        figures, element = self._chip.scalar, work.element
         if work.route is Route.UNCACHED:
-            return Cost(self._chip.scalar.uncached_access, bytes=work.element.pattern.size, detail=UNCACHED)
-        return Cost(self._chip.scalar.access, bytes=work.element.pattern.size)
+            return Cost(figures.uncached_access, bytes=element.pattern.size, detail=UNCACHED)
+        may_miss = figures.miss and not element.buffer.on_chip
+        if not (may_miss and self.scalar_caches[core].misses(element.buffer.base + element.address)):
+            return Cost(figures.access, bytes=element.pattern.size)
+        cycles = figures.access + figures.miss + self._chip.gm.latency * self.memory.line_comes_from_gm(element)
+        return Cost(cycles, bytes=element.pattern.size, detail=MISS)
 
     def _copy_on_chip(self, work: CopyWork, start: int) -> Cost:
         source, destination = work.source, work.destination
@@ -112,16 +128,19 @@ class Costs:
             return rate / chip.cube.row_skipping if work.skips_rows else rate
         return path.rate
 
-    def _copy_with_gm(self, work: CopyWork, start: int) -> Cost:
+    def _copy_with_gm(self, work: CopyWork, start: int, core: str) -> Cost:
         source, destination = work.source, work.destination
         chip, (path, name) = self._chip, self._paths[source.buffer.space, destination.buffer.space]
         size, loads = _size(source, destination), source.buffer.space is _GM
         if not size:
             return Cost(path.issue, detail=name)
-        service = self.memory.load(source) if loads else self.memory.store(destination)
+        service = self.memory.load(source, core) if loads else self.memory.store(destination)
         rate, to_l1 = self._rate(work, path), destination.buffer.space is _L1
-        hold = math.ceil(max(path.issue, service.moved / rate, service.missed_rows * chip.gm.row_interval))
-        latency = path.latency + (chip.gm.latency if service.gm_read else 0)
+        hold = math.ceil(max(path.issue, service.moved / rate, service.row_cycles))
+        latency = path.latency
+        if service.gm_read:
+            latency += chip.gm.latency + self._translation * (core not in self._translated)
+            self._translated.add(core)
         if to_l1:
             self._l1_writes[destination.buffer.name] = _L1Write(
                 destination.address // chip.l1.bank, start + hold, service.awaits

@@ -6,7 +6,7 @@ Groups are numbered in order of use, and each sector is labelled with its group'
 
 import copy
 from array import array
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -58,6 +58,7 @@ class L2Cache:
         self._labels: WeakKeyDictionary[Allocation, Labels] = WeakKeyDictionary()  # freed memory ages like any other
         self._by_buffer: dict[Buffer, Labels] = {}
         self._journal: Journal | None = None
+        self.codes: set[Hashable] = set()  # of the kernels that have run; they are too small to be pushed out
 
     def serve(self, region: Region, writes: bool) -> Served:
         allocates = type(region) is not UncachedRegion

@@ -12,7 +12,7 @@ from heapq import heapreplace
 from itertools import cycle as round_robin
 
 from hwmodel.chip.vector_unit import Barrier, FrontEnd, RegisterFile, VectorUnit
-from hwmodel.isa.microcode import END_LOOP, LOOP, PASS, MicroOp
+from hwmodel.isa.microcode import END_LOOP, LOOP, OPEN_LOOP, PASS, MicroOp
 from hwmodel.timing.vector_ports import MASK_RESULTS, VECTOR_RESULTS, ComputePorts, UbPorts
 from hwmodel.timing.vector_table import Forwarding, InstructionTable, Timing
 
@@ -87,14 +87,14 @@ class _Loops:
         self._passes: list[int] = []
         self._next_start = 0
 
-    def cross(self, mark: str, cycle: int) -> int:
+    def cross(self, mark: MicroOp, cycle: int) -> int:
         """When dispatch goes on after a loop mark that it reaches at `cycle`."""
-        if mark == PASS.name:
+        if mark.name == PASS.name:
             self._passes[-1] += 1
-        elif mark == LOOP.name:
+        elif mark.name == LOOP.name:
             cycle = max(cycle + self._front.loop_entry, self._next_start)
             self._starts.append(cycle)
-            self._passes.append(0)
+            self._passes.append(int(mark == OPEN_LOOP))  # one pass then counts as several
         else:
             start = self._starts.pop()
             if self._passes.pop() > 1:
@@ -135,7 +135,7 @@ def schedule(unit: VectorUnit, table: InstructionTable, ops: Sequence[MicroOp], 
             if op.name == "mem_bar":
                 barriers.add(table.barrier(op.mode), cycle + to_access, retired)
             else:
-                cycle, dispatched = loops.cross(op.name, cycle + 1 if dispatched else cycle), 0
+                cycle, dispatched = loops.cross(op, cycle + 1 if dispatched else cycle), 0
             continue
         form = op[:5]  # what is left out says where in UB it goes
         instruction = decoded.get(form) or decoded.setdefault(form, decoder.decode(op))

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hwmodel.trace.intervals import covered
-from hwmodel.trace.record import Record, SyncAdvice
+from hwmodel.trace.lanes import rows_where
+from hwmodel.trace.record import START_OP, Record, SyncAdvice
 from hwmodel.trace.usage import share
 
 SYNC = "SYNC"  # stands for a pipe while a flag or a mutex is on its way from one pipe to the next
+START = "START"  # and while a block is dispatched, starts, or awaits its code
 
 
 class CriticalPath(NamedTuple):
@@ -21,6 +23,7 @@ class CriticalPath(NamedTuple):
     start: np.ndarray
     end: np.ndarray
     is_sync: np.ndarray
+    is_start: np.ndarray
     chain: np.ndarray  # every row on the path, also those that took none of its time
 
     @property
@@ -36,7 +39,15 @@ def critical_path(record: Record) -> CriticalPath:
     edges = np.append(0, np.column_stack([starts, ends]))
     edges[-1] = record.span if len(chain) else 0
     steps = np.flatnonzero(np.diff(edges))
-    return CriticalPath(chain[steps // 2], edges[steps], edges[steps + 1], steps % 2 == 0, chain)
+    rows = chain[steps // 2]
+    is_start = rows_where(record, "op", START_OP.__eq__)[rows]
+    return CriticalPath(rows, edges[steps], edges[steps + 1], (steps % 2 == 0) & ~is_start, is_start, chain)
+
+
+def pipes_of(record: Record, path: CriticalPath) -> tuple[np.ndarray, list[str]]:
+    """Each step's pipe, as a place in the list."""
+    count, own = len(record.names), record.events["pipe"][path.rows]
+    return np.select([path.is_sync, path.is_start], [count, count + 1], own.astype(int)), [*record.names, SYNC, START]
 
 
 def _chain(record: Record) -> np.ndarray:
@@ -67,8 +78,8 @@ def _chain(record: Record) -> np.ndarray:
 
 def shares_by_pipe(record: Record, path: CriticalPath) -> dict[str, float]:
     """Each pipe's share of the path, largest first."""
-    names = [*record.names, SYNC]
-    cycles = np.bincount(np.where(path.is_sync, len(names) - 1, record.events["pipe"][path.rows]), path.cycles)
+    pipes, names = pipes_of(record, path)
+    cycles = np.bincount(pipes, path.cycles)
     order = np.argsort(-cycles, kind="stable")
     return {names[code]: share(float(cycles[code]), record.span) for code in order if cycles[code]}
 

@@ -20,6 +20,7 @@ UNKNOWN_LANES = (
 
 # One row per instruction. [start, end) is busy time, and [start - waited, start) the stall before it.
 # Flags, locks and barriers have start == end: the cycle at which they pass.
+START_OP, CODE = "start", "code"  # the op of the scalar unit's rows at a block's start, and what one of them awaits
 # The scalar unit's work between two stalls is one row, with the op "issue".
 COLUMNS = {
     "end": "q",  # first, because the scalar unit's is filled in later
@@ -85,6 +86,15 @@ class ChipFacts:
     gm_write_cost: float = 1  # the time of a written byte, in that of a read one
 
 
+@dataclass(frozen=True)
+class Trust:
+    """Of the published kernels `like` a launch, nine in ten were within `error` when the fit had not seen them."""
+
+    like: str
+    cases: int
+    error: float | None  # as a share of the chip's time; None if there are no cases
+
+
 @dataclass
 class Record:
     """Cycle 0 is when the cores start. A launch that failed has the rows up to its error, which is in `findings`."""
@@ -106,3 +116,4 @@ class Record:
     cut_events: int = 0  # how many rows past the limit are in `events` only as totals
     shapes: list[list[int]] = field(default_factory=list)  # of the tensor arguments, in order
     l2_inherited: int = 0  # the bytes that its loads found in L2 because earlier launches had left them there
+    trust: Trust | None = None

@@ -17,7 +17,7 @@ import numpy as np
 from hwmodel._version import VERSION
 from hwmodel.base.findings import Finding
 from hwmodel.trace.lanes import lanes
-from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, SyncAdvice, TileUse
+from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, SyncAdvice, TileUse, Trust
 
 FORMAT = 1
 _HEADER = "record.json"
@@ -52,6 +52,7 @@ def read_record(path: Path) -> Record:
             "chip": ChipFacts(**header["chip"]),
             **{key: [kind(**row) for row in header[key]] for key, kind in _TABLES.items()},
             "findings": [Finding(**finding) for finding in header["findings"]],
+            "trust": header.get("trust") and Trust(**header["trust"]),
         }
         record = Record(**header | parts)
         if any((record.events[column] >= len(record.names)).any() for column in NAMED_COLUMNS):

@@ -81,7 +81,12 @@ def test_a_field_moves_a_figure_and_prose_does_not(predictions):
         ("problem: scale", "problem: scales", 5, "did you mean 'scale'"),
         ("task_duration_us: 2.5", "task_duration_us: 0", 6, "greater than 0"),
         ("2.5}", "2.5, pipe_us: {aiv_vector: 1}}", 6, "'aiv_vec'"),
-        ("kind: streaming", "kind: stream", 7, "`kind` is one of loads, streaming, matmul, no_kernel"),
+        (
+            "kind: streaming",
+            "kind: stream",
+            7,
+            "`kind` is one of loads, streaming, matmul, empty, tile_operations, no_kernel",
+        ),
         ("cores: 2", "cores: 2\n    passes: 2", 7, "the kind streaming has no key 'passes'"),
         ("    cores: 2\n", "", 7, "cores: this key is required"),
         ("cores: 2", "cores: 3", 7, "leaves some of the 3 cores without work"),

@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 from harness import in_section
 from raw_kernels import load, poke, run, store
 
 import hwmodel
 from hwmodel import pl
 from hwmodel.chip import ConfigError, chip_digest, chip_figures, load_chip
+from hwmodel.chip.schema import Start
 from hwmodel.isa.instruction import Pipe
 from hwmodel.runtime import Reach, Tensors, host_tensor
 
@@ -28,17 +30,21 @@ def using(figures):
     return hwmodel.simulate(load_chip(overrides=figures))
 
 
-@pytest.mark.parametrize(
-    ("chip", "digest"),
-    [
-        ("ascend950pr", "f4ba7901098e1aba"),
-        ("ascend950pr-28", "d8be5febbefa2b7d"),
-        ("ascend950dt", "e2293c3941b930c5"),
-        (Path(__file__).with_name("first_release.yaml"), "f4ba7901098e1aba"),
-    ],
-)
-def test_the_chips_of_the_first_release_keep_their_digests(chip, digest):
-    assert chip_digest(load_chip(chip)) == digest
+def test_a_chip_file_of_the_first_release_keeps_its_figures():
+    path = Path(__file__).with_name("first_release.yaml")
+    chip, written = load_chip(path), yaml.safe_load(path.read_text("utf-8"))
+    assert chip.launch_per_core == 218 and chip.start == Start()
+    assert all(getattr(chip.gm, key) == written["gm"][key]["value"] for key in ("bandwidth", "latency", "write_cost"))
+
+
+def test_later_figures_at_their_defaults_leave_a_digest_alone():
+    then = {"scalar.miss": 0, "scalar.uncached_access": 124, "gm.clash_interval": 0, "l2.write_cost": 1}
+    assert chip_digest(load_chip(Path(__file__).with_name("first_release.yaml"), then)) == "f4ba7901098e1aba"
+
+
+def test_launch_per_core_takes_the_place_of_the_start_unless_both_are_named():
+    assert load_chip(overrides={"launch_per_core": 100}).start == Start() != load_chip().start
+    assert load_chip(overrides={"launch_per_core": 100, "start.block": 7}).start.dispatch == load_chip().start.dispatch
 
 
 def test_every_later_figure_counts_in_the_digest_once_it_is_changed():

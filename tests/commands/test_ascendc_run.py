@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -141,7 +142,8 @@ def test_sources_without_a_main_are_pointed_to_python(command, capsys):
 
 def test_an_interrupt_saves_the_run_and_leaves_no_process(command, tmp_path):
     words = [sys.executable, "-m", "hwmodel", *command, "--out", tmp_path, "--", "wait"]
-    with psutil.Popen(words, stdout=subprocess.PIPE, text=True) as process:
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job does not
+    with psutil.Popen(words, stdout=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c) as process:
         assert "5 after\n" in process.stdout
         children = process.children(recursive=True)
         process.send_signal(signal.SIGINT)
@@ -152,8 +154,8 @@ def test_an_interrupt_saves_the_run_and_leaves_no_process(command, tmp_path):
 
 def test_calibrate_finds_a_figure_from_an_ascend_c_program(tmp_path):
     (program := tmp_path / "whole.asc").write_text(MAIN.replace('#include "count.h"\n', HEAD))
-    assert main(["run", str(program), "--set", "gm.latency=900", "--out", str(tmp_path / "card")]) == 0
+    assert main(["run", str(program), "--set", "gm.latency=2000", "--out", str(tmp_path / "card")]) == 0
     (table := tmp_path / "t.csv").write_text(f"Name,Duration(us)\ncopy,{hwmodel.load(tmp_path / 'card').time_us}\n")
     options = ["--fit", "gm.latency", "--timing-only", "--out", str(tmp_path / "card.yaml")]
     assert main(["calibrate", str(program), str(table), *options]) == 0
-    assert hwmodel.load_chip(tmp_path / "card.yaml").gm.latency == pytest.approx(900, rel=0.01)
+    assert hwmodel.load_chip(tmp_path / "card.yaml").gm.latency == pytest.approx(2000, rel=0.01)

@@ -73,7 +73,7 @@ def test_lines_are_named_by_their_cell():
 @pl.jit
 def racy(x: pl.Tensor[[1, 8], pl.DT_INT32]):
     with pl.section_vector():
-        tile = pl.make_tile(pl.TileType([1, 8], pl.DT_INT32), addr=0)
+        tile = pl.make_tile(pl.TileType(shape=[1, 8], dtype=pl.DT_INT32), addr=0)
         pl.load(tile, x, [0, 0])
         pl.add(tile, tile, 1)"""
     setup = "import numpy as np, hwmodel\nfrom hwmodel import pl\nx = np.zeros((1, 8), np.int32)"

@@ -38,7 +38,9 @@ def test_the_critical_path_is_as_long_as_the_span_and_made_of_real_work(launch):
     assert path["cycles"].sum() == span
     assert [0, *path["end"]] == [*path["start"], span]
     events, is_sync = launch.events.iloc[path["event"]].reset_index(), path["pipe"] == "SYNC"
-    assert ((events["start"] <= path["start"]) & (path["end"] <= events["end"]))[~is_sync].all()
+    is_start = path["pipe"] == "START"  # which takes in the waits for dispatch and for code
+    assert ((events["start"] <= path["start"]) & (path["end"] <= events["end"]))[~is_sync & ~is_start].all()
+    assert (events["op"][is_start] == "start").all() and (path["end"] <= events["end"])[is_start].all()
     # A broken chain would show as a hand-over of some other length.
     assert set(path["cycles"][is_sync]) <= {PIPES.sync_latency, PIPES.sync_latency + PIPES.cross_core_latency}
     assert sum(launch.critical_path_shares.values()) == pytest.approx(1 if span else 0)

@@ -195,7 +195,7 @@ def test_random_programs_give_the_same_with_and_without_reuse(seed, simulated, m
         return [(launch.summary(), launch._record.events.tobytes()) for launch in run.launches], np.sum(tensors, 2)
 
     with monkeypatch.context() as patch:
-        patch.setattr(launching, "run_or_reuse", lambda key, bodies, memory, simulate: simulate(bodies.next_tape))
+        patch.setattr(launching, "run_or_reuse", lambda key, code, bodies, memory, simulate: simulate(bodies.next_tape))
         expected, sums = program()
     simulated.clear()
     monkeypatch.setattr(l2, "_FEW_GROUPS", 1)  # and renumbering L2's groups changes nothing either

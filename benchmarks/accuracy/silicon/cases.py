@@ -1,9 +1,9 @@
 """Reads a file such as cases/silicon.yaml. Nothing parses its prose, so rewording a case cannot move a figure."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from accuracy.silicon.fields import Bytes, Count, Fields
 from accuracy.silicon.workloads import Workload
@@ -29,9 +29,16 @@ class Source(Fields):
 class Measured(Fields):
     """The published digits. Times other than the task's are for one core, and include stalls inside an instruction."""
 
-    task_duration_us: PositiveFloat
+    task_duration_us: PositiveFloat | None = None
     core_us: dict[Literal["aic", "aiv"], PositiveFloat] = {}
+    core_is: Literal["longest", "mean"] = "longest"
     pipe_us: dict[Pipe, NonNegativeFloat] = {}
+
+    @model_validator(mode="after")
+    def _has_a_time(self) -> Self:
+        if self.task_duration_us is None and not self.core_us:
+            raise ValueError("should have task_duration_us, or else core_us")
+        return self
 
 
 class Work(Fields):
@@ -62,7 +69,8 @@ class Case(Fields):
 
     @property
     def duration(self) -> float:
-        return self.measured.task_duration_us
+        """The task's, or a core's if that is all that was published."""
+        return self.measured.task_duration_us or max(self.measured.core_us.values())
 
     @property
     def scored(self) -> bool:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NoReturn, Self
 
 from pydantic import Field, model_validator
 
-from accuracy.silicon import kernels
+from accuracy.silicon import kernels, short_kernels
 from accuracy.silicon.compute import Compute, compiled
 from accuracy.silicon.fields import Bytes, Count, Fields, Name, Size, Slots, by_kind
 from accuracy.silicon.kernels import Place
@@ -229,12 +229,55 @@ class Matmul(Fields):
         )
 
 
+class Empty(Fields):
+    """Each block of a vector kernel calls an empty SIMT function."""
+
+    kind: Literal["empty"]
+    blocks: Count
+    calls: Count
+    threads: Count
+
+    def kernel(self) -> short_kernels.Empty:
+        return short_kernels.Empty(self.blocks, self.calls, self.threads)
+
+
+class TileOperations(Fields):
+    """A PyPTO kernel in float32 whose tiles have run-time valid shapes. Block b takes the strips b, b + blocks and so
+    on. The launch is a repeated one.
+    """
+
+    kind: Literal["tile_operations"]
+    formula: Literal["affine", "silu", "softmax", "rotary"]
+    rows: Count
+    tile: Size
+    blocks: Count
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.rows % self.tile[0] or self.rows < self.tile[0] * self.blocks:
+            raise ValueError("the rows must be whole strips, and at least one for each block")
+        return self
+
+    def kernel(self) -> short_kernels.TileOperations:
+        height, width = self.tile
+        strips = [Place(row, 0, height, width) for row in range(0, self.rows, height)]
+        shapes, loads, stores = [(self.rows, width)] * 4, [(0, 0)], [(1, 0)]
+        if self.formula == "rotary":  # the input and the output are two tiles wide
+            shapes[:2] = [(self.rows, 2 * width)] * 2
+            loads, stores = [(0, 0), (0, width), (2, 0), (3, 0)], [(1, 0), (1, width)]
+        work, compute = (
+            [strips[block :: self.blocks] for block in range(self.blocks)],
+            getattr(short_kernels, self.formula),
+        )
+        return short_kernels.TileOperations(work, self.tile, shapes, loads, stores, compute)
+
+
 class NoKernel(Exception):
     """The case cannot be predicted, for the reason given."""
 
 
 class Other(Fields):
-    """None of the three kernels can stand for it."""
+    """None of the kernels can stand for it."""
 
     kind: Literal["no_kernel"]
     reason: str
@@ -243,4 +286,4 @@ class Other(Fields):
         raise NoKernel(self.reason)
 
 
-Workload = by_kind(Loads | Streaming | Matmul | Other)
+Workload = by_kind(Loads | Streaming | Matmul | Empty | TileOperations | Other)

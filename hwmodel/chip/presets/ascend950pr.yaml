@@ -22,7 +22,13 @@ launch_overhead:
   value: 1386
   unit: cycles
   basis: "fitted: task duration less core time, 0.84 us in the median of 36 published multi-core runs"
-launch_per_core: {value: 218, unit: cycles, basis: &fit "fitted: the silicon cases of docs/validation/accuracy.md"}
+launch_per_core: {value: 0, unit: cycles, basis: "fitted: empty_*, which show no such cost"}
+
+start:
+  dispatch: {value: 23, unit: cycles, basis: "fitted: empty_1024"}
+  block: {value: 442, unit: cycles, basis: "fitted: the scalar time of div_int64_single_reg"}
+  code_fetch: {value: 130, unit: cycles, basis: &fit "fitted: the silicon cases of docs/validation/accuracy.md"}
+  translation: {value: 57, unit: cycles, basis: "fitted: the MTE2 times of softmax2048_*"}
 
 buffers:
   unit: B
@@ -46,7 +52,9 @@ scalar:
   loop_pass: 2
   access: {value: 5, basis: "fitted: add_scalar_1core"}
   cache_line: {value: 64, unit: B, basis: "documented: asc-devkit, DataCacheCleanAndInvalid"}
-  uncached_access: {value: 124, basis: "assumed: as the latency of ub_to_gm"}
+  cache: {value: 32KiB, unit: B, basis: "documented: asc-devkit, architecture 3510"}
+  miss: {value: 277, basis: "assumed: start.block is one miss on the arguments, and includes gm.latency"}
+  uncached_access: {value: 277, basis: "assumed: as a miss"}
 
 pipes:
   queue_depth: {value: 32, unit: instructions, basis: "assumed: as on architecture 2201"}
@@ -70,16 +78,17 @@ sync:
     vectors: 14
 
 simt:
-  launch: {value: 100, unit: cycles, basis: assumed}
+  launch: {value: 297, unit: cycles, basis: "fitted: empty_* with two calls"}
   warp_access: {value: 4, unit: cycles, basis: assumed}
   cache: {value: 32KiB, unit: B, basis: "documented: asc-devkit, SIMT"}
 
 gm:
-  bandwidth: {value: 1652, unit: GB/s, basis: *fit}
-  latency: {value: 148, unit: cycles, basis: *fit}
-  row_overhead: {value: 7.573, unit: B, basis: *fit}
-  row_interval: {value: 5.251, unit: cycles, basis: *fit}
-  write_cost: {value: 1.315, unit: reads, basis: *fit}
+  bandwidth: {value: 1642, unit: GB/s, basis: *fit}
+  latency: {value: 173, unit: cycles, basis: *fit}
+  row_overhead: {value: 11.41, unit: B, basis: *fit}
+  row_interval: {value: 4.703, unit: cycles, basis: *fit}
+  clash_interval: {value: 41.03, unit: cycles, basis: *fit}
+  write_cost: {value: 1.226, unit: reads, basis: *fit}
   write_buffer: {value: 2MiB, unit: B, basis: "fitted: the MTE3 times of horner12_*"}
   alignment: {value: 512, unit: B, basis: "assumed: of the start of each allocation"}
 
@@ -87,7 +96,8 @@ l2:
   size: {value: 128MiB, unit: B, basis: "documented: pypto 950PR_958x.ini"}
   sector: {value: 128, unit: B, basis: "documented: asc-devkit, the smaller of its two L2 line sizes"}
   bandwidth: {value: 5400, unit: GB/s, basis: "fitted: copy_ub_4pass_quarters"}
-  contention: {value: 0.9744, unit: cycles a cycle, basis: *fit}
+  contention: {value: 0.9321, unit: cycles a cycle, basis: *fit}
+  write_cost: {value: 1.35, unit: hits, basis: "fitted: the Fixpipe time of matmul_lib_two_rounds, on 32 cores at once"}
   favour: {value: 0.1, unit: of the bandwidth, basis: "fitted: horner12_single_*"}
 
 l1:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hwmodel.chip import Chip, ConfigError, chip_figures, load_chip
-from hwmodel.trace.record import Record
+from hwmodel.trace.record import CODE, Record
 
 FREE = (
-    *("launch_overhead", "launch_per_core", "gm.bandwidth", "gm.latency", "gm.row_overhead", "gm.row_interval"),
+    *("launch_overhead", "start.code_fetch", "gm.bandwidth", "gm.latency", "gm.row_overhead", "gm.row_interval"),
     *("gm.write_cost", "l2.bandwidth", "l1.nd_to_nz_rate", "paths.gm_to_ub.issue"),
 )
 _STEP = 0.1  # of a figure, for its slope
@@ -36,6 +36,8 @@ def may_matter(record: Record, key: str) -> bool:
     paths = {name.lower().replace("->", "_to_").replace("biastable", "bias_table") for name in record.names}
     if section == "paths":
         return rest.partition(".")[0] in paths
+    if key == "start.code_fetch":
+        return CODE in record.names
     if key == "gm.write_cost":
         return bool(record.events["gm_written"].any())
     return section != "l1" or "gm_to_l1" in paths
@@ -105,7 +107,8 @@ class LinearModel:
         slopes = self._slopes[chosen] / _NOISE
         wanted = slopes @ self._costs - self._errors[chosen] / _NOISE
         prior = np.array([unknown.cost(guesses.get(unknown.key, unknown.value)) for unknown in self._unknowns])
-        costs, pull = self._costs, np.ones(len(prior))
+        # A figure of 0 has no size by which a change could be called large.
+        costs, pull = self._costs, np.array([1 if unknown.value else 1e-9 for unknown in self._unknowns])
         for _ in range(_REWEIGHTINGS):
             weighted = slopes.T / np.maximum(1, abs(slopes @ costs - wanted))
             costs = np.linalg.solve(weighted @ slopes + np.diag(pull), weighted @ wanted + pull * prior)

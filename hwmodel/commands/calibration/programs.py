@@ -20,6 +20,7 @@ from hwmodel.report.profiles.pairing import Pair, described, pair_tasks
 from hwmodel.report.profiles.reading import read_profile
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import Record
+from hwmodel.trace.usage import pipe_usage
 
 
 class ProfiledProgram:
@@ -100,8 +101,8 @@ def _fitted_figure(pair: Pair, profile: Path) -> Figure:
 
 
 def _time_us(record: Record, chip: Chip, figure: Figure) -> float:
-    """The profiler's time of a core includes its start, which is the part of the overhead that grows with the cores."""
+    """The profiler's time of a core includes its start, and so any overhead that grows with the cores."""
     if figure == DURATION:
         return record.cycles / chip.clock
-    ends = {run.core: run.end for run in record.blocks if core_id(run.core).kind == figure.kind}
-    return (fmean(ends.values()) + record.cycles - record.span - chip.launch_overhead) / chip.clock
+    times = {each.core: each.core_cycles for each in pipe_usage(record) if core_id(each.core).kind == figure.kind}
+    return (fmean(times.values()) + record.cycles - record.span - chip.launch_overhead) / chip.clock

@@ -49,6 +49,7 @@ class Kernel:
         self._reviewer = Reviewer(self._source, annotations, auto_mutex, pipelined=pipeline is not None)
         # The variants that the vendor would have compiled so far, under the names that programs read and clear.
         self._compiled_by_signature: dict[Hashable, KernelKind] = {}
+        self._identity = object()  # which outlives the kernel without keeping it
         self._kernel_def_by_static_signature = self._compiled_by_signature
         for parameter in list(inspect.signature(function).parameters)[:-1]:
             if is_tiling_class(annotations.get(parameter)):
@@ -87,7 +88,8 @@ class Kernel:
             error = located(fault, kernel_line())
             error.findings[0].lines.append(self._source.line)
             raise error from None
-        self._compiled_by_signature[tuple(shapes.values()), tuple(constants.values())] = kind
+        signature = tuple(shapes.values()), tuple(constants.values())
+        self._compiled_by_signature[signature] = kind
 
         states: WeakKeyDictionary[Grid, LaunchState] = WeakKeyDictionary()  # a graph runs the launch many times
 
@@ -96,7 +98,16 @@ class Kernel:
             _run_body(bodies[core.is_cube], given)
 
         return launch(
-            self._name, kind, block_dim, tensors, body, findings, language=PYPTO, stream=stream, check=self._sanitizer
+            self._name,
+            kind,
+            block_dim,
+            tensors,
+            body,
+            findings,
+            language=PYPTO,
+            stream=stream,
+            check=self._sanitizer,
+            code=(self._identity, signature),
         )
 
     def _constant_shapes(self, given: inspect.BoundArguments) -> dict[str, tuple[int | None, ...]]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from hwmodel.base.dtypes import DType
 from hwmodel.isa.instruction import VectorWork
-from hwmodel.isa.memory import Pattern, Region
-from hwmodel.isa.microcode import BLOCK_BYTES, END_LOOP, LOOP, PASS, REGISTER_BYTES, Microcode, MicroOp
+from hwmodel.isa.memory import OpenRegion, Pattern, Region
+from hwmodel.isa.microcode import BLOCK_BYTES, END_LOOP, LOOP, OPEN_LOOP, PASS, REGISTER_BYTES, Microcode, MicroOp
 
 _BANK_PERIOD = 512  # addresses this far apart use the same banks, so they can share a schedule
 _PACKING = {1: "", 2: "pk"}  # by how many times wider a lane is than its element; any more is "pk4"
@@ -24,10 +24,11 @@ class Place(NamedTuple):
     dtype: DType
     pattern: Pattern
     start: int
+    is_open: bool
 
 
 def place(region: Region) -> Place:
-    return Place(region.dtype, region.pattern, region.address % _BANK_PERIOD)
+    return Place(region.dtype, region.pattern, region.address % _BANK_PERIOD, type(region) is OpenRegion)
 
 
 def lowering(build: Callable[Arguments, Code]) -> Callable[Arguments, VectorWork]:
@@ -79,8 +80,8 @@ def tail_mask(bits: int) -> MicroOp:
     return MicroOp("plt", f"b{min(bits, 32)}", ("p",))
 
 
-def loop(passes: Iterable[Code]) -> Iterator[MicroOp]:
-    yield LOOP
+def loop(passes: Iterable[Code], is_open: bool = False) -> Iterator[MicroOp]:
+    yield OPEN_LOOP if is_open else LOOP
     for code in passes:
         yield PASS
         yield from code
@@ -113,7 +114,8 @@ def _sweep(body: tuple[MicroOp, ...], setup: tuple[MicroOp, ...], *places: Place
         return ()
     bits = max(8, *(place.dtype.bits for place in places))
     result, *sources = streams = [Stream(place, bits) for place in places]
-    _arrange(streams)
+    is_open = any(place.is_open for place in places)
+    _arrange(streams, is_open)
     rows, cols = result.offsets.shape
     wide = {f"v{i}": source for i, source in enumerate(sources) if source.offsets.shape[1] == cols}
     narrow = {f"v{i}": source for i, source in enumerate(sources) if f"v{i}" not in wide}
@@ -124,18 +126,19 @@ def _sweep(body: tuple[MicroOp, ...], setup: tuple[MicroOp, ...], *places: Place
 
     def line(row: int) -> Code:
         yield from (source.load(name, row, 0, "brc") for name, source in narrow.items())
-        yield from loop(register(row, col) for col in range(0, cols, lanes_of(bits)))
+        yield from loop((register(row, col) for col in range(0, cols, lanes_of(bits))), is_open)
 
     return *setup, *each_row(rows, line)
 
 
-def _arrange(streams: list[Stream]) -> None:
-    """Make the streams' rows run along memory. If they all lie alike and without gaps, one long row does."""
+def _arrange(streams: list[Stream], is_open: bool) -> None:
+    """Make the streams' rows run along memory. If they are known to lie alike and without gaps, one long row does."""
     first = streams[0].offsets
     if any(stream.offsets.shape != first.shape for stream in streams):
         return
     order = first - first.min()
-    if order.max() + 1 == order.size and all(np.array_equal(s.offsets - s.offsets.min(), order) for s in streams):
+    is_whole = order.max() + 1 == order.size and (not is_open or 1 in order.shape)
+    if is_whole and all(np.array_equal(s.offsets - s.offsets.min(), order) for s in streams):
         for number, stream in enumerate(streams):
             stream.offsets, stream.pointer = np.sort(stream.offsets, axis=None)[None], f"a{number}"
     elif len(order) > 1 and order[1, 0] == 1:

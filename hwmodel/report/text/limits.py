@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from hwmodel.report.text.words import byte_size, counted
-from hwmodel.trace.critical_path import SYNC, CriticalPath, shares_by_pipe
-from hwmodel.trace.lanes import CoreKind, core_id, lanes
+from hwmodel.trace.critical_path import START, SYNC, CriticalPath, shares_by_pipe
+from hwmodel.trace.lanes import CoreKind, core_id, lanes, rows_where
 from hwmodel.trace.occupancy import occupancy
-from hwmodel.trace.record import Record
+from hwmodel.trace.record import START_OP, Record
 from hwmodel.trace.roofline import gm_bytes, gm_cycles
 
 LimitKind = Literal["launch-overhead", "gm-bandwidth", "cores", "pipe", "latency", "overlap"]
@@ -53,10 +53,18 @@ def find_limits(record: Record, path: CriticalPath) -> list[Limit]:
     return [first, *[limit for limit in others if record.cycles >= _WORTH_SAYING * limit.least_cycles][:1]]
 
 
+def _lead(record: Record) -> int:
+    """The cycles before any pipe has work, if a block's start takes any."""
+    is_work = ~rows_where(record, "pipe", "SCALAR".__eq__) & (record.events["end"] > record.events["start"])
+    starts = record.events["end"][rows_where(record, "op", START_OP.__eq__)]
+    return int(starts[starts <= record.events["start"][is_work].min(initial=record.span)].max(initial=0))
+
+
 class _Diagnosis:
     def __init__(self, record: Record, path: CriticalPath) -> None:
         self._record, self._path = record, path
-        self._overhead = record.cycles - record.span
+        self._lead = _lead(record)
+        self._span = max(record.span - self._lead, 1)  # in which work can be done
         self._occupancy = occupancy(record)
         self._in_gm = gm_cycles(record)
         self._loads = self._find_loads()
@@ -83,19 +91,19 @@ class _Diagnosis:
         return self._record.chip.ai_cores * (2 if kind == "vector" else 1)
 
     def overhead(self) -> Limit | None:
-        record = self._record
-        if self._overhead < _MOSTLY * record.cycles:
+        record, work = self._record, int(self._path.cycles[~self._path.is_start].sum())
+        if work > (1 - _MOSTLY) * record.cycles:
             return None
         return Limit(
             "launch-overhead",
-            record.span,
-            f"Launch overhead is {self._overhead / record.cycles:.0%} of the time: "
-            f"fused into another kernel, this work would be at most {self._gain(record.span)} faster.",
+            work,
+            f"Launch overhead is {1 - work / record.cycles:.0%} of the time: "
+            f"fused into another kernel, this work would be at most {self._gain(work)} faster.",
         )
 
     def gm(self) -> Limit | None:
         """GM is saturated itself, or it is what a saturated pipe spends its time waiting for."""
-        top, full = max(self._loads, key=lambda load: load.most_held), _SATURATED * self._record.span
+        top, full = max(self._loads, key=lambda load: load.most_held), _SATURATED * self._span
         if self._gm_cycles < full and not (top.most_held >= full and top.gm_cycles >= _SATURATED * top.most_held):
             return None
         least = self._least(*(load.least for load in self._loads if not load.gm_cycles))
@@ -129,7 +137,7 @@ class _Diagnosis:
 
     def pipe(self) -> Limit | None:
         top = max(self._loads, key=lambda load: load.most_held)
-        if top.most_held < _SATURATED * self._record.span:
+        if top.most_held < _SATURATED * self._span:
             return None
         others = [load.least for load in self._loads if load is not top]
         least = self._least(self._gm_cycles - top.gm_cycles, *others)
@@ -148,14 +156,14 @@ class _Diagnosis:
         in_flight = (path.end - (record.events["end"][path.rows] - latency)).clip(0, path.cycles)
         waiting = int(np.where(path.is_sync, path.cycles, in_flight).sum())
         gain = f"it would be at most {self._gain(least)} faster."
-        if waiting >= _MOSTLY * record.span:
+        if waiting >= _MOSTLY * self._span:
             return Limit(
                 "latency",
                 least,
                 f"Latency is the limit: for {self._of_span(waiting)} of the critical path, data or a flag is on its "
                 f"way. With more in flight at once, {gain}",
             )
-        shares = [(pipe, part) for pipe, part in shares_by_pipe(record, path).items() if pipe != SYNC]
+        shares = [(pipe, part) for pipe, part in shares_by_pipe(record, path).items() if pipe not in (SYNC, START)]
         parts = ", ".join(f"{part:.0%} {pipe}" for pipe, part in shares[:3] if part >= 0.005)
         return Limit(
             "overlap",
@@ -165,10 +173,10 @@ class _Diagnosis:
         )
 
     def _least(self, *floors: float) -> int:
-        return self._overhead + min(self._record.span, math.floor(max(floors, default=0)))
+        return self._record.cycles - self._span + min(self._span, math.floor(max(floors, default=0)))
 
     def _of_span(self, cycles: float) -> str:
-        return f"{min(1, cycles / self._record.span):.0%}"
+        return f"{min(1, cycles / self._span):.0%}"
 
     def _gain(self, least: int) -> str:
         """Rounded up, so that it is still a bound."""

@@ -23,6 +23,12 @@ def time_us(record: Record) -> float:
     return record.cycles / record.chip.clock_mhz
 
 
+def cycle_range(record: Record) -> tuple[int, int] | None:
+    if failed(record) or not record.trust or (error := record.trust.error) is None:
+        return None
+    return round(record.cycles / (1 + error)), round(record.cycles / (1 - error))
+
+
 def failed(record: Record) -> bool:
     return any(finding.severity == "error" for finding in record.findings)
 
@@ -49,6 +55,7 @@ def figures_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> 
         lines.append("the figures below stop at the error")
     else:
         lines.append(f"the cores run for {record.span:,} cycles; starting and ending the launch takes the rest")
+        lines += _range_text(record)
         if limit := busiest(usage):
             lines.append(f"bottleneck: {limit.pipe}, busy for {counted(limit.busy_cycles, 'cycle')} on {limit.core}")
     for kind, ratios in mean_ratios(usage).items():
@@ -58,6 +65,17 @@ def figures_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> 
     lines += [line for found in limits(record, path) for line in wrapped(found.message)]
     lines += [line for note in _notes(record) for line in wrapped(f"note: {note}")]
     return "\n".join([headline(record), *(f"  {line}" for line in lines)])
+
+
+def _range_text(record: Record) -> list[str]:
+    if not (trust := record.trust):
+        return []
+    if not (ends := cycle_range(record)):
+        return wrapped(f"range: unknown, since the model has been scored on few or no kernels {trust.like}")
+    low, high = (float(f"{end:.3g}") for end in ends)
+    return wrapped(
+        f"range: {low:,.0f} to {high:,.0f} cycles, by the errors on {trust.cases} published kernels {trust.like}"
+    )
 
 
 def _notes(record: Record) -> list[str]:
@@ -83,6 +101,7 @@ def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> Entry:
         "dir": folder,
         "cycles": record.cycles,
         "time_us": time_us(record),
+        "cycle_range": cycle_range(record),
         "bottleneck": limit.pipe if limit else None,
         "findings": [finding for finding in findings if finding["severity"] != "advice"],
         "advice": [finding for finding in findings if finding["severity"] == "advice"],

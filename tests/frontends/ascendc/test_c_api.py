@@ -237,5 +237,5 @@ def test_transposes():
 
 
 def test_a_copy_the_wrong_way_is_refused():
-    with refused("invalid-argument", "asc_copy_gm2ub from UB to GM", "asc_copy_gm2ub(x, row"):
+    with refused("invalid-argument", "asc_copy_gm2ub cannot copy from UB to GM", "asc_copy_gm2ub(x, row"):
         KERNELS.launch("backwards", np.zeros(8, np.float32))

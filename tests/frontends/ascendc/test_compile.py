@@ -81,7 +81,7 @@ def test_an_instance_works_on_the_hosts_own_memory(kernels, library):
         launch = kernels["copy<half, 128>"][None, 2](x, y)
     assert y.tolist() == list(range(256))
     assert (run.launches, launch.kernel, launch.findings) == ([launch], "copy", [])
-    assert "DataCopy(out, row, length);" in set(map(source_of, launch.events.line.unique()))
+    assert "DataCopy(out, row, length);" in {source_of(line) for line in launch.events.line.unique() if line}
 
 
 def test_scalars_structs_and_none_arrive_as_their_types(kernels):
@@ -221,7 +221,7 @@ def test_kernels_are_found_whatever_surrounds_them():
     template <typename T, int n = (1 + 2)> __global__ __aicore__ void t(T x = 1 < 2, int y = 0) {}
     template <> __global__ __aicore__ void t<int>(int, int) {}
     """
-    assert list(kernels_in(text)) == [("a::b::k", False, ["pair", "", "p"]), ("t", True, ["x", "y"])]
+    assert [each[:3] for each in kernels_in(text)] == [("a::b::k", False, ["pair", "", "p"]), ("t", True, ["x", "y"])]
 
 
 def test_importing_hwmodel_loads_nothing_that_builds_or_runs_cpp():

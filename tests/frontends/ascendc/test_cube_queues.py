@@ -66,12 +66,28 @@ __global__ __cube__ void places(__gm__ uint32_t* found) {
     found[2] = top.AllocTensor<half>().GetPhyAddr(), found[3] = pipe.FetchEventID<HardEvent::M_MTE1>();
 }
 
+template <bool meddles>
+__global__ __cube__ void ahead(__gm__ uint32_t*) {
+    TPipe pipe; TQue<TPosition::A1, 2> a1;
+    pipe.InitBuffer(a1, 2, 512);
+    WaitFlag<HardEvent::M_MTE1>(5);  // holds MTE1 back
+    for (int round = 0; round < 2; ++round) {
+        a1.EnQue(a1.AllocTensor<half>());
+        LocalTensor<half> tile = a1.DeQue<half>();
+        a1.FreeTensor(tile);
+    }
+    if (meddles) SetFlag<HardEvent::MTE2_MTE1>(0), WaitFlag<HardEvent::MTE2_MTE1>(0);
+    for (int round = 0; round < 100; ++round) PipeBarrier<PIPE_M>();
+    SetFlag<HardEvent::M_MTE1>(5);
+}
+
 __global__ __cube__ void crowded(__gm__ uint32_t*) {
     TPipe pipe; TQue<TPosition::A2, 0> a2;
     pipe.InitBuffer(a2, 6, 512);
 }
 """,
-    {**dict.fromkeys(["plain", "mixed", "inPlace", "staticIds", "tscm", "pooled"], 2), "places": 1, "crowded": 1},
+    {**dict.fromkeys(["plain", "mixed", "inPlace", "staticIds", "tscm", "pooled"], 2), "places": 1, "crowded": 1}
+    | {"ahead<false>": 1, "ahead<true>": 1},
 )
 
 
@@ -91,6 +107,12 @@ def test_queues_order_all_the_pipes_and_leave_no_flag_raised(kernel, mutexes):
 def test_each_memory_is_given_out_by_itself_and_the_library_keeps_three_flags():
     KERNELS.launch("places", found := np.zeros(4, np.uint32))
     assert found.tolist() == [256, 0, (512 << 10) - 1024, 3]
+
+
+def test_a_raised_flag_may_be_set_by_a_queue_but_not_by_its_user():
+    assert KERNELS.launch("ahead<false>", np.zeros(1, np.uint32)).findings == []
+    (finding,) = KERNELS.launch("ahead<true>", np.zeros(1, np.uint32)).findings
+    assert "MTE2->MTE1 0 is set while it is still raised" in finding.message and "meddles" in str(finding)
 
 
 def test_a_queue_can_run_out_of_flags():

@@ -63,7 +63,7 @@ def test_blocks_copy_and_compute_at_the_users_lines():
     np.testing.assert_array_equal(y, x * np.where(np.arange(128) < 100, 2, 1))
     assert (launch.kernel, launch.findings) == ("doubled", [])
     work = launch.events[(launch.events.core == "core0.veccore0") & (launch.events.end > launch.events.start)]
-    assert set(work.op) == {"issue", "DataCopy", "twice"}
+    assert set(work.op) == {"start", "issue", "DataCopy", "twice"}
     assert {source_of(line) for line in work[work.op == "DataCopy"].line} == {
         "DataCopy(row, in, 128);",
         "DataCopy(out, row, 128);",

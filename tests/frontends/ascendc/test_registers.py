@@ -267,7 +267,7 @@ PAIRS = [
     Case("Reduce<ReduceType::MIN>(d, a, m)", "int64_t*2", lambda v: leading([v.a[v.on].min()], 64)),
     Case("Arange(d, (1ll << 32) - 9)", "int64_t*2", lambda v: np.arange(64) + 2**32 - 9),
     Case("Cast<U, T, odd>(d, a, m)", "int32_t>int64_t*2", masked(lambda v: v.a)),
-    Case("Cast<U, T, odd>(d, a, m)", "int64_t*2>int32_t", masked(lambda v: v.a)),
+    Case("Cast<U, T, odd>(d, a, m)", "int64_t*2>int32_t", masked(lambda v: v.a.clip(-(2**31), 2**31 - 1))),
     Case("Move(d, (RegTensor<U>&)a.reg[1])", "int64_t*2>int32_t", lambda v: v.a >> 32),
     Case("Gather(d, x, falling<uint32_t>(70), m)", "int64_t*2", masked(lambda v: v.x[70:6:-1])),
     Case("Load(d, x + 1)", "int64_t*2", lambda v: v.x[1:65]),
@@ -286,7 +286,7 @@ OLDER_NAMES = [
 ]
 WORKING = [*ARITHMETIC, *PRECISION, *CONVERSIONS, *REDUCTIONS, *MOVES, *MASKS, *LOADS, *STORES, *PAIRS, *OLDER_NAMES]
 REFUSED = {
-    Case("Exp(d, a, m)", "int32_t"): "Exp.*DT_INT32",
+    Case("Exp(d, a, m)", "int32_t"): "Exp is int32_t",
     Case("ShiftLefts(d, a, -1, m)", "int32_t"): "negative count",
     Case("LoadAlign<T, LoadDist::DIST_DINTLV_B32>(d, x)", "float"): "fills two registers",
     Case("LocalMemBar<MemType::VEC_LOAD, MemType::VEC_LOAD>()", "float"): "no barrier between",

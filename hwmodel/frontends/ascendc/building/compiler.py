@@ -23,7 +23,7 @@ from hwmodel.frontends.ascendc.building.sides import MACROS, Side, Texts, may_di
 from hwmodel.frontends.ascendc.building.units import Unit, Variant
 
 _COMMON = ["-std=c++17", "-O1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", f"-I{INCLUDE}"]
-_COMMON += [f"-idirafter{INCLUDE}/{name}" for name in ("basic_api", "utils")]  # also on the vendor's search path
+_COMMON += [f"-idirafter{INCLUDE}/{name}" for name in ("basic_api", "utils", "..")]  # also on the vendor's search path
 _FIXED, _SHARED = ["-fno-pie"], ["-fPIC", "-fno-semantic-interposition"]
 # Device code relies on wrapping, type punning and address 0, and no fused multiply-add may depend on the host.
 _AS_ON_THE_CHIP = ["-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-delete-null-pointer-checks"]

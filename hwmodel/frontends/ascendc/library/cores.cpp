@@ -123,8 +123,8 @@ void prepare(const Kernel& kernel, void* body, void (*run)(void*), void (*destro
 void go(int64_t blocks, int64_t dynamicBytes, void*) {
     if (!prepared) fail("invalid-argument", "only a __global__ function can be launched with <<<blocks>>>");
     const Options& chosen = prepared->options;
-    send("launch_kernel", prepared->name, prepared->cubes, prepared->vectors, prepared->isInferred, blocks,
-         dynamicBytes, chosen.autoSync, chosen.fusion, chosen.releasedBytes);
+    send("launch_kernel", prepared->name, reinterpret_cast<int64_t>(prepared->run), prepared->cubes, prepared->vectors,
+         prepared->isInferred, blocks, dynamicBytes, chosen.autoSync, chosen.fusion, chosen.releasedBytes);
     std::map<int64_t, std::unique_ptr<Core>> cores;
     for (Reply reply = exchange(); reply.core != host; reply = exchange()) {
         std::unique_ptr<Core>& core = cores[reply.core];

@@ -27,6 +27,7 @@ def argument(host: Host, name: str, address: int) -> None:
 def launch_kernel(
     host: Host,
     name: str,
+    entry: int,
     cubes: int,
     vectors: int,
     is_inferred: bool,
@@ -68,6 +69,7 @@ def launch_kernel(
         findings,
         language=ASCEND_C,
         stream=host.stream,
+        code=(host.child.executable, entry),
         sub_blocks=vectors,
         released_ub=released_bytes,
     )

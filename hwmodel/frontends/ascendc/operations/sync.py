@@ -11,6 +11,11 @@ def set_flag(core: Core, source: Pipe, target: Pipe, id: int) -> None:
 
 
 @ON_CORE
+def set_queue_flag(core: Core, source: Pipe, target: Pipe, id: int) -> None:
+    core.stream.set_flag(source, target, id, core.line, by_queue=True)
+
+
+@ON_CORE
 def wait_flag(core: Core, source: Pipe, target: Pipe, id: int) -> None:
     core.stream.wait_flag(source, target, id, core.line)
 

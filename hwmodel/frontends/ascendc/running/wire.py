@@ -50,6 +50,7 @@ Command = tuple[Site, list[int]]
 
 class Child:
     def __init__(self, executable: Path, arguments: Sequence[str], name: str) -> None:
+        self.executable = executable
         self.bodies: list[list[Command]] = []
         self.data = b""  # the bytes of the latest frame
         self._strings: list[str] = []

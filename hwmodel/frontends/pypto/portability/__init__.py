@@ -37,6 +37,10 @@ class Reviewer:
         self._options = auto_mutex, pipelined
         self._outcomes: dict[Hashable, _Outcome] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        """An outcome holds whole modules, which cannot travel to a worker."""
+        return vars(self) | {"_outcomes": {}}
+
     def findings(self, linker: Linker, shapes: Shapes, constants: Mapping[str, Any]) -> list[Finding]:
         variant = tuple(shapes.values()), tuple(constants.values())
         if variant not in self._outcomes or not self._outcomes[variant].is_current:

@@ -14,7 +14,7 @@ from hwmodel.frontends.pypto.types.annotations import TensorType
 from hwmodel.frontends.pypto.types.elements import read_scalar, write_scalar
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.matrices import CORNER, FORMATS, PLAIN_FORMATS, SCALE_FORMATS, Form, Matrix, Shape, fractal_bytes
-from hwmodel.isa.memory import Buffer, Region, Space
+from hwmodel.isa.memory import Buffer, OpenRegion, Region, Space
 
 
 class MemorySpace(Enum):
@@ -148,7 +148,10 @@ class Tile(Matrix):
         if region is None:
             if len(self._regions) == _KEPT_REGIONS:
                 self._regions.clear()
-            region = self._regions[key] = self.region_as(self.form.layout_of(span), shape, origin)
+            region = self.region_as(self.form.layout_of(span), shape, origin)
+            if self.space is Space.UB and not self.has_fixed_valid_shape:
+                region = OpenRegion(region.buffer, region.address, region.dtype, region.pattern)
+            self._regions[key] = region
         return region
 
     def region_as(self, layout: Layout, shape: Shape, origin: Shape = CORNER, dtype: DType | None = None) -> Region:

@@ -126,7 +126,7 @@ def test_ssbuf_copies_take_time_by_the_word():
 
         return in_section("vector", body).cycles
 
-    assert storing(21) - storing(11) == storing(11) - storing(1) > 0
+    assert storing(61) - storing(41) == storing(41) - storing(21) > 0  # all outlast the fetch of the code
 
 
 def test_a_vector_function_sees_a_structs_present_values():

@@ -49,7 +49,7 @@ struct Baton {
 
     static void give(int8_t& id) {
         if (!isFixed) id = own<EventIds>().take(event);
-        flag("set_flag", event, id);
+        flag("set_queue_flag", event, id);
     }
 
     static void take(int8_t& id) {

@@ -16,6 +16,10 @@
 #define HW_FUSION 0
 #endif
 
+// Hints for the vendor's optimiser.
+#define __no_simd_vf_fusion__
+#define __forceinline__ inline
+
 extern int64_t block_idx, block_num;
 
 namespace hw {
