@@ -143,7 +143,8 @@ def gelu_launch(n, tile, buffers, cores):
     ("options", "kinds"),
     [
         ((1 << 22, 8192, 2, 64), ["gm-bandwidth"]),
-        ((1 << 18, 8192, 2, 1), ["cores", "pipe"]),
+        ((1 << 24, 8192, 2, 64), ["gm-bandwidth"]),  # although MTE2 is nearly always held
+        ((1 << 20, 8192, 2, 1), ["cores", "pipe"]),
         ((1 << 18, 8192, 1, 1), ["cores", "overlap"]),
         ((1 << 17, 128, 1, 64), ["latency"]),
         ((1 << 18, 128, 2, 64), ["latency"]),  # although MTE2 is nearly always busy

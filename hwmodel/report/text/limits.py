@@ -18,6 +18,7 @@ from hwmodel.trace.roofline import gm_bytes, gm_cycles
 LimitKind = Literal["launch-overhead", "gm-bandwidth", "cores", "pipe", "latency", "overlap"]
 
 _SATURATED = 0.8  # of the span
+_GM_BOUND = 2 / 3  # of the span: a streaming kernel's ramps and stores keep it well below GM's peak
 _FEW_CORES = 0.75  # of the time of all the chip's cores
 _MOSTLY = 0.5
 _WORTH_SAYING = 1.1  # a gain
@@ -102,9 +103,9 @@ class _Diagnosis:
         )
 
     def gm(self) -> Limit | None:
-        """GM is saturated itself, or it is what a saturated pipe spends its time waiting for."""
-        top, full = max(self._loads, key=lambda load: load.most_held), _SATURATED * self._span
-        if self._gm_cycles < full and not (top.most_held >= full and top.gm_cycles >= _SATURATED * top.most_held):
+        """GM is saturated, or it needs most of the time and more than any pipe's own work."""
+        own_work = max(load.least for load in self._loads)
+        if self._gm_cycles < min(_SATURATED * self._span, max(_GM_BOUND * self._span, own_work)):
             return None
         least = self._least(*(load.least for load in self._loads if not load.gm_cycles))
         return Limit(
