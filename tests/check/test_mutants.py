@@ -72,7 +72,7 @@ def issued(monkeypatch):
 
     monkeypatch.setattr(reuse, "_history", {})
     listen("work", work)
-    listen("set_flag", lambda core, a, b, id: [Op(core, a, "set", [(core, a, b, id)])])
+    listen("set_flag", lambda core, a, b, id, _: [Op(core, a, "set", [(core, a, b, id)])])
     listen("wait_flag", lambda core, a, b, id: [Op(core, b, "wait", [(core, a, b, id)])])
     listen("lock", lambda core, pipe, id, _: [Op(core, pipe, "lock", (id,))])
     listen("unlock", lambda core, pipe, id, _: [Op(core, pipe, "unlock", (id,))])

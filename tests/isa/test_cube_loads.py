@@ -141,7 +141,7 @@ def test_each_place_of_a_window_becomes_a_row(slides, bits, channels, space, tra
     check(load.instruction("op", target, source), target, expected)
 
 
-@pytest.mark.parametrize(("along_k", "slides"), itertools.product([False, True], ["a matrix", "3 x 3"]))
+@pytest.mark.parametrize(("along_k", "slides"), list(itertools.product([False, True], ["a matrix", "3 x 3"])))
 def test_repeats_of_a_3d_load_make_one_matrix(along_k, slides):
     target, source = at(L0A), at(L1)
     expected, whole = elements(target), windows(elements(source), *SLIDES[slides], 80, 16, 0)
