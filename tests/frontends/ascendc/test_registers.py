@@ -129,6 +129,9 @@ PRECISION = [
 CONVERSIONS = [
     Case("Cast<U, T, odd>(d, a, m)", "half>float", lambda v: np.where(v.on, v.a, 0)[1::2]),
     Case("Cast<U, T, odd>(d, a, m)", "float>bfloat16_t", lambda v: woven(0, np.where(v.on, v.a, 0))),
+    Case("Cast<U, T, layoutZMrgZ>(d, a, m)", "half>float", lambda v: np.where(v.on, v.a, 0)[::2]),
+    Case("Cast<U, T, LayoutZMrgZRndRSatNS>(d, a, all)", "float>half", lambda v: woven(v.a, 0)),
+    Case("Cast<U, T, layoutZMrgZRndC>(d, a, m)", "float>int32_t", masked(lambda v: np.ceil(v.a))),
     Case("Cast<U, T, floored>(d, a, m)", "float>int32_t", masked(lambda v: np.floor(v.a))),
     Case("Cast<U, T, floored>(d, a, all)", "int32_t>int16_t", lambda v: woven(v.a.clip(-32768, 32767), 0)),
     Case("Cast<U, T, odd>(d, a, all)", "int32_t>int16_t", lambda v: woven(0, v.a.clip(-32768, 32767))),

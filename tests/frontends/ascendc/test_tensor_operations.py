@@ -399,6 +399,7 @@ case(
     "ReduceSum(d, a, tmp, odd, 100, 1)",
     lambda d, a, b: [a[places(a, 100, np.arange(1, 64, 2), 1, 1)].sum()],
 )
+case("sum_spread", "float", "ReduceSum(d, a, tmp, 70); Duplicate(d, d, 70)", of(70, lambda d, a, b: [a.sum()] * 70))
 case("sum_unread", "half", "ReduceSum(d, a, tmp, 8)", of(8, lambda d, a, b: [a.sum()]))
 case("sum_in_place", "float", "ReduceSum(d, a, a, 1024)", lambda d, a, b: [a.sum()])
 case("rows_in_place", "float", "WholeReduceSum(d, d, 64, 4, 1, 1, 8)", lambda d, a, b: d[:256].reshape(4, 64).sum(1))

@@ -134,4 +134,25 @@ HW_SPECIFIC_MODE(Sqrt, bool precisionMode = false;)
 
 namespace MicroAPI = Reg;
 
+// The manual does not list these, but kernel_operator.h declares them and the vendor's examples use them.
+#define HW_CAST_TRAIT(name, SATURATION, ROUNDING)                                                        \
+    inline constexpr Reg::CastTrait name {                                                               \
+        Reg::RegLayout::ZERO, Reg::SatMode::SATURATION, Reg::MaskMergeMode::ZEROING, RoundMode::ROUNDING \
+    }
+HW_CAST_TRAIT(layoutZMrgZ, UNKNOWN, UNKNOWN);
+HW_CAST_TRAIT(layoutZMrgZRndR, UNKNOWN, CAST_RINT);
+HW_CAST_TRAIT(layoutZMrgZRndA, UNKNOWN, CAST_ROUND);
+HW_CAST_TRAIT(layoutZMrgZRndC, UNKNOWN, CAST_CEIL);
+HW_CAST_TRAIT(layoutZMrgZRndF, UNKNOWN, CAST_FLOOR);
+HW_CAST_TRAIT(layoutZMrgZRndZ, UNKNOWN, CAST_TRUNC);
+HW_CAST_TRAIT(layoutZSatSMrgZ, SAT, UNKNOWN);
+HW_CAST_TRAIT(layoutZSatSMrgZRndR, SAT, CAST_RINT);
+HW_CAST_TRAIT(layoutZSatSMrgZRndA, SAT, CAST_ROUND);
+HW_CAST_TRAIT(layoutZSatSMrgZRndH, SAT, CAST_HYBRID);
+HW_CAST_TRAIT(LayoutZMrgZRndRSatS, SAT, CAST_RINT);
+HW_CAST_TRAIT(LayoutZMrgZRndASatS, SAT, CAST_ROUND);
+HW_CAST_TRAIT(LayoutZMrgZRndRSatNS, NO_SAT, CAST_RINT);
+HW_CAST_TRAIT(LayoutZMrgZRndASatNS, NO_SAT, CAST_ROUND);
+#undef HW_CAST_TRAIT
+
 }  // namespace AscendC

@@ -144,6 +144,7 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
     if (isOneOf<Lane<T>, half, float> && !hw::place().isCube) {
         handOver(PIPE_V, PIPE_S);
         send("keep_sum", start(dst), sizeof(Lane<T>), Reserved::LAST_SUM);
+        handOver(PIPE_S, PIPE_V);  // the call returns only once the scalar unit has the sum
     }
 }
 
