@@ -400,6 +400,15 @@ case(
     lambda d, a, b: [a[places(a, 100, np.arange(1, 64, 2), 1, 1)].sum()],
 )
 case("sum_spread", "float", "ReduceSum(d, a, tmp, 70); Duplicate(d, d, 70)", of(70, lambda d, a, b: [a.sum()] * 70))
+case(
+    "sum_beside_the_end_of_ub",
+    "float",
+    "auto end = (__ubuf__ float*)((256 << 10) - 256); __VEC_SCOPE__ { Reg::RegTensor<float> r; Reg::Duplicate(r, 7.f);"
+    " auto all = Reg::CreateMask<float>(); Reg::StoreAlign(end, r, all); } PipeBarrier<PIPE_ALL>();"
+    " ReduceSum(d, a, tmp, 70); PipeBarrier<PIPE_ALL>(); d.SetValue(1, end[33])",
+    of(70, lambda d, a, b: [a.sum(), 7]),
+)
+CASES["no_sum_yet"] = Case.of("float", "d.SetValue(0, GetReduceRepeatSumSpr<float>())")
 case("sum_unread", "half", "ReduceSum(d, a, tmp, 8)", of(8, lambda d, a, b: [a.sum()]))
 case("sum_in_place", "float", "ReduceSum(d, a, a, 1024)", lambda d, a, b: [a.sum()])
 case("rows_in_place", "float", "WholeReduceSum(d, d, 64, 4, 1, 1, 8)", lambda d, a, b: d[:256].reshape(4, 64).sum(1))
@@ -525,6 +534,21 @@ def test_a_count_form_has_the_values_and_the_cycles_of_its_twin(name):
 def test_repeats_wait_for_each_other_and_so_are_slower_than_a_count():
     repeated, counted = (KERNELS.launch(f"k_{name}", *operands(CASES[name])) for name in ("by_repeats", "Add"))
     assert cycles_of(repeated) > 3 * cycles_of(counted)
+
+
+def test_a_sum_that_is_asked_for_too_early_is_uninitialized():
+    findings = KERNELS.launch("k_no_sum_yet", *operands(CASES["no_sum_yet"])).findings
+    assert [each.kind for each in findings] == ["uninitialized"]
+
+
+def test_each_launch_gets_its_own_last_sum():
+    d, a, b = operands(CASES["sum_50"])
+    with hwmodel.simulate():
+        for scale in (1, 1, 1, 2):
+            d[:] = 0
+            a *= scale
+            assert KERNELS.launch("k_sum_50", d, a, b).findings == []
+            assert d[1] == a[:50].sum()
 
 
 def test_a_sum_needs_no_values_until_the_kernel_asks_for_it():

@@ -32,7 +32,7 @@ namespace AscendC::HwVector {
 using hw::ask, hw::dtype, hw::fail, hw::own, hw::send, hw::Space, hw::Unsigned, hw::VectorFunction;
 
 // The part of UB that the compiler reserves carries values between the scalar and the vector unit.
-enum class Reserved { MASK, COMPARISON, MERGED, LAST_SUM };
+enum class Reserved { MASK, COMPARISON, MERGED };
 
 template <typename T>
 T* reserved(Reserved block) {

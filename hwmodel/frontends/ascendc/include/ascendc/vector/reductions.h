@@ -143,7 +143,7 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
     }
     if (isOneOf<Lane<T>, half, float> && !hw::place().isCube) {
         handOver(PIPE_V, PIPE_S);
-        send("keep_sum", start(dst), sizeof(Lane<T>), Reserved::LAST_SUM);
+        send("keep_sum", start(dst), sizeof(Lane<T>));
         handOver(PIPE_S, PIPE_V);  // the call returns only once the scalar unit has the sum
     }
 }
@@ -161,7 +161,7 @@ template <typename T>
 T GetReduceRepeatSumSpr() {
     static_assert(HwVector::isOneOf<T, half, float>, "the last sum is kept only for half and float");
     if (hw::place().isCube) return 0;
-    return *hw::pointer<T>(hw::Space::UB, hw::ask("find_sum", sizeof(T), HwVector::Reserved::LAST_SUM));
+    return hw::ask<T>("last_sum", sizeof(T));
 }
 
 template <typename T>
