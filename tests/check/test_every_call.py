@@ -73,6 +73,14 @@ def test_a_function_is_searched_once_if_data_steers_nothing_in_doubt():
     assert (followed.call_count, scanned.call_count) == (1, 0)
 
 
+def test_lanes_that_steer_themselves_are_followed_once_and_reported_in_every_call():
+    body = "a = vf.load_align(narrow, 0); vf.store_align(wide, vf.select(a, one, vf.gt(a, one, every)), every)"
+    effects = vector_flow.Effects
+    with patch.object(effects, "reach_memory", autospec=True, side_effect=effects.reach_memory) as followed:
+        found = findings(CALLS.format(body, (0, 1, 2, 3)))
+    assert ([(finding.kind, finding.count) for finding in found], followed.call_count) == ([("out-of-bounds", 4)], 1)
+
+
 def test_the_smallest_of_lanes_past_a_tile_counts_whatever_they_hold_now():
     body = "vf.store_align(wide, vf.reduce_min(vf.load_align(narrow, 0), every), every)"
     text = CALLS.format(body, (0,)).replace("    for row", "    pl.expands(narrow, -5.0)\n    for row")

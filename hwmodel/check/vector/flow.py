@@ -15,7 +15,7 @@ from hwmodel.isa.vector.plan import Batch
 from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.recorder import UNDEFINED as UNWRITTEN
 from hwmodel.isa.vector.recorder import Node
-from hwmodel.isa.vector.steps import Compute, Form, Indexed, Load, Store, View, widen
+from hwmodel.isa.vector.steps import Compute, Form, Indexed, Load, Step, Store, View, widen
 
 Reader = tuple[str, range]  # a line, and the tile that it names
 WITHHELD = 1
@@ -67,6 +67,7 @@ class Effects:
         """Whether any store depends on the bytes marked in these values, which are results of loads."""
         values = self.program.plan.table
         marks = np.zeros_like(values)
+        steered = picked = reached = False
         for batch in self.program.plan.batches:
             step = batch.step
             if isinstance(step, Load):
@@ -76,35 +77,52 @@ class Effects:
                 continue
             if not any(marks[rows].any() for rows in batch.inputs):
                 continue
-            self.depend_on_data = self.depend_on_data or is_steered(self.program, batch)
+            if is_steered(self.program, batch):
+                steered, picked = True, picked or not _steer_themselves(batch, marks)
             if isinstance(step, Compute):
                 _follow(step, batch, values, marks)
-            elif isinstance(step, Store):
-                data = marks[batch.inputs[0]][:, : step.window.size * step.window.pieces]
-                if step.mask_width:
-                    data = data & step.active_bytes(values[batch.inputs[1]]) | step.active_bytes(marks[batch.inputs[1]])
-                if data.any():
-                    return True
-            elif isinstance(step, Indexed):
-                _, active, doubtful = _locate(step, batch, values, marks)
-                moves_marks = step.writes and step.moved(marks[batch.inputs[-1]], *active.shape)[active].any()
-                if moves_marks or doubtful.any():
-                    return True
-        return False
+            elif reached := _stores_marks(batch, values, marks):
+                break
+        # Lanes that get through by steering themselves do so in every call.
+        self.depend_on_data = self.depend_on_data or (picked if reached else steered)
+        return reached
 
 
 def is_steered(program: Program, batch: Batch) -> bool:
     """Whether data decides which lanes pass."""
+    masks = _masks(batch.step)
+    varies = any(node.inputs[number] not in program.constants for node in batch.nodes for number in masks)
+    return varies or isinstance(batch.step, Indexed)
+
+
+def _masks(step: Step) -> list[int]:
+    """The numbers of the operands that pick lanes."""
+    if not isinstance(step, Compute):
+        return [1] if isinstance(step, Store) and step.mask_width else []
+    masks = [number for number, view in enumerate(step.takes) if view.form is Form.MASK]
+    picking = [0] * (step.flow is Flow.SELECTS) + [len(step.takes)] * bool(step.mask_width)
+    return picking + masks * (step.flow not in (Flow.LANEWISE, Flow.MOVES))
+
+
+def _steer_themselves(batch: Batch, marks: np.ndarray) -> bool:
+    """Whether each marked lane has a marked mask too, as in select(x, y, x > 0)."""
+    operands = [marks[rows] for rows in batch.inputs]
+    masks = [operands[number] for number in _masks(batch.step)]
+    return bool(masks) and not any((operand > mask).any() for operand in operands for mask in masks)
+
+
+def _stores_marks(batch: Batch, values: np.ndarray, marks: np.ndarray) -> bool:
     step = batch.step
-    if isinstance(step, Compute):
-        masks = [number for number, view in enumerate(step.takes) if view.form is Form.MASK]
-        steering = [0] * (step.flow is Flow.SELECTS) + [len(step.takes)] * bool(step.mask_width)
-        steering += masks * (step.flow not in (Flow.LANEWISE, Flow.MOVES))
-    elif isinstance(step, Store):
-        steering = [1] * bool(step.mask_width)
-    else:
-        return isinstance(step, Indexed)
-    return any(node.inputs[number] not in program.constants for node in batch.nodes for number in steering)
+    if isinstance(step, Store):
+        data = marks[batch.inputs[0]][:, : step.window.size * step.window.pieces]
+        if step.mask_width:
+            data = data & step.active_bytes(values[batch.inputs[1]]) | step.active_bytes(marks[batch.inputs[1]])
+        return bool(data.any())
+    if isinstance(step, Indexed):
+        _, active, doubtful = _locate(step, batch, values, marks)
+        moves_marks = step.writes and step.moved(marks[batch.inputs[-1]], *active.shape)[active].any()
+        return bool(moves_marks or doubtful.any())
+    return False
 
 
 def _follow(step: Compute, batch: Batch, values: np.ndarray, marks: np.ndarray) -> None:
