@@ -39,6 +39,7 @@ docs: .venv/installed-for-tests
 	$(BIN)/python docs/generators/make_operations.py
 	$(BIN)/python docs/generators/make_names.py
 	$(BIN)/python docs/generators/make_readme.py
+	$(BIN)/python docs/generators/make_page_picture.py
 	$(BIN)/python notebooks/refresh.py
 
 .venv/installed: setup.cfg

@@ -22,8 +22,8 @@ def hwmodel(*arguments: object) -> str:
     return subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def blocks(summary: str, table: str) -> dict[str, str]:
-    """By the comment above each, from what the README's `run` and `sweep` print."""
+def blocks(summary: str, listing: str, table: str) -> dict[str, str]:
+    """By the comment above each, from what the README's `run`, `show` and `sweep` print."""
     sweep_file = (ROOT / "configs/matmul_tiling.yaml").read_text()
     ranked = table.splitlines()
     header = next(number for number, line in enumerate(ranked) if "cycles" in line and "status" in line)
@@ -31,6 +31,7 @@ def blocks(summary: str, table: str) -> dict[str, str]:
         "examples/first.py": (ROOT / "examples/first.py").read_text(),
         "its output": summary.partition("\n\n")[0],
         "examples/first.asc": (ROOT / "examples/first.asc").read_text(),
+        "the listing": "\n\n".join(listing.split("\n\n")[:3]),
         "configs/matmul_tiling.yaml": re.sub(r"(?m)^#.*\n", "", sweep_file),
         "the sweep's table": "\n".join([*map(str.rstrip, ranked[header : header + 1 + TABLE_ROWS]), "..."]),
     }
@@ -68,8 +69,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         first, tilings = Path(folder, "first"), Path(folder, "tilings")
         summary = hwmodel("run", "examples/first.py", "--out", first)
+        hwmodel("run", "examples/rms_norm.py", "--out", norm := Path(folder, "norm"))
+        listing = hwmodel("show", norm, "--vector", "normalise")
         table = hwmodel("sweep", "configs/matmul_tiling.yaml", "--out", tilings)
         shutil.copy(next(first.glob("*/timeline.png")), ROOT / "docs/images/first.png")
         shutil.copy(tilings / "heatmap.png", ROOT / "docs/images/tilings.png")
     readme = ROOT / "README.md"
-    readme.write_text(with_figures(filled(readme.read_text(), blocks(summary, table))))
+    readme.write_text(with_figures(filled(readme.read_text(), blocks(summary, listing, table))))

@@ -4,7 +4,7 @@ import linecache
 import os
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -82,6 +82,12 @@ def source_text(line: str) -> str:
     """The text at `path:line`, or nothing if it cannot be read."""
     path, _, number = line.rpartition(":")
     return linecache.getline(path, int(number)).strip() if number.isdecimal() else ""
+
+
+def source_files(lines: Iterable[str]) -> dict[str, list[str]]:
+    """The text of each file that one of the `path:line` names, if it can be read."""
+    paths = sorted({line.rpartition(":")[0] for line in lines})
+    return {path: text for path in paths if (text := linecache.getlines(path))}
 
 
 def short(line: str) -> str:

@@ -23,6 +23,7 @@ class Call(Section):
 
 class FrontEnd(Section):
     width: PositiveInt  # instructions dispatched in a cycle
+    scalar_width: PositiveInt = 1  # scalar ones, beside those
     to_access: NonNegativeInt  # from dispatch to the earliest issue of a load or store
     to_compute: NonNegativeInt
     loop_entry: NonNegativeInt  # idle before a loop's first pass

@@ -20,6 +20,7 @@ from hwmodel.machine.settings import MAX_EVENTS, MAX_STEPS
 from hwmodel.report.files.runs import holds_launches, saved_course
 from hwmodel.report.launch import OutputError, check_writable, load_all, named_folder, write_run
 from hwmodel.report.text.explanation import explanation_text
+from hwmodel.report.text.listing import NoSuchFunction, listings
 from hwmodel.report.text.narration import Narration
 from hwmodel.report.text.words import counted, printable
 
@@ -59,7 +60,7 @@ def _carry_out(command: Callable[[], int]) -> int:
     except BrokenPipeError:
         discard_output()
         return OUTPUT_CLOSED
-    except (ConfigError, OutputError) as error:
+    except (ConfigError, OutputError, NoSuchFunction) as error:
         print(f"hwmodel: {error}", file=sys.stderr)
         return BAD_USAGE
     except KeyboardInterrupt:
@@ -105,6 +106,7 @@ def _parser() -> argparse.ArgumentParser:
     show = commands.add_parser("show", help="explain the launches of a saved run")
     show.set_defaults(command=_show)
     show.add_argument("directory", metavar="DIR", help="an --out folder, or one launch's folder")
+    show.add_argument("--vector", metavar="NAME", help="print that vector function as source, with cycles and stalls")
 
     chips = commands.add_parser("chips", help="list the presets, or print one chip's figures")
     chips.set_defaults(command=_chips)
@@ -120,7 +122,7 @@ def _add_run_options(run: argparse.ArgumentParser) -> None:
         "--chip", default=DEFAULT_CHIP, metavar="NAME|FILE", help="a preset or a YAML file (default: %(default)s)"
     )
     run.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one figure of the chip")
-    run.add_argument("--out", metavar="DIR", help="write summary.json, and each launch's trace and timeline")
+    run.add_argument("--out", metavar="DIR", help="write summary.json, report.html and each launch's files")
     checking = run.add_mutually_exclusive_group()
     checking.add_argument("--strict", action="store_true", help="fail on any warning, and on a run that is cut short")
     checking.add_argument(
@@ -186,6 +188,9 @@ def _save(result: Result, directory: str, chip_name: str) -> bool:
 
 def _show(options: argparse.Namespace) -> int:
     narration, launches = Narration(explanation_text), load_all(options.directory)
+    if options.vector is not None:
+        print(printable(listings(options.vector, [launch._record for launch in dict.fromkeys(launches)])))
+        return 0
     parts = [narration.launch(launch._record) for launch in launches] or ["The run launched no kernel."]
     parts.append(narration.ending(saved_course(named_folder(options.directory))))
     print(printable("\n\n".join(filter(None, parts))))

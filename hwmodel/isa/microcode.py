@@ -24,12 +24,15 @@ class MicroOp(NamedTuple):
     address: int | None = None  # first UB byte, where it is known
     block_stride: int = 1  # distance between the 32 B blocks of a strided access, in blocks
     pointer: str = ""  # names the pointer that the access post-increments
+    line: str = ""  # the `path:line` that it comes from, unless that is the call's
 
 
 LOOP = MicroOp("loop")  # a hardware loop starts
 OPEN_LOOP = MicroOp("loop", mode="open")  # one that stays a loop even if it has a single pass
 PASS = MicroOp("pass")  # one of its passes starts
 END_LOOP = MicroOp("end_loop")
+SCALAR = MicroOp("scalar")  # works out an operand that changes from pass to pass
+MARKS = frozenset(op.name for op in (LOOP, PASS, END_LOOP, SCALAR))  # they take only the front end's time
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,11 @@ class Microcode:
 
     @cached_property
     def instruction_count(self) -> int:
-        return sum(op not in (LOOP, OPEN_LOOP, PASS, END_LOOP) for op in self.ops)
+        return sum(op.name not in MARKS for op in self.ops)
+
+    @cached_property
+    def lines(self) -> set[str]:
+        return {op.line for op in self.ops} - {""}
 
 
 class LaneAddresses(NamedTuple):

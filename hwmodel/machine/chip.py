@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import simpy
 
-from hwmodel.base.findings import KernelError
+from hwmodel.base.findings import KernelError, source_files
 from hwmodel.base.language import Language
 from hwmodel.chip import chip_digest
 from hwmodel.isa.memory import Space
@@ -26,6 +26,7 @@ from hwmodel.machine.trust import trust
 from hwmodel.timing.costs import HF32
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, BlockRun, ChipFacts, Record
+from hwmodel.trace.vector_functions import Deferred
 
 Progress = Callable[[int, int, int], None]  # blocks done, instructions started, cycle
 _Seat = tuple[int, list[tuple[bool, int]]]  # an AI core's number, and (is_cube, sub_core) for each sub-core of a block
@@ -132,6 +133,11 @@ class Machine:
     def _tick(self) -> None:
         self._progress(self._blocks_done, self.shared.log.count, self.shared.clock.now)
 
+    def _start_per_ai_core(self) -> int:
+        chip, has_missed = self.shared.chip, bool(self.shared.costs.translated)
+        cold = chip.start.code_fetch * bool(self._code_cycles) + chip.start.translation * has_missed
+        return cold + chip.launch_per_core * (2 if self.kind == "vector" else 1)
+
     def record(self, kernel: str) -> Record:
         """Of everything that ran, also after an error."""
         shared, chip, events = self.shared, self.shared.chip, self.shared.log.events()
@@ -149,6 +155,7 @@ class Machine:
             buffer_sizes={space.value: chip.buffers[space.key].size for space in Space if space is not Space.GM},
             gm_write_cost=chip.gm.write_cost,
         )
+        tally = shared.costs.vector.tally
         record = Record(
             kernel=kernel,
             kind=self.kind,
@@ -165,6 +172,10 @@ class Machine:
             advice=shared.advice,
             cut_events=cut,
             notes=list(shared.notes),
+            start_per_ai_core=self._start_per_ai_core(),
+            start_per_block=chip.start.dispatch,
+            vector_functions=Deferred(tally.functions),
+            sources=source_files([*map(list(shared.log.names).__getitem__, np.unique(events["line"])), *tally.lines]),
         )
         shared.culprits.settle(record.findings, shared.log)
         record.notes += [*spill_notes(record, chip), *assumption_notes(record, chip)]

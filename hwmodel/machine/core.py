@@ -71,7 +71,7 @@ class Core:
         log, cause = self.shared.log, self._resumed[2] if self._row is None else self._row
         self._close_row()
         start = end if waited_for else self.time
-        names = map(log.names.__getitem__, (self.name, "SCALAR", START_OP, line, "", waited_for))
+        names = map(log.names.__getitem__, (self.name, "SCALAR", START_OP, line, "", waited_for, ""))
         row = log.add(end, start, self.time, start - self.time, 0, 0, self.block, -1, cause, *names)
         self.time, self._resumed = end, (end, 0, row, "")
 
@@ -124,7 +124,7 @@ class Core:
 
     def _open_row(self, line: str) -> None:
         log, (start, waited, cause, reason) = self.shared.log, self._resumed
-        names = map(log.names.__getitem__, (self.name, "SCALAR", "issue", line, "", reason))
+        names = map(log.names.__getitem__, (self.name, "SCALAR", "issue", line, "", reason, ""))
         self._row = log.add(start, start, start, waited, 0, 0, self.block, cause if reason else -1, cause, *names)
 
     def _close_row(self) -> None:

@@ -167,6 +167,7 @@ class Dispatcher:
         if end > (kept := limits.size - reserved):
             self.warn(line, "capacity", f"{where}, but the compiler keeps those from {kept} on for itself")
         shared.tiles.setdefault(TileUse(space.value, start, size, line), label)
+        shared.tile_names[space, start] = label.name
 
     def warn(
         self, line: str, kind: Kind, message: str, rule: str = "", severity: Severity = "warning", *fixes: Fix

@@ -7,6 +7,7 @@ from hwmodel.isa.instruction import Instruction, Pipe
 from hwmodel.machine.clock import Action
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.tasks import Task
+from hwmodel.machine.tiles import subject
 from hwmodel.timing.costs import Cost
 
 _TICK_ROWS = 256
@@ -116,7 +117,8 @@ class PipeUnit:
                 shared.report_breaches(instruction, task.line)
             if shared.skipped:
                 shared.skipped.note(instruction)
-            cost = shared.costs.of(instruction.work, start, self.done_row >= 0 and start <= self.done_at, self._core)
+            follows = self.done_row >= 0 and start <= self.done_at
+            cost = shared.costs.of(instruction.work, start, follows, self._core, (task.op, task.line))
         except Fault as fault:
             raise located(fault, task.line) from None
         # Under the unit flag the work began with the first block handed over, and so ends that much sooner.
@@ -167,7 +169,10 @@ class PipeUnit:
         names, (block, core, pipe) = log.names, self._place
         op, line, what, why = names[task.op], names[task.line], names[detail], names[self._waited_for]
         start, waited, signal, cause = self._start, self._waited, self._signal_row, self._cause
-        row = log.add(end, start, task.issue, waited, size, ops, block, signal, cause, core, pipe, op, line, what, why)
+        tensor = names[subject(task.instruction, self._shared.tile_names)] if task.instruction else 0
+        row = log.add(
+            end, start, task.issue, waited, size, ops, block, signal, cause, core, pipe, op, line, what, why, tensor
+        )
         self.observer.started(task, row)
         self.departures.append((departure, row))
         if row % _TICK_ROWS == 0:

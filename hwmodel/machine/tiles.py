@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from hwmodel.base.findings import short
+from hwmodel.isa.instruction import Instruction
 from hwmodel.isa.memory import Space
 from hwmodel.trace.record import TileUse
 
@@ -17,6 +18,18 @@ class TileLabel(NamedTuple):
 
 
 Tiles = dict[TileUse, TileLabel]
+TileNames = dict[tuple[Space, int], str]  # of the latest that was declared at each address
+
+
+def subject(instruction: Instruction, tile_names: TileNames) -> str:
+    """The tensor that it reads or writes, or else the tile at whose start it writes."""
+    reads, writes = instruction.reads, instruction.writes
+    if reads and not reads[0].buffer.on_chip:
+        return reads[0].buffer.name
+    if not writes:
+        return ""
+    buffer = writes[0].buffer
+    return tile_names.get((buffer.space, writes[0].address), "") if buffer.on_chip else buffer.name
 
 
 def buffer_map(space: Space, tiles: Tiles) -> str:

@@ -23,11 +23,13 @@ from hwmodel.report.files.runs import (
 )
 from hwmodel.report.text.explanation import explanation_text
 from hwmodel.report.text.limits import Limit
+from hwmodel.report.text.listing import listings
 from hwmodel.report.text.summary import cycle_range, headline, limits, summary_text, time_us
 from hwmodel.report.text.words import printable
 from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
 from hwmodel.trace.idle import Idle, idle_time
 from hwmodel.trace.lines import LineCost, line_costs
+from hwmodel.trace.rates import Rates, rates
 from hwmodel.trace.record import Record
 from hwmodel.trace.roofline import Roof, roofs
 from hwmodel.trace.saved import OutputError, read_record
@@ -36,6 +38,8 @@ from hwmodel.trace.usage import PipeUsage, busiest, pipe_usage
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+    from hwmodel.report.page.page import Page
 
 __all__ = ["Launch", "OutputError", "check_writable", "load", "load_all", "named_folder", "write_run"]
 
@@ -141,6 +145,25 @@ class Launch:
         return rows_table(LineCost, line_costs(self._record, self._path))
 
     @cached_property
+    def vector_lines(self) -> "pd.DataFrame":
+        """A row per line of each vector function: function, line, instructions, cycles, stall_cycles and cause."""
+        from hwmodel.report.tables import vector_lines_table
+
+        return vector_lines_table(self._record)
+
+    @cached_property
+    def vector_loops(self) -> "pd.DataFrame":
+        """A row per loop of each vector function: its pace, its ports, its longest chains and its live registers."""
+        from hwmodel.report.tables import vector_loops_table
+
+        return vector_loops_table(self._record)
+
+    @property
+    def rates(self) -> Rates:
+        """`gb_per_s`, `tflops`, `cube_share` and `l2_hit_rate`."""
+        return rates([self._record])
+
+    @cached_property
     def buffers(self) -> "pd.DataFrame":
         """A row per buffer that holds a tile: buffer, peak_bytes, size_bytes and ratio."""
         from hwmodel.report.tables import buffers_table
@@ -156,7 +179,7 @@ class Launch:
 
     @cached_property
     def limits(self) -> list[Limit]:
-        """The one or two things that limit the launch, each with its `kind`, `least_cycles` and `message`."""
+        """The few things that limit the launch, each with its `kind`, `least_cycles` and `message`."""
         return limits(self._record, self._path)
 
     def summary(self) -> str:
@@ -167,6 +190,16 @@ class Launch:
         """The summary, then the critical path, cycles by line, idle time by cause, buffers and the roofline."""
         return _Text(printable(explanation_text(self._record, self._usage, self._path, self.findings)))
 
+    def explain_vector(self, name: str) -> str:
+        """One vector function as annotated source, as `hwmodel show DIR --vector NAME` prints it."""
+        return _Text(printable(listings(name, [self._record])))
+
+    def explore(self) -> "Page":
+        """The timeline beside the source, to zoom and click. It shows as the last line of a notebook cell."""
+        from hwmodel.report.page.page import Page
+
+        return Page([self._record])
+
     def plot(
         self,
         ax: "Axes | None" = None,
@@ -175,17 +208,20 @@ class Launch:
         window: tuple[float, float] | None = None,
         arrows: bool = False,
         critical_path: bool = True,
+        line: int | str | None = None,
+        execution: int = 0,
     ) -> "Axes":
         """Draw the timeline on `ax`, or on a new figure, and return the axes.
 
         `cores` is "all", or names such as "core3.veccore1" or "core3". By default, a launch on many cores shows the
         first AI core and the one that finishes last. `window` is the first and the last cycle to show. `arrows`
-        join each set to its wait.
+        join each set to its wait. `line`, such as 12 or "kernel.py:12", goes to one `execution` of that line,
+        counted from 0, or back from -1.
         """
         from hwmodel.report.plots.style import axes_for
         from hwmodel.report.plots.timeline import Timeline
 
-        timeline = Timeline(self._record, cores, window, arrows, critical_path)
+        timeline = Timeline(self._record, cores, window, arrows, critical_path, line, execution)
         return timeline.draw(axes_for(ax, timeline.size))
 
     def plot_cores(self, ax: "Axes | None" = None) -> "Axes":

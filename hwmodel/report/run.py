@@ -10,6 +10,8 @@ from hwmodel.trace.record import Record
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from hwmodel.report.page.page import Page
+
 
 @dataclass
 class Run:
@@ -39,6 +41,12 @@ class Run:
         from hwmodel.report.plots.run_plot import draw_run
 
         return draw_run(self._records, ax)
+
+    def explore(self) -> "Page":
+        """The launches end to end, and each one's timeline beside its source, for the last line of a notebook cell."""
+        from hwmodel.report.page.page import Page
+
+        return Page(self._records)
 
     @property
     def _records(self) -> list[Record]:

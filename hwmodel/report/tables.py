@@ -1,21 +1,27 @@
 """The record as pandas DataFrames."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
+from hwmodel.report.text.listing import written_functions
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.critical_path import CriticalPath, pipes_of
 from hwmodel.trace.lanes import core_id
 from hwmodel.trace.record import NAMED_COLUMNS, Record
 from hwmodel.trace.usage import PipeUsage, share
+from hwmodel.trace.vector_functions import Cause
 
 _EVENT_COLUMNS = (
     *("core", "pipe", "op", "line", "issue", "start", "end", "bytes"),
-    *("block", "detail", "ops", "waited", "waited_for", "signal", "cause", "gm_read", "gm_written"),
+    *("block", "detail", "ops", "waited", "waited_for", "signal", "cause", "gm_read", "gm_written", "tensor"),
 )
+_LOOP_COLUMNS = [
+    *("function", "line", "depth", "passes", "cycles_per_pass", "instructions_per_cycle", "ports"),
+    *("chain", "chain_cycles", "carried", "carried_cycles", "live_vectors", "live_masks"),
+]
 _USAGE_COLUMNS = ("core", "pipe", "busy_cycles", "ratio", "wait_cycles", "core_cycles", "bytes")
 
 
@@ -66,3 +72,30 @@ def buffers_table(record: Record) -> pd.DataFrame:
         if name in peaks
     ]
     return pd.DataFrame(rows, columns=["buffer", "peak_bytes", "size_bytes", "ratio"])
+
+
+def vector_lines_table(record: Record) -> pd.DataFrame:
+    rows = [
+        (function.name, line.line, line.instructions, line.cycles, line.stall_cycles, line.cause)
+        + tuple(line.stalls.get(cause, 0) for cause in get_args(Cause))
+        + (" ".join(line.operations),)
+        for function in written_functions(record)
+        for line in function.lines
+    ]
+    by_cause = [f"{cause.replace(' ', '_')}_stalls" for cause in get_args(Cause)]
+    columns = ["function", "line", "instructions", "cycles", "stall_cycles", "cause", *by_cause, "operations"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def vector_loops_table(record: Record) -> pd.DataFrame:
+    rows = [
+        (
+            *(function.name, loop.line, loop.depth, loop.passes, loop.cycles / loop.passes),
+            share(loop.instructions, loop.cycles),
+            {name: min(share(cycles, loop.cycles), 1) for name, cycles in loop.ports.items()},
+            *(loop.chain.lines, loop.chain.cycles, loop.carried.lines, loop.carried.cycles, loop.vectors, loop.masks),
+        )
+        for function in written_functions(record)
+        for loop in function.loops
+    ]
+    return pd.DataFrame(rows, columns=_LOOP_COLUMNS)

@@ -90,6 +90,7 @@ class _Task:
         try:
             with _rare_collections():
                 record = run_or_reuse(self._key(), self._has_code, bodies, self._memory, self._simulate)
+            record.l2_unwritten = self._memory.l2.unwritten
         finally:
             bodies.abandon()
             self._leave_memory()

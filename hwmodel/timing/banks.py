@@ -23,6 +23,11 @@ def footprint(banks: Banks, address: int, size: int, block_stride: int, writes: 
     return Footprint(sum(1 << bank for bank in per_bank), max(rivals.values()))
 
 
+def free_footprint(banks: Banks, address: int, size: int, block_stride: int, writes: bool) -> Footprint:
+    """That of an access which meets no other, and whose blocks lie side by side."""
+    return Footprint(0, footprint(banks, 0, size, 1, writes).cycles)
+
+
 def indexed_cycles(indexed: Indexed, accesses: Sequence[LaneAddresses]) -> list[int]:
     """How long each gather or scatter holds its unit. Those of one shape are counted together, for speed."""
     shapes = defaultdict(list)

@@ -13,6 +13,7 @@ from hwmodel.isa.memory import Buffer, Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.timing.memory import MemorySystem
+from hwmodel.timing.profile.tally import NOWHERE, Site
 from hwmodel.timing.scalar_cache import ScalarCache
 from hwmodel.timing.sharing import Clock, Transfer
 from hwmodel.timing.vector import VectorTimer
@@ -51,8 +52,8 @@ class Costs:
         """`ai_cores` are those in use."""
         self._chip = chip
         self._translation = chip.start.translation * ai_cores  # they all ask at once
-        self._translated: set[str] = set()
-        self._vector = VectorTimer(chip.vector)
+        self.translated: set[str] = set()  # the cores that have had a load miss L2
+        self.vector = VectorTimer(chip.vector)
         self.memory = MemorySystem(chip, clock, l2)
         self.scalar_caches: dict[str, ScalarCache] = defaultdict(lambda: ScalarCache(chip.scalar))  # by core
         self._paths = {
@@ -63,7 +64,7 @@ class Costs:
         }
         self._l1_writes: dict[str, _L1Write] = {}  # the latest load into each L1
 
-    def of(self, work: Work, start: int, follows: bool, core: str = "") -> Cost:
+    def of(self, work: Work, start: int, follows: bool, core: str = "", site: Site = NOWHERE) -> Cost:
         """`follows` says that the work starts right behind other work on its pipe."""
         if isinstance(work, CopyWork):
             source, destination = work.source, work.destination
@@ -76,7 +77,7 @@ class Costs:
         if isinstance(work, CubeWork):
             return self._matmul(work)
         if isinstance(work, VectorWork):
-            cycles, spilled = self._vector.cycles(work.code, work.indexed, follows), self._vector.spills(work.code)
+            cycles, spilled = self.vector.cycles(work.code, work.indexed, follows, site), self.vector.spills(work.code)
             return Cost(cycles, 0, 0, work.code.instruction_count, f"{SPILLS}{spilled}" if spilled else "")
         if isinstance(work, WindowWork):
             return self._image_load(work, start)
@@ -139,8 +140,8 @@ class Costs:
         hold = math.ceil(max(path.issue, service.moved / rate, service.row_cycles))
         latency = path.latency
         if service.gm_read:
-            latency += chip.gm.latency + self._translation * (core not in self._translated)
-            self._translated.add(core)
+            latency += chip.gm.latency + self._translation * (core not in self.translated)
+            self.translated.add(core)
         if to_l1:
             self._l1_writes[destination.buffer.name] = _L1Write(
                 destination.address // chip.l1.bank, start + hold, service.awaits

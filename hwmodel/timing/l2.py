@@ -68,6 +68,11 @@ class L2Cache:
             self._journal.append((request, served[:-1]))
         return served
 
+    @property
+    def unwritten(self) -> int:
+        """The bytes that GM lacks, of those that the present launch has used."""
+        return round(sum(self._dirty[max(self._first_own, self._oldest) :]) * self._sector)
+
     def end_launch(self) -> None:
         """Everything has arrived, and time will start again."""
         self._fetches.clear()

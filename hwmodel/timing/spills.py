@@ -3,7 +3,7 @@
 The value whose next use is furthest gives way, which a compiler can hardly better without reordering the code.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from hwmodel.base.findings import Fault
@@ -20,6 +20,9 @@ class Spilled(NamedTuple):
     positions: list[int]  # of the original instructions among `ops`
     vectors: int  # the most that are on the stack at once
     masks: int
+
+    def placed(self, by_position: Mapping[int, int]) -> dict[int, int]:
+        return {self.positions[position]: value for position, value in by_position.items()}
 
     def __str__(self) -> str:
         counts = ((self.vectors, "vector"), (self.masks, "mask"))

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from hwmodel.chip.vector_unit import VectorUnit
 from hwmodel.isa.microcode import LaneAddresses, Microcode
 from hwmodel.timing.banks import indexed_cycles
+from hwmodel.timing.profile.tally import NOWHERE, Site, Tally
 from hwmodel.timing.spills import Spilled, with_spills
 from hwmodel.timing.vector_schedule import schedule
 from hwmodel.timing.vector_table import InstructionTable
@@ -20,13 +21,18 @@ class VectorTimer:
     def __init__(self, unit: VectorUnit) -> None:
         self._unit = unit
         self._table = InstructionTable(unit)
+        self.tally = Tally(unit, self._table)
         self._body_cycles = lru_cache(_REMEMBERED_CALLS)(self._schedule)
         self.spills: Callable[[Microcode], Spilled | None] = lru_cache(_REMEMBERED_CALLS)(
             lambda code: with_spills(unit.registers, code.ops)
         )
 
     def cycles(
-        self, code: Microcode, indexed: Mapping[int, LaneAddresses] = MappingProxyType({}), follows: bool = False
+        self,
+        code: Microcode,
+        indexed: Mapping[int, LaneAddresses] = MappingProxyType({}),
+        follows: bool = False,
+        site: Site = NOWHERE,
     ) -> int:
         """The cycles from the start of a call to its end.
 
@@ -36,11 +42,14 @@ class VectorTimer:
         # An append after a squeeze has addresses that depend on data too, but is timed as a plain store.
         positions = tuple(each for each in indexed if self._table.of(code.ops[each]).is_indexed) if indexed else ()
         lanes = [indexed[position] for position in positions]
-        body = self._body_cycles(code, positions, tuple(indexed_cycles(self._unit.indexed, lanes)) if lanes else ())
-        call = self._unit.call
-        return call.start + body + call.drain - (call.overlap if follows else 0)
+        conflicts = tuple(indexed_cycles(self._unit.indexed, lanes)) if lanes else ()
+        body, call = self._body_cycles(code, positions, conflicts), self._unit.call
+        start = call.start - (call.overlap if follows else 0)
+        self.tally.calls_of(site, code).add(start, body, positions, conflicts, lanes)
+        return start + body + call.drain
 
     def _schedule(self, code: Microcode, positions: tuple[int, ...], conflicts: tuple[int, ...]) -> int:
-        spilled = self.spills(code)
-        ops, places = (spilled.ops, [spilled.positions[at] for at in positions]) if spilled else (code.ops, positions)
-        return schedule(self._unit, self._table, ops, dict(zip(places, conflicts, strict=True)))
+        indexed = dict(zip(positions, conflicts, strict=True))
+        if spilled := self.spills(code):
+            return schedule(self._unit, self._table, spilled.ops, spilled.placed(indexed))
+        return schedule(self._unit, self._table, code.ops, indexed)

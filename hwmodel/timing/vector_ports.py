@@ -4,7 +4,7 @@ from functools import cache, partial
 
 from hwmodel.chip.vector_unit import VectorUnit
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES, MicroOp
-from hwmodel.timing.banks import Footprint, footprint
+from hwmodel.timing.banks import Footprint, footprint, free_footprint
 from hwmodel.timing.vector_table import Timing
 
 VECTOR_RESULTS = "vector results"
@@ -75,16 +75,16 @@ class UbPorts:
     Loads keep their order, and so do stores. Gathers and scatters have a unit of their own, which resolves their banks.
     """
 
-    def __init__(self, unit: VectorUnit) -> None:
+    def __init__(self, unit: VectorUnit, has_banks: bool = True) -> None:
         self._accesses = unit.banks.accesses
         self._period = unit.banks.groups * unit.banks.per_group * BLOCK_BYTES
-        self._footprint = cache(partial(footprint, unit.banks))
+        self._footprint = cache(partial(footprint if has_banks else free_footprint, unit.banks))
         self._served: dict[int, tuple[int, int]] = {}  # by cycle: how many accesses, and on which banks
         self._next = {"load": 0, "store": 0, "indexed": 0}  # when each can issue again
         self._walked: dict[str | MicroOp, int] = {}
 
-    def book(self, op: MicroOp, timing: Timing, ready: int, indexed_cycles: int) -> tuple[int, int]:
-        """Takes the first cycle from `ready` on that has room. Returns it, and the cycles that conflicts add."""
+    def book(self, op: MicroOp, timing: Timing, ready: int, indexed_cycles: int) -> tuple[int, int, int]:
+        """Takes the first cycle from `ready` on that has room. Returns the last three fields of `Issue`."""
         if not timing.is_indexed:
             line = timing.path
             banks, cycles = self._touched(op, line == "store")
@@ -93,21 +93,23 @@ class UbPorts:
             line, banks, cycles, held = "indexed", 0, 1, indexed_cycles
         if held < timing.interval:
             held = timing.interval
-        served = self._served
+        served, clashes = self._served, 0
         issue = cycle = ready if ready > self._next[line] else self._next[line]
         while cycle < issue + cycles:
             accesses, busy = served.get(cycle, _IDLE)
             cycle += 1
-            # A partial overlap costs nothing: the next access of each stream takes the other banks.
-            if (busy & banks and busy & banks in (busy, banks)) or accesses == self._accesses:
+            if accesses == self._accesses:
                 issue = cycle
+            # A partial overlap costs nothing: the next access of each stream takes the other banks.
+            elif busy & banks and busy & banks in (busy, banks):
+                issue, clashes = cycle, clashes + 1
         served[cycle - 1] = accesses + 1, busy | banks
         if cycles > 1:
             for earlier in range(issue, cycle - 1):
                 accesses, busy = served.get(earlier, _IDLE)
                 served[earlier] = accesses + 1, busy | banks
         self._next[line] = issue if line == "load" and held == 1 else issue + held
-        return issue, held - timing.interval
+        return issue, held - timing.interval, clashes
 
     def _touched(self, op: MicroOp, writes: bool) -> Footprint:
         size = BLOCK_BYTES if op.name[0] == "p" else _BYTES_BY_MODE.get(op.mode, REGISTER_BYTES)

@@ -10,14 +10,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heapreplace
 from itertools import cycle as round_robin
+from typing import NamedTuple
 
 from hwmodel.chip.vector_unit import Barrier, FrontEnd, RegisterFile, VectorUnit
-from hwmodel.isa.microcode import END_LOOP, LOOP, OPEN_LOOP, PASS, MicroOp
+from hwmodel.isa.microcode import LOOP, MARKS, OPEN_LOOP, PASS, SCALAR, MicroOp
 from hwmodel.timing.vector_ports import MASK_RESULTS, VECTOR_RESULTS, ComputePorts, UbPorts
 from hwmodel.timing.vector_table import Forwarding, InstructionTable, Timing
 
-_CONTROL = frozenset((LOOP.name, PASS.name, END_LOOP.name, "mem_bar"))
+_CONTROL = MARKS | {"mem_bar"}
 _PAST_KEPT = 128  # cycles that the ports remember; it affects speed only
+
+
+class Issue(NamedTuple):
+    """Why an instruction issued when it did. The first four cycles come in this order."""
+
+    position: int
+    dispatched: int  # the front end would let it issue
+    supplied: int  # its operands would
+    released: int  # the barriers would
+    cycle: int  # a port had room
+    conflicts: int  # the cycles that its own blocks or lanes kept each other waiting
+    clashes: int  # the cycles that it waited for banks which another access had
 
 
 @dataclass(slots=True)
@@ -94,7 +107,7 @@ class _Loops:
         elif mark.name == LOOP.name:
             cycle = max(cycle + self._front.loop_entry, self._next_start)
             self._starts.append(cycle)
-            self._passes.append(int(mark == OPEN_LOOP))  # one pass then counts as several
+            self._passes.append(int(mark.mode == OPEN_LOOP.mode))  # one pass then counts as several
         else:
             start = self._starts.pop()
             if self._passes.pop() > 1:
@@ -118,22 +131,36 @@ class _Barriers:
                 self.opens[path] = self.end + barrier.resume
 
 
-def schedule(unit: VectorUnit, table: InstructionTable, ops: Sequence[MicroOp], indexed: Mapping[int, int]) -> int:
-    """The cycles from the first dispatch until all has retired. `indexed` has the cycles of gathers and scatters."""
+def schedule(
+    unit: VectorUnit,
+    table: InstructionTable,
+    ops: Sequence[MicroOp],
+    indexed: Mapping[int, int] | None,
+    issues: list[Issue] | None = None,
+) -> int:
+    """The cycles from the first dispatch until all has retired. Each instruction is added to `issues`, if given.
+
+    `indexed` has the cycles of gathers and scatters. With None, no access has any bank conflict.
+    """
     # This loop runs once per instruction, so it keeps its state in locals and compares instead of calling max().
     front = unit.front_end
     width, to_access, to_compute, release = front.width, front.to_access, front.to_compute, unit.registers.release
     decoder, loops, barriers = _Decoder(unit, table), _Loops(front), _Barriers()
-    compute, ub = ComputePorts(unit), UbPorts(unit)
+    compute, ub = ComputePorts(unit), UbPorts(unit, has_banks=indexed is not None)
     decoded: dict[tuple[object, ...], _Instruction] = {}
     retired = {"dual": 0, "single": 0, "load": 0, "store": 0}  # the latest on each path
     incremented: dict[str, int] = {}  # when each pointer last moved
     cycle = dispatched = forgotten = 0
+    scalar_slot = -1  # the latest that was taken, counting `scalar_width` a cycle
 
     for position, op in enumerate(ops):
         if op.name in _CONTROL:
             if op.name == "mem_bar":
                 barriers.add(table.barrier(op.mode), cycle + to_access, retired)
+            elif op is SCALAR:
+                scalar_slot = max(scalar_slot + 1, cycle * front.scalar_width)
+                if scalar_slot // front.scalar_width > cycle:
+                    cycle, dispatched = cycle + 1, 0
             else:
                 cycle, dispatched = loops.cross(op, cycle + 1 if dispatched else cycle), 0
             continue
@@ -156,18 +183,21 @@ def schedule(unit: VectorUnit, table: InstructionTable, ops: Sequence[MicroOp], 
             ub.forget_before(cycle)
 
         # Issue.
-        ready = cycle + (to_compute if instruction.completes else to_access)
+        ready = earliest = cycle + (to_compute if instruction.completes else to_access)
         for name in instruction.sources:
             forwarded = name.issue + instruction.forwarding[name.writer]
             if forwarded > ready:
                 ready = forwarded
+        supplied = ready
         if instruction.completes:
-            issue, conflicts = compute.book(timing, instruction.completes, ready), 0
+            issue, conflicts, clashes = compute.book(timing, instruction.completes, ready), 0, 0
         else:
             incremented[op.pointer] = cycle
             if barriers.opens[timing.path] > ready:
                 ready = barriers.opens[timing.path]
-            issue, conflicts = ub.book(op, timing, ready, indexed.get(position, 0))
+            issue, conflicts, clashes = ub.book(op, timing, ready, indexed.get(position, 0) if indexed else 0)
+        if issues is not None:
+            issues.append(Issue(position, earliest, supplied, ready, issue, conflicts, clashes))
 
         # Retire.
         retire = issue + conflicts + timing.latency

@@ -7,7 +7,8 @@ import numpy as np
 from hwmodel.trace.critical_path import CriticalPath
 from hwmodel.trace.intervals import totals, union
 from hwmodel.trace.lanes import rows_where
-from hwmodel.trace.record import Record
+from hwmodel.trace.log import CUT
+from hwmodel.trace.record import START_OP, Record
 
 
 class LineCost(NamedTuple):
@@ -21,6 +22,11 @@ class LineCost(NamedTuple):
     busy_cycles: int  # with at least one of its instructions in flight on a core
     wait_cycles: int
     bytes: int
+
+
+def executions(record: Record) -> np.ndarray:
+    """Which rows are instructions of their line, as the scalar unit's own work is not."""
+    return ~rows_where(record, "op", ("issue", START_OP, CUT).__contains__) & (record.events["line"] != 0)
 
 
 def line_costs(record: Record, path: CriticalPath) -> list[LineCost]:

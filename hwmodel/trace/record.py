@@ -1,11 +1,13 @@
 """The record of one launch. Every table, plot and file derives from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from hwmodel.base.findings import Finding
+from hwmodel.trace.vector_functions import VectorFunction
 
 CUBE_PIPES = ("SCALAR", "MTE1", "CUBE", "FIXP", "MTE2")
 VECTOR_PIPES = ("SCALAR", "MTE2", "VECTOR", "MTE3")
@@ -38,10 +40,11 @@ COLUMNS = {
     "line": "H",  # path:line
     "detail": "H",  # a copy's path ("GM->UB"), a matmul's operand type, or the flag or mutex concerned
     "waited_for": "H",  # "flag MTE2->VECTOR 0", "mutex 3", "barrier", "queue MTE2", ..., or ""
+    "tensor": "H",  # that it reads or writes in GM, or else the tile that it writes, if that has a name
     "gm_read": "I",  # the bytes of a load that L2 lacked
     "gm_written": "I",  # by a store that bypasses L2, or to make room there for this copy
 }
-NAMED_COLUMNS = ("core", "pipe", "op", "line", "detail", "waited_for")  # these index Record.names
+NAMED_COLUMNS = ("core", "pipe", "op", "line", "detail", "waited_for", "tensor")  # these index Record.names
 EVENT = np.dtype([(name, "<" + code) for name, code in COLUMNS.items()])
 
 
@@ -117,3 +120,8 @@ class Record:
     shapes: list[list[int]] = field(default_factory=list)  # of the tensor arguments, in order
     l2_inherited: int = 0  # the bytes that its loads found in L2 because earlier launches had left them there
     trust: Trust | None = None
+    l2_unwritten: int = 0  # the bytes that it used and left in L2, and that GM still lacks
+    start_per_ai_core: int = 0  # the cycles by which each further AI core would lengthen its start
+    start_per_block: int = 0  # and each further block of the first wave
+    vector_functions: Sequence[VectorFunction] = field(default_factory=list)
+    sources: dict[str, list[str]] = field(default_factory=dict)  # the lines of the kernel's files as they ran, by path

@@ -39,11 +39,14 @@ def cube_cycles(record: Record) -> np.ndarray:
 
 
 def roofs(record: Record) -> list[Roof]:
-    """Vector instructions differ in rate, so their roof is every vector pipe always busy with this kernel's mix."""
+    """Vector instructions differ in rate, so their roof is the time that each function needs of its busiest port."""
     events, chip = record.events, record.chip
     moved, ops = int(gm_bytes(record).sum()), events["ops"]
     on_cube, on_vector = (rows_where(record, "pipe", pipe.__eq__) & (ops > 0) for pipe in ("CUBE", "VECTOR"))
-    vector_cycles = (events["end"] - events["start"])[on_vector].sum()
+    if record.vector_functions:
+        vector_cycles = sum(function.least for function in record.vector_functions)
+    else:  # a run saved in format 1 tells no stall from work
+        vector_cycles = (events["end"] - events["start"])[on_vector].sum()
     demands = [
         ("GM", moved, "B", float(gm_cycles(record).sum())),
         ("CUBE", int(ops[on_cube].sum()), "MACs", float(cube_cycles(record).sum()) / chip.ai_cores),

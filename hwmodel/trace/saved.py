@@ -13,13 +13,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from hwmodel._version import VERSION
 from hwmodel.base.findings import Finding
 from hwmodel.trace.lanes import lanes
 from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, SyncAdvice, TileUse, Trust
+from hwmodel.trace.vector_functions import VectorFunction
 
-FORMAT = 1
+FORMAT = 2
 _HEADER = "record.json"
 _TABLES = {"blocks": BlockRun, "tiles": TileUse, "advice": SyncAdvice}
 _COLUMNS = list(EVENT.fields or ())
@@ -32,6 +34,7 @@ class OutputError(ValueError):
 def write_record(record: Record, path: Path) -> None:
     header = {field.name: getattr(record, field.name) for field in fields(record) if field.name != "events"}
     header |= {key: [row._asdict() for row in header[key]] for key in _TABLES}
+    header["vector_functions"] = list(record.vector_functions)
     # Members that are opened by name carry no time stamp, so equal records give equal files.
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open(_HEADER, "w") as member:
@@ -45,13 +48,17 @@ def read_record(path: Path) -> Record:
     with reading(path) as content, zipfile.ZipFile(io.BytesIO(content)) as archive:
         header = json.loads(archive.read(_HEADER))
         check_format(header, path, FORMAT)
-        columns = [np.load(io.BytesIO(archive.read(f"{column}.npy")), allow_pickle=False) for column in _COLUMNS]
+        stored = [column for column in _COLUMNS if header["format"] > 1 or column != "tensor"]
+        arrays = {column: np.load(io.BytesIO(archive.read(f"{column}.npy")), allow_pickle=False) for column in stored}
+        columns = [arrays.get(column, np.zeros(len(arrays["end"]), EVENT[column])) for column in _COLUMNS]
         del header["format"], header["version"]
         parts = {
             "events": np.asarray(np.rec.fromarrays(columns, dtype=EVENT)).view(EVENT),
             "chip": ChipFacts(**header["chip"]),
             **{key: [kind(**row) for row in header[key]] for key, kind in _TABLES.items()},
             "findings": [Finding(**finding) for finding in header["findings"]],
+            "vector_functions": TypeAdapter(list[VectorFunction]).validate_python(header.get("vector_functions", [])),
+            "sources": TypeAdapter(dict[str, list[str]]).validate_python(header.get("sources", {})),
             "trust": header.get("trust") and Trust(**header["trust"]),
         }
         record = Record(**header | parts)

@@ -151,7 +151,7 @@ def test_the_readme_runs_and_quotes_what_it_prints(tmp_path):
         number = next(number for number, line in lines if line.startswith(command))
         return (tmp_path / f"{number}.out").read_text()
 
-    quotes = maker["blocks"](printed_by("hwmodel run"), printed_by("hwmodel sweep"))
+    quotes = maker["blocks"](printed_by("hwmodel run"), printed_by("hwmodel show"), printed_by("hwmodel sweep"))
     assert re.findall("<!-- (.*) -->", readme) == list(quotes)
     assert readme == maker["filled"](readme, quotes), "run python docs/generators/make_readme.py"
 

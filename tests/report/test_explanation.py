@@ -175,7 +175,7 @@ def test_no_buffering_or_split_beats_a_bound(tile):
     checked = 0
     for (_, cores), launch in launches.items():
         for limit in launch.limits:
-            if limit.kind != "launch-overhead":
+            if limit.kind not in ("launch-overhead", "dependency"):  # test_advice.py has the bounds on stalls
                 rivals = [other for key, other in launches.items() if limit.kind == "cores" or key[1] == cores]
                 assert limit.least_cycles <= min(other.cycles for other in rivals)
                 checked += 1

@@ -86,7 +86,7 @@ def test_a_damaged_record_says_so_or_is_unharmed(tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2, "version": "9.0"}, r"format 2, from a newer hwmodel \(9.0\).*Upgrade"),
+        ({"format": 3, "version": "9.0"}, r"format 3, from a newer hwmodel \(9.0\).*Upgrade"),
         ({"format": "1"}, "damaged"),
         ({"names": [""]}, "damaged: an event refers to a name that is missing"),
         ({"chip": {}}, "damaged"),
@@ -129,6 +129,7 @@ class TestFolders:
         summary = json.loads((tmp_path / "summary.json").read_text())
         entries = summary.pop("launches")
         course = {"incomplete": False, "stopped": None, "skipped_checks": 0, "l2": None}
+        course |= {"gb_per_s": 6.144, "tflops": 0, "cube_share": 0, "l2_hit_rate": 0}
         assert summary == {"format": 1, "version": VERSION, "chip": "toy", "cycles": 6000, "time_us": 6.0, **course}
         assert [entry["dir"] for entry in entries] == ["launch000_add", "launch001_add", "launch002__lambda_"]
         assert [entries[0][key] for key in ("kernel", "cycles", "time_us", "bottleneck")] == ["add", 2000, 2.0, "MTE2"]
@@ -143,7 +144,7 @@ class TestFolders:
     def test_a_run_without_launches_replaces_an_earlier_one(self, tmp_path):
         write_run(tmp_path, launches("a", "b"), "toy")
         write_run(tmp_path, [], "toy")
-        assert sorted(os.listdir(tmp_path)) == [".hwmodel.json", "summary.json"]
+        assert sorted(os.listdir(tmp_path)) == [".hwmodel.json", "report.html", "summary.json"]
         assert load_all(tmp_path) == []
         with pytest.raises(OutputError, match="launched no kernel"):
             load(tmp_path)
@@ -194,7 +195,9 @@ class TestFolders:
         assert os.listdir(tmp_path / "launch001_b") == ["timeline.png"]
         assert load(tmp_path / "launch000_a_kept").kernel == "a"
 
-    @pytest.mark.parametrize("name", ["summary.json", "launch000_add", "launch000_add/trace.json", ".hwmodel.json"])
+    @pytest.mark.parametrize(
+        "name", ["summary.json", "report.html", "launch000_add", "launch000_add/trace.json", ".hwmodel.json"]
+    )
     def test_a_file_in_the_way_is_refused_before_and_after_the_run(self, tmp_path, name):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("mine")
@@ -253,7 +256,7 @@ class TestFolders:
             write_run(tmp_path, [small_add(kernel="a", cycles=3000), *launches("c")], "other")
         assert len(load_all(tmp_path)) == 2
         write_run(tmp_path, launches("a"), "toy")
-        assert sorted(os.listdir(tmp_path)) == [".hwmodel.json", "launch000_a", "summary.json"]
+        assert sorted(os.listdir(tmp_path)) == [".hwmodel.json", "launch000_a", "report.html", "summary.json"]
 
 
 def test_an_empty_name_is_not_taken_for_the_current_folder():

@@ -1,5 +1,6 @@
 import io
 
+import gelu
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
@@ -9,8 +10,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
+from hwmodel.report.colours import PIPE_COLOURS, RUNNING_COLOUR, WAIT_COLOUR
 from hwmodel.report.launch import Launch
-from hwmodel.report.plots.style import PIPE_COLOURS, RUNNING_COLOUR, WAIT_COLOUR
 
 
 @pytest.fixture
@@ -89,7 +90,7 @@ def test_users_text_stays_text(ax):
     picture = io.StringIO()
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         ax.figure.savefig(picture, format="svg")
-    assert ">$x$&lt;b&gt; on toy" in picture.getvalue() and r">$\bad$<" in picture.getvalue()
+    assert ">$x$&lt;b&gt; on toy" in picture.getvalue() and r">$\bad$ :1<" in picture.getvalue()
 
 
 @pytest.mark.filterwarnings("error")
@@ -100,3 +101,35 @@ def test_saving_is_quiet_and_independent_of_pyplot(tmp_path):
         launch.save(tmp_path / "styled")
     assert (tmp_path / "plain/timeline.png").read_bytes() == (tmp_path / "styled/timeline.png").read_bytes()
     assert not plt.get_fignums()
+
+
+def test_wide_bars_carry_their_tensor_and_line():
+    launch = gelu.run(n=1 << 14, tile=8192, buffers=1, cores=1)
+    line = launch.events.query("op == 'load'").line.iloc[0].rpartition(":")[2]
+    assert [text.get_text() for text in launch.plot().texts].count(f"load x :{line}") == 2
+
+
+@pytest.mark.parametrize("execution", [0, 5, -1])
+@pytest.mark.parametrize("cores, core", [(None, "core0.veccore0"), ("core3.veccore1", "core3.veccore1")])
+def test_it_goes_to_an_execution_of_a_line(execution, cores, core):
+    launch = gelu.run(n=1 << 17, tile=1024, cores=8)
+    store = launch.events.query("op == 'store' and core == @core").iloc[execution]
+    for line in (int(store.line.rpartition(":")[2]), store.line.rpartition("/")[2], store.line):
+        ax = launch.plot(line=line, execution=execution, cores=cores)
+        (left, right), frame = ax.get_xlim(), ax.collections[-1].get_paths()[0].get_extents()
+        assert left < store.start == frame.x0 and frame.x1 == store.end < right < left + 2000
+        assert f"on {core}, execution {execution % 16} of 0 to 15" in ax.get_title("left")
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        ({"line": 1}, r"line 1 issued no instruction: choose from gelu.py:\d+, \d+, \d+$"),
+        ({"line": 38, "execution": 2}, "execution must be from 0 to 1 for gelu.py:38"),
+        ({"line": 38, "execution": 0.5}, "not 0.5"),
+        ({"execution": 1}, "give `line` too"),
+    ],
+)
+def test_an_execution_that_did_not_happen_is_refused(options, words):
+    with pytest.raises(ValueError, match=words):
+        gelu.run(n=1 << 14, tile=8192, cores=1).plot(**options)

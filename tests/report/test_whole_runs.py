@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 
 from hwmodel import Finding, Run
 from hwmodel.base.findings import Kind
+from hwmodel.report.colours import PIPE_COLOURS, RUNNING_COLOUR, WAIT_COLOUR
 from hwmodel.report.files.runs import ORDINARY
 from hwmodel.report.launch import write_run
 from hwmodel.report.plots.run_plot import CORES_COLOUR
-from hwmodel.report.plots.style import PIPE_COLOURS, RUNNING_COLOUR, WAIT_COLOUR
 from hwmodel.report.text.narration import Narration
 from hwmodel.report.text.summary import summary_text
 

@@ -12,7 +12,7 @@ def test_compressed_rows_come_back_with_their_later_changes(seed, monkeypatch):
     monkeypatch.setattr(log, "_CHUNK_ROWS", 8)
     rng, events, plain = random.Random(seed), log.EventLog(limit=10**9), []
     for number in range(100):
-        row = [rng.randrange(1 << 40) for _ in range(4)] + [rng.randrange(1 << 15) for _ in range(11)]
+        row = [rng.randrange(1 << 40) for _ in range(4)] + [rng.randrange(1 << 15) for _ in range(12)]
         assert events.add(*row) == number
         plain.append([*row, 0, 0])
         if rng.random() < 0.3:

@@ -95,6 +95,7 @@ def test_summary():
         "add on toy, 1 block: 2,000 cycles, 2.00 us",
         "  the cores run for 1,000 cycles; starting and ending the launch takes the rest",
         "  bottleneck: MTE2, busy for 600 cycles on core0.veccore0",
+        "  rates: 6.14 GB/s to and from GM; 0% of loads hit L2",
         "  busy time on 1 vector core:",
         "    SCALAR #.......................................   2.0%",
         "    MTE2   ########################................  60.0%",

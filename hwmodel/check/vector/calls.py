@@ -151,7 +151,7 @@ def _noun(node: Node) -> str:
 def _passes(program: Program, node: Node) -> str:
     counters: list[int] = []
     for op in program.code.ops[: node.position]:
-        if op == LOOP:
+        if op.name == LOOP.name:
             counters.append(-1)
         elif op == PASS:
             counters[-1] += 1

@@ -10,6 +10,7 @@ vector:
     overlap: {value: 19, unit: cycles, basis: "fitted: the repeated calls of cann-samples hide their whole start"}
   front_end:
     width: {value: 5, unit: instructions/cycle, basis: "documented: VfSimulator@e75eda8, IDU.dump"}
+    scalar_width: {value: 1, unit: instructions/cycle, basis: "documented: VfSimulator@e75eda8, IDU.dump"}
     to_access: {value: 2, unit: cycles, basis: "documented: VfSimulator, pset_vadd_i16_timing_probe.md"}
     to_compute: {value: 3, unit: cycles, basis: "documented: VfSimulator, pset_vadd_i16_timing_probe.md"}
     loop_entry: {value: 2, unit: cycles, basis: "documented: VfSimulator, pset_vadd_i16_timing_probe.md"}

@@ -187,7 +187,7 @@ def count_up(recorder: Recorder, result: Register, start: object, reverse: bool 
     values = dtype.decode(scalar_codes(start, dtype)) + steps
     if dtype.is_float and recorder.saturation.covers(dtype):
         values = saturated(values, dtype)
-    result.value = recorder.constant(dtype.encode(values))
+    result.value = recorder.takes_scalar(recorder.constant(dtype.encode(values)))
     recorder.emit("vci", INT32.short if dtype.bits == 64 else dtype.short, [result])
     if dtype.bits == 64:  # the indices are widened, and the start is added afterwards
         recorder.emit("vintlv", "b32", [result], [result])

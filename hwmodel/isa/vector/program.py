@@ -25,6 +25,7 @@ class Program:
         self._ar_at_entry, self._ar_at_exit = recorder.ar_at_entry, recorder.ar
         if self._ar_at_entry is not None:
             self.constants[self._ar_at_entry] = np.zeros((1, REGISTER_BYTES), np.uint8)  # each replay sets its row
+        self.prints = recorder.prints
         self.writes_ar = recorder.ar is not None
         self.code = Microcode(tuple(recorder.code))
         self.loads, self.stores, self.indexed = (
@@ -37,7 +38,7 @@ class Program:
 
     def content(self) -> tuple[object, ...]:
         """All that was recorded."""
-        return self.nodes, self.constants, self.code, self._ar_at_entry, self._ar_at_exit
+        return self.nodes, self.constants, self.code, self._ar_at_entry, self._ar_at_exit, self.prints
 
     @cached_property
     def read_spans(self) -> np.ndarray:
@@ -75,10 +76,11 @@ class Program:
 
     @cached_property
     def _replayer(self) -> Replayer:
-        return Replayer(self.plan, self.constants, [] if self._ar_at_exit is None else [self._ar_at_exit])
+        printed = [value for each in self.prints for value in each.values]
+        return Replayer(self.plan, self.constants, printed + ([] if self._ar_at_exit is None else [self._ar_at_exit]))
 
     def latest(self, value: int) -> np.ndarray:
-        """What a mask was in the latest replay. Before the first, all but the constants are zero."""
+        """What a mask or a printed register was in the latest replay. Before the first, only constants are set."""
         return self.constants[value] if value in self.constants else self._row(value)[None]
 
     def _row(self, value: int) -> np.ndarray:
@@ -120,6 +122,8 @@ class VectorCall(Instruction):
         indexed, self._masked_bytes = self.program.replay(self.ub.data, self._special)
         if indexed:
             self.work = VectorWork(self.program.code, indexed)
+        for each in self.program.prints:
+            each.show(self.program.latest)
 
     def bytes_read(self) -> list[Extent]:
         return [Extent(self.ub, 0, self.program.read_spans), *self.indexed_bytes(writes=False)]

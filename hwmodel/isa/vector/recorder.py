@@ -14,7 +14,8 @@ from hwmodel.base.fixes import Fix
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.control import Saturation
 from hwmodel.isa.memory import POISON, Buffer, check_inside
-from hwmodel.isa.microcode import END_LOOP, LOOP, PASS, REGISTER_BYTES, MicroOp
+from hwmodel.isa.microcode import END_LOOP, LOOP, PASS, REGISTER_BYTES, SCALAR, MicroOp
+from hwmodel.isa.vector.prints import Print
 from hwmodel.isa.vector.steps import Compute, Indexed, Load, Step, Store, Window, active_lanes
 
 UNDEFINED = 0  # the value of a register that was never written
@@ -56,6 +57,13 @@ class Squeezed(NamedTuple):
     lane_bytes: int
 
 
+class _Loop:
+    def __init__(self) -> None:
+        self.passes = 0
+        self.operands: list[int] = []  # the scalar ones of the present pass
+        self.earlier_operands: Iterator[int] = iter(())
+
+
 class Recorder:
     """Values that do not depend on memory are worked out at once, and leave no node."""
 
@@ -79,9 +87,11 @@ class Recorder:
         self._scalar_values: dict[tuple[object, DType], int] = {}
         self._folded: dict[tuple[Compute, tuple[int, ...]], tuple[int, ...]] = {}
         self._leading_bytes: dict[tuple[int, int], int | None] = {}
+        self._open_loops: list[_Loop] = []
         self._register_count = 0
         self._longest = longest
         self._warn = warn
+        self.prints: list[Print] = []
         self.at_finish: list[Callable[[], None]] = []
 
     def warn(self, kind: Kind, message: str, line: str = "", *fixes: Fix) -> None:
@@ -95,14 +105,41 @@ class Recorder:
         """A hardware loop."""
         if passes[_MOST_PASSES:]:
             raise Fault(f"this loop has {len(passes)} passes, but a vector function's counter stops at {_MOST_PASSES}")
-        self.code.append(LOOP)
+        self.begin_loop()
         try:
             for count in passes:
-                self.check_length()
-                self.code.append(PASS)
+                self.begin_pass()
                 yield count
         finally:
-            self.code.append(END_LOOP)
+            self.end_loop()
+
+    def begin_loop(self) -> None:
+        self.code.append(LOOP._replace(line=self.line))
+        self._open_loops.append(_Loop())
+
+    def begin_pass(self) -> None:
+        self.check_length()
+        self.code.append(PASS)
+        loop = self._open_loops[-1]
+        loop.passes, loop.earlier_operands, loop.operands = loop.passes + 1, iter(loop.operands), []
+
+    def end_loop(self) -> None:
+        self.code.append(END_LOOP)
+        self._open_loops.pop()
+
+    @property
+    def completed_passes(self) -> list[int]:
+        """Of each open loop, the outermost first."""
+        return [loop.passes - 1 for loop in self._open_loops]
+
+    def takes_scalar(self, value: int) -> int:
+        """An operand that differs from the last pass's has been worked out, by one scalar instruction at least."""
+        if self._open_loops:
+            loop = self._open_loops[-1]
+            loop.operands.append(value)
+            if next(loop.earlier_operands, value) != value:
+                self.code.append(SCALAR)
+        return value
 
     def check_length(self) -> None:
         if len(self.code) > self._longest:
@@ -116,7 +153,8 @@ class Recorder:
         self, name: str, dtype: str, results: Sequence[Register] = (), sources: Sequence[Register] = (), **details: Any
     ) -> None:
         """Add a machine instruction; `details` are further fields of MicroOp."""
-        self.code.append(MicroOp(name, dtype, tuple(map(_NAME, results)), tuple(map(_NAME, sources)), **details))
+        written, read = tuple(map(_NAME, results)), tuple(map(_NAME, sources))
+        self.code.append(MicroOp(name, dtype, written, read, line=self.line, **details))
 
     def constant(self, codes: np.ndarray) -> int:
         """The value that repeats `codes` until the register is full."""
@@ -129,10 +167,10 @@ class Recorder:
     def scalar(self, scalar: object, dtype: DType) -> int:
         """The value that has `scalar` in every lane."""
         if type(scalar) not in (int, float) or not scalar:  # as keys, 0.0 and -0.0 are the same
-            return self.constant(scalar_codes(scalar, dtype))
+            return self.takes_scalar(self.constant(scalar_codes(scalar, dtype)))
         if (scalar, dtype) not in self._scalar_values:
             self._scalar_values[scalar, dtype] = self.constant(scalar_codes(scalar, dtype))
-        return self._scalar_values[scalar, dtype]
+        return self.takes_scalar(self._scalar_values[scalar, dtype])
 
     def compute(self, step: Compute, *inputs: int) -> tuple[int, ...]:
         if step.mask_width and self.leading_bytes(inputs[len(step.takes)], step.mask_width) == REGISTER_BYTES:

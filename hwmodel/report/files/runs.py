@@ -10,8 +10,10 @@ from hwmodel._version import VERSION
 from hwmodel.report.files.chrome import write_chrome_trace
 from hwmodel.report.files.folder import check_destination, check_replaceable, replacing
 from hwmodel.report.files.pipe_csv import write_pipe_csv
+from hwmodel.report.page.page import Page
 from hwmodel.report.text.summary import Entry, summary_entry
 from hwmodel.report.text.totals import total_cycles, total_time_us
+from hwmodel.trace.rates import rates
 from hwmodel.trace.record import Record
 from hwmodel.trace.repeats import Repeats
 from hwmodel.trace.saved import OutputError, check_format, reading, write_record
@@ -19,6 +21,7 @@ from hwmodel.trace.usage import PipeUsage, pipe_usage
 
 RECORD = "record.npz"
 SUMMARY = "summary.json"
+PAGE = "report.html"
 SUMMARY_FORMAT = 1
 _LAUNCH_FILES = _, _TRACE, _TIMELINE, PIPE_CSV = RECORD, "trace.json", "timeline.png", "PipeUtilization.csv"
 _LAUNCH_FOLDER = re.compile(r"launch\d{3,}_\w*")
@@ -52,7 +55,7 @@ def _write_launch_files(folder: Path, record: Record, usage: list[PipeUsage]) ->
 
 def check_run_folder(folder: Path) -> None:
     """The launches are not known yet, so check every subfolder that one of them could be given."""
-    check_replaceable(folder, [SUMMARY])
+    check_replaceable(folder, [SUMMARY, PAGE])
     for name in launch_folders(folder):
         check_replaceable(folder / name, _LAUNCH_FILES)
 
@@ -85,11 +88,13 @@ def write_run_files(folder: Path, records: Sequence[Record], chip_name: str, cou
         "chip": chip_name,
         "cycles": total_cycles(records),
         "time_us": total_time_us(records),
+        **(rates(records)._asdict() if records else {}),
         "incomplete": course.stopped is not None,
         **course._asdict(),
         "launches": entries,
     }
     (folder / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n")
+    (folder / PAGE).write_text(Page(records).html(), "utf-8")
 
 
 def read_course(summary: dict[str, Any]) -> Course:

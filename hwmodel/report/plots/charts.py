@@ -4,9 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, PercentFormatter
 
+from hwmodel.report.colours import PIPE_COLOURS, RUNNING_COLOUR
 from hwmodel.report.plots.style import (
-    PIPE_COLOURS,
-    RUNNING_COLOUR,
     VERBATIM,
     axes_for,
     bars,

@@ -1,12 +1,13 @@
 """What a timeline draws over its lanes: the critical path, arrows from set to wait, and findings."""
 
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 
 from hwmodel.base.findings import Finding, Kind
 from hwmodel.trace.critical_path import CriticalPath
@@ -21,6 +22,7 @@ _MAX_HOPS = 150  # between lanes; more would hide the bars
 _COLUMNS = 100
 _MARKERS = dict(zip(get_args(Kind), "vXDPs^o*h<>p", strict=False))
 _LOUD = {"markersize": 5.5, "markerfacecolor": "#F0E442", "markeredgecolor": "black", "markeredgewidth": 0.6}
+_FRAME: dict[str, Any] = {"facecolor": "none", "edgecolor": "#B2182B", "linewidth": 2}
 _QUIET = {"markersize": 4, "markerfacecolor": "white", "markeredgecolor": ARROW_COLOUR, "markeredgewidth": 0.5}
 
 
@@ -71,6 +73,17 @@ class Canvas(NamedTuple):
             **{"headwidth": 6, "headlength": 7, "headaxislength": 6, "color": ARROW_COLOUR, "zorder": 3},  # type: ignore[arg-type]
         )
         return [Line2D([], [], color=ARROW_COLOUR, linewidth=0.8, marker=">", markersize=4, label="set to wait")]
+
+    def outline(self, rows: np.ndarray, line: str) -> list[Artist]:
+        events = self.record.events
+        frames = [
+            Rectangle(
+                (events["start"][row], self.y[row] - _BELOW), events["end"][row] - events["start"][row], 2 * _BELOW
+            )
+            for row in rows
+        ]
+        self.ax.add_collection(PatchCollection(frames, zorder=4, **_FRAME), autolim=False)
+        return [Rectangle((0, 0), 1, 1, label=f"line {line.rpartition(':')[2]}", **_FRAME)]
 
     def findings(self) -> list[Artist]:
         """A mark at each event that is at fault, or one for several that would overlap."""

@@ -7,11 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 
+from hwmodel.report.colours import PIPE_COLOURS, RUNNING_COLOUR, WAIT_COLOUR
 from hwmodel.report.plots.style import (
-    PIPE_COLOURS,
-    RUNNING_COLOUR,
     VERBATIM,
-    WAIT_COLOUR,
     axes_for,
     bars,
     cycle_axis,

@@ -18,19 +18,6 @@ from hwmodel.report.files.folder import PICTURE_MAKER
 from hwmodel.report.text.summary import headline
 from hwmodel.trace.record import Record
 
-# Okabe and Ito's palette, which readers with any common kind of colour blindness can tell apart.
-# The pipes are in the order in which data passes through them.
-PIPE_COLOURS = {
-    "SCALAR": "#333333",
-    "MTE2": "#0072B2",
-    "MTE1": "#56B4E9",
-    "CUBE": "#D55E00",
-    "FIXP": "#CC79A7",
-    "VECTOR": "#009E73",
-    "MTE3": "#E69F00",
-}
-WAIT_COLOUR = "#B8B8B8"
-RUNNING_COLOUR = "#F2F2F2"
 VERBATIM: dict[str, Any] = {"parse_math": False, "usetex": False}  # for text that holds users' names
 # For the characters of those names that matplotlib's own font lacks. It lists Noto's collection by its first face, JP.
 _CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "Microsoft YaHei", "Arial Unicode MS")

@@ -1,7 +1,6 @@
 """The timeline: a lane per pipe, with work as tall coloured bars and waits as thin grey ones."""
 
 import math
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,30 +11,26 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from hwmodel.report.choice import Cores, choose_cores, find_execution
+from hwmodel.report.colours import PIPE_COLOURS, RUNNING_COLOUR, WAIT_COLOUR
 from hwmodel.report.plots.overlays import Canvas
 from hwmodel.report.plots.style import (
-    PIPE_COLOURS,
-    RUNNING_COLOUR,
     VERBATIM,
-    WAIT_COLOUR,
     bars,
     cycle_axis,
     drawing_png,
     lane_axis,
     set_title,
 )
-from hwmodel.report.text.words import counted
-from hwmodel.trace.critical_path import CriticalPath, critical_path
+from hwmodel.trace.critical_path import critical_path
 from hwmodel.trace.intervals import covered, spread, union
-from hwmodel.trace.lanes import core_id, lanes
+from hwmodel.trace.lanes import lanes
 from hwmodel.trace.record import Record
 from hwmodel.trace.usage import share
 
-Cores = str | Iterable[str] | None
 Window = tuple[float, float] | None
 
 _WORK_HEIGHT, _WAIT_HEIGHT, _CORE_GAP = 0.8, 0.2, 0.7  # in lanes
-_FEW_CORES = 6  # all are shown by default
 _LABELLED_LANES = 60  # more are drawn thin, and known by their colour
 _MAX_BARS = 400  # in a lane; more would be thinner than pixels, so the lane shows shares of time instead
 _COLUMNS = 100  # of such a lane
@@ -47,13 +42,30 @@ _MARGINS = 1.7  # inches above and below the lanes
 
 class Timeline:
     def __init__(
-        self, record: Record, cores: Cores = None, window: Window = None, arrows: bool = False, mark_path: bool = True
+        self,
+        record: Record,
+        cores: Cores = None,
+        window: Window = None,
+        arrows: bool = False,
+        mark_path: bool = True,
+        line: int | str | None = None,
+        execution: int = 0,
     ) -> None:
         self._record = record
         self._arrows, self._mark_path = arrows, mark_path
         self._path = critical_path(record)
         self._lanes = lanes(record)
-        self._cores, self._caption = _choose_cores(record, self._path, list(self._lanes), cores)
+        self._cores, self._caption = choose_cores(record, self._path, list(self._lanes), cores)
+        self._chosen = None
+        if line is not None:
+            self._chosen = found = find_execution(
+                record, line, execution, self._lanes if cores is None else self._cores
+            )
+            if cores is None:
+                self._cores, _ = choose_cores(record, self._path, list(self._lanes), found.core.partition(".")[0])
+            self._caption, window = found.caption, found.window if window is None else window
+        elif execution:
+            raise ValueError("execution counts those of a line: give `line` too")
         if record.cut_events:
             self._caption = "; ".join(filter(None, [self._caption, _CUT_CAPTION]))
         self._left, self._right = (0, max(record.span, 1)) if window is None else _checked(window)
@@ -83,6 +95,7 @@ class Timeline:
         canvas = Canvas(ax, self._record, lane_of, self._left, self._right)
         overlays = canvas.critical_path(self._path) if self._mark_path else []
         overlays += (canvas.arrows() if self._arrows else []) + canvas.findings()
+        overlays += canvas.outline(self._chosen.rows, self._chosen.line) if self._chosen else []
         ax.set(xlim=(self._left, self._right), ylim=(max(top - _CORE_GAP, 1) - 0.3, -0.7))
         set_title(ax, self._record, self._caption, prefix)
         cycle_axis(ax, self._record, " (in lanes too dense for bars, height is the share of time)" if dense else "")
@@ -123,9 +136,9 @@ class Timeline:
         parted = starts[1:][(starts[1:] == ends[:-1]) & (np.diff(starts) > 2 * cycles_per_point)]
         lines = [[(x, y - _WORK_HEIGHT / 2), (x, y + _WORK_HEIGHT / 2)] for x in parted]
         ax.add_collection(LineCollection(lines, color="white", linewidth=0.6), autolim=False)
-        for start, end, op in zip(starts, ends, work["op"], strict=True):
-            name = self._record.names[op]
-            if end - start > (len(name) + 1) * 0.7 * _LABEL_POINTS * cycles_per_point:
+        for start, end, codes in zip(starts, ends, work[["op", "tensor", "line"]].tolist(), strict=True):
+            room = (end - start) / (0.62 * _LABEL_POINTS * cycles_per_point) - 1
+            if name := _label([self._record.names[code] for code in codes], room):
                 style: dict[str, Any] = {"size": _LABEL_POINTS, "color": "white", "in_layout": False, **VERBATIM}
                 ax.text((start + end) / 2, y, name, ha="center", va="center", clip_on=True, **style)
 
@@ -140,6 +153,15 @@ class Timeline:
         # The padding, in font sizes, clears the axis labels whatever the height of the axes.
         place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4}
         ax.legend(handles=handles, ncols=min(len(handles), 11), frameon=False, fontsize=8, columnspacing=1.2, **place)
+
+
+def _label(names: list[str], room: float) -> str:
+    """As much as fits in so many characters."""
+    op, tensor, line = names
+    number = "" if op == "issue" else line.rpartition(":")[2]  # the scalar unit's work is that of many lines
+    place = f":{number}" * bool(number)
+    labels = (" ".join(filter(None, words)) for words in ((op, tensor, place), (tensor or op, place), (op,)))
+    return next((label for label in labels if len(label) <= room), "")
 
 
 def write_timelines(records: dict[str, Record], file: Path | BinaryIO) -> None:
@@ -159,29 +181,3 @@ def _checked(window: tuple[float, float]) -> tuple[int, int]:
     if np.shape(window) != (2,) or not -math.inf < window[0] < window[1] < math.inf:
         raise ValueError(f"window must be (first cycle, last cycle), in rising order, not {window!r}")
     return math.floor(window[0]), math.ceil(window[1])
-
-
-def _choose_cores(record: Record, path: CriticalPath, used: list[str], wanted: Cores) -> tuple[list[str], str]:
-    """The cores to draw, and a caption that says which they are if some are left out."""
-    if wanted == "all" or (wanted is None and len(used) <= _FEW_CORES):
-        return used, ""
-    if wanted is None:
-        latest = max(record.blocks, key=lambda run: run.end).core if record.blocks else used[-1]
-        last = record.names[record.events["core"][path.chain[-1]]] if len(path.chain) else latest
-        shown = {core_id(used[0]).ai_core, core_id(last).ai_core}
-        which = f": the first AI core, and the one that finishes last ({last})"
-        rows = [row for finding in record.findings if finding.severity != "advice" for row in finding.events]
-        faulty = [core_id(record.names[core]).ai_core for core in record.events["core"][rows]]
-        if faulty and shown.isdisjoint(faulty):
-            shown.add(faulty[0])
-            which += f"; core{faulty[0]} has a finding"
-        chosen = [core for core in used if core_id(core).ai_core in shown]
-    else:
-        names = list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
-        known = {*used, *(core.partition(".")[0] for core in used)}
-        if not names or not known.issuperset(names):
-            choices = f"names from {used[0]!r} to {used[-1]!r}, or AI cores such as 'core0'" if used else "None"
-            raise ValueError(f"cores must be 'all', or {choices}, not {wanted!r}")
-        chosen = [core for core in used if core in names or core.partition(".")[0] in names]
-        which = ""
-    return chosen, f"showing {len(chosen)} of {counted(len(used), 'core')}{which}" if chosen != used else ""

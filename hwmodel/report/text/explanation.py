@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from hwmodel.base.findings import Finding, wrapped
 from hwmodel.report.text.faults import findings_lines
+from hwmodel.report.text.listing import written_functions
 from hwmodel.report.text.summary import failed, figures_text
 from hwmodel.report.text.words import byte_size, short_lines, table
 from hwmodel.trace.buffers import peak_use
@@ -27,6 +28,7 @@ def explanation_text(record: Record, usage: list[PipeUsage], path: CriticalPath,
         "Synchronisation that delays the critical path and protects nothing": _advice(record, path),
         "Cycles by line (busy and waiting add up all cores)": _lines(record, path, short),
         "Idle time by cause (of the time that the launch runs, mean of the cores)": _idle(record, usage, short),
+        "Vector functions (`hwmodel show DIR --vector NAME` lists one by line)": _functions(record),
         "Peak use of buffers": _buffers(record),
         "Roofline (the cycles that the whole chip needs, and their share of the launch)": _roofline(record),
     }
@@ -78,6 +80,16 @@ def _idle(record: Record, usage: list[PipeUsage], short: dict[str, str]) -> list
                 rows.append((label, f"{share(count, whole):.1%}", f"{name} {numbers}".strip(), short.get(line, "")))
                 label = ""
     return table(rows, left=(0, 2, 3))
+
+
+def _functions(record: Record) -> list[str]:
+    rows = [("function", "calls", "cycles each", "ports need", "stalls", "main cause")]
+    for function in written_functions(record)[:_MAX_LINES]:
+        each = (f"{cycles / function.calls:,.0f}" for cycles in (function.cycles, function.least))
+        stalled = f"{share(function.stalls.total(), function.cycles):.0%}"
+        cause = next((cause for cause, _ in function.stalls.most_common()), "")
+        rows.append((function.name, f"{function.calls:,}", *each, stalled, cause))  # type: ignore[arg-type]
+    return table(rows, left=(0, 5)) if rows[1:] else []
 
 
 def _buffers(record: Record) -> list[str]:

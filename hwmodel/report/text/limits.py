@@ -8,20 +8,34 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from hwmodel.base.findings import short
+from hwmodel.report.text.cures import cure, of_ports
 from hwmodel.report.text.words import byte_size, counted
 from hwmodel.trace.critical_path import START, SYNC, CriticalPath, shares_by_pipe
 from hwmodel.trace.lanes import CoreKind, core_id, lanes, rows_where
 from hwmodel.trace.occupancy import occupancy
 from hwmodel.trace.record import START_OP, Record
 from hwmodel.trace.roofline import gm_bytes, gm_cycles
+from hwmodel.trace.spreading import added_start, one_trip
+from hwmodel.trace.vector_functions import Cause, VectorFunction
 
-LimitKind = Literal["launch-overhead", "gm-bandwidth", "cores", "pipe", "latency", "overlap"]
+_StallKind = Literal["dependency", "bank-conflict", "spill", "barrier"]
+LimitKind = Literal["launch-overhead", "gm-bandwidth", "cores", "pipe", "latency", "overlap"] | _StallKind
+_STALLS: dict[Cause, tuple[_StallKind, str]] = {
+    "dependency": ("dependency", "a dependency chain"),
+    "bank conflict": ("bank-conflict", "a bank conflict"),
+    "spill": ("spill", "register spills"),
+    "barrier": ("barrier", "a barrier"),
+}
 
 _SATURATED = 0.8  # of the span
 _GM_BOUND = 2 / 3  # of the span: a streaming kernel's ramps and stores keep it well below GM's peak
 _FEW_CORES = 0.75  # of the time of all the chip's cores
 _MOSTLY = 0.5
 _WORTH_SAYING = 1.1  # a gain
+_AS_GOOD = 1.02  # a time, beside the best
+_MUCH_STALLED = 0.3  # of a vector function's time
+_FELT = 0.08  # of the span, on the critical path
 
 
 class Limit(NamedTuple):
@@ -44,14 +58,16 @@ class _Load(NamedTuple):
 
 
 def find_limits(record: Record, path: CriticalPath) -> list[Limit]:
-    """The main limit, and the next if it matters."""
+    """The main limit, the next if it matters, and what stalls a vector function if that does."""
     if not len(path.rows):
         return []
     diagnosis = _Diagnosis(record, path)
     gm = diagnosis.gm()
-    within = [gm] if gm else [diagnosis.cores(), diagnosis.pipe() or diagnosis.waiting()]
+    stalls = None if gm else diagnosis.stalls()
+    within = [gm] if gm else [diagnosis.cores(), diagnosis.pipe(stalls) or diagnosis.waiting()]
     first, *others = filter(None, [diagnosis.overhead(), *within])
-    return [first, *[limit for limit in others if record.cycles >= _WORTH_SAYING * limit.least_cycles][:1]]
+    limits = [first, *[limit for limit in others if record.cycles >= _WORTH_SAYING * limit.least_cycles][:1]]
+    return limits + [stalls] if stalls and stalls not in limits else limits
 
 
 def _lead(record: Record) -> int:
@@ -59,6 +75,15 @@ def _lead(record: Record) -> int:
     is_work = ~rows_where(record, "pipe", "SCALAR".__eq__) & (record.events["end"] > record.events["start"])
     starts = record.events["end"][rows_where(record, "op", START_OP.__eq__)]
     return int(starts[starts <= record.events["start"][is_work].min(initial=record.span)].max(initial=0))
+
+
+def _calls_of(record: Record, function: VectorFunction) -> np.ndarray:
+    rows = rows_where(record, "op", function.name.__eq__)
+    return rows & rows_where(record, "line", function.line.__eq__) if function.is_operation else rows
+
+
+def _named(function: VectorFunction) -> str:
+    return f"{function.name} at {short(function.line)}" if function.is_operation else function.name
 
 
 class _Diagnosis:
@@ -128,26 +153,66 @@ class _Diagnosis:
         least = self._least(self._gm_cycles, *(load.least_spread for load in self._loads))
         if occupied > _FEW_CORES or not runs or record.cycles < _WORTH_SAYING * least:
             return None
+        # The bound says what no split could beat. Whether one is likely to gain takes an estimate.
+        counts, trip = np.arange(used, available + 1), min(one_trip(record, self._path), self._span)
+        divisible = occupied * available * record.span - len(runs) * self._lead - used * trip
+        times = np.maximum(trip + max(divisible, 0) / counts, self._gm_cycles) + added_start(record, used, counts)
+        if record.cycles < _WORTH_SAYING * (record.cycles - self._span + times.min()):
+            return None
+        best = int(counts[times <= _AS_GOOD * times.min()][0])
+        spread = "evenly over all" if best > _FEW_CORES * available else f"over about {best}"
         cores = counted(available, "AI core" if record.kind == "mixed" else f"{kind} core")
         fact = (
             f"Too few cores have work, {used} of {cores}"
             if used <= _FEW_CORES * available
             else f"The work is uneven, and the {cores} are idle for {1 - occupied:.0%} of the time"
         )
-        return Limit("cores", least, f"{fact}: spread evenly over all, it would be at most {self._gain(least)} faster.")
+        return Limit("cores", least, f"{fact}: spread {spread}, it would be at most {self._gain(least)} faster.")
 
-    def pipe(self) -> Limit | None:
+    def pipe(self, stalls: Limit | None) -> Limit | None:
         top = max(self._loads, key=lambda load: load.most_held)
         if top.most_held < _SATURATED * self._span:
             return None
-        others = [load.least for load in self._loads if load is not top]
-        least = self._least(self._gm_cycles - top.gm_cycles, *others)
+        if top.pipe == "VECTOR" and stalls:
+            return stalls
+        least = self._least(self._gm_cycles, *(load.least for load in self._loads if load is not top))
         shared_name = sum(load.pipe == top.pipe for load in self._loads) > 1
-        return Limit(
-            "pipe",
-            least,
+        message = (
             f"{top.pipe}{f' of the {top.kind} cores' * shared_name} is saturated, at {self._of_span(top.most_held)}: "
-            f"with less work for that pipe, the launch would be at most {self._gain(least)} faster.",
+            f"with less work for that pipe{' and the same traffic to GM' * bool(top.gm_cycles)}, "
+            f"the launch would be at most {self._gain(least)} faster."
+        )
+        if top.pipe == "VECTOR" and (functions := self._record.vector_functions):
+            message += f" Most of it is in {_named(functions[0])}: {of_ports(functions[0])}"
+        return Limit("pipe", least, message)
+
+    def stalls(self) -> Limit | None:
+        """The cause that takes most of the critical path, in any one function."""
+        record, path = self._record, self._path
+        on_vector = rows_where(record, "pipe", "VECTOR".__eq__)
+        critical = np.bincount(path.rows, path.cycles * ~path.is_sync, len(on_vector)) * on_vector
+        if critical.sum() < _FELT * self._span:
+            return None
+        found = [
+            (critical[rows].sum() * lost / function.cycles, function, cause, rows)
+            for function in record.vector_functions
+            for rows in [on_vector & _calls_of(record, function)]
+            for cause, lost in function.stalls.items()
+            if cause in _STALLS and lost >= _MUCH_STALLED * function.cycles
+            if cause == "bank conflict" or not function.is_operation
+        ]
+        if not found or max(each[0] for each in found) < _FELT * self._span:
+            return None
+        _, function, cause, rows = max(found, key=lambda each: each[0])
+        events, (kind, words) = record.events[rows], _STALLS[cause]
+        busy = np.bincount(events["core"], events["end"] - events["start"]).max()
+        others = [load.least for load in self._loads if load.pipe not in ("VECTOR", "SCALAR")]  # a cure may change both
+        least = self._least(self._gm_cycles, *others, self._span - busy * (1 - function.least / function.cycles))
+        return Limit(
+            kind,
+            least,
+            f"{_named(function)} loses {function.stalls[cause] / function.cycles:.0%} of its time to {words}: "
+            f"{cure(function, cause)} Without stalls, the launch would be at most {self._gain(least)} faster.",
         )
 
     def waiting(self) -> Limit:

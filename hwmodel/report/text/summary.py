@@ -9,6 +9,7 @@ from hwmodel.report.text.words import byte_size, counted
 from hwmodel.trace.buffers import peak_use
 from hwmodel.trace.critical_path import CriticalPath, critical_path, shares_by_pipe
 from hwmodel.trace.lanes import core_id, rows_where
+from hwmodel.trace.rates import rates
 from hwmodel.trace.record import Record
 from hwmodel.trace.usage import PipeUsage, busiest, mean_ratios
 
@@ -16,6 +17,8 @@ Entry = dict[str, Any]  # a launch in summary.json
 
 _BAR_WIDTH = 40
 _LEAST_INHERITED = 0.01  # of the loaded bytes
+_MUCH_UNWRITTEN = 0.1  # of the launch's time
+_LEAST_UNWRITTEN = 1 << 20  # bytes
 _FINDING_KEYS = ("kind", "severity", "message", "lines", "count")
 
 
@@ -58,6 +61,7 @@ def figures_text(record: Record, usage: list[PipeUsage], path: CriticalPath) -> 
         lines += _range_text(record)
         if limit := busiest(usage):
             lines.append(f"bottleneck: {limit.pipe}, busy for {counted(limit.busy_cycles, 'cycle')} on {limit.core}")
+        lines += _rates_text(record)
     for kind, ratios in mean_ratios(usage).items():
         cores = {pipe.core for pipe in usage if core_id(pipe.core).kind == kind}
         lines.append(f"busy time on {counted(len(cores), f'{kind} core')}:")
@@ -78,12 +82,39 @@ def _range_text(record: Record) -> list[str]:
     )
 
 
+def _rates_text(record: Record) -> list[str]:
+    found = rates([record])
+    parts = [f"{_three_digits(found.gb_per_s)} GB/s to and from GM"] * bool(found.gb_per_s)
+    if found.l2_hit_rate is not None:
+        parts.append(f"{found.l2_hit_rate:.0%} of loads hit L2")
+    if found.tflops:
+        parts.append(f"{_three_digits(found.tflops)} TFLOPS, {found.cube_share:.1%} of the cube's peak")
+    return wrapped(f"rates: {'; '.join(parts)}") if parts else []
+
+
+def _three_digits(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
 def _notes(record: Record) -> list[str]:
+    return [*record.notes, *_inherited_note(record), *_unwritten_note(record)]
+
+
+def _unwritten_note(record: Record) -> list[str]:
+    cycles = record.l2_unwritten * record.chip.gm_write_cost / record.chip.gm_bytes_per_cycle
+    if cycles < _MUCH_UNWRITTEN * record.cycles or record.l2_unwritten < _LEAST_UNWRITTEN or failed(record):
+        return []
+    return [
+        f"It ends with {byte_size(record.l2_unwritten)} still unwritten in L2. GM needs "
+        f"{cycles / record.chip.clock_mhz:,.2f} us more for that, which falls on any later launch that needs the room."
+    ]
+
+
+def _inherited_note(record: Record) -> list[str]:
     loaded = int(record.events["bytes"][rows_where(record, "detail", lambda path: path.startswith("GM->"))].sum())
     if not record.l2_inherited or record.l2_inherited < _LEAST_INHERITED * loaded:
-        return record.notes
+        return []
     return [
-        *record.notes,
         f"{byte_size(record.l2_inherited)} of what it loads was left in L2 by earlier launches. That favours the later "
         "of two variants on the same tensors: compare those with a cold L2 (--l2 cold).",
     ]
@@ -103,6 +134,7 @@ def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> Entry:
         "time_us": time_us(record),
         "cycle_range": cycle_range(record),
         "bottleneck": limit.pipe if limit else None,
+        **rates([record])._asdict(),
         "findings": [finding for finding in findings if finding["severity"] != "advice"],
         "advice": [finding for finding in findings if finding["severity"] == "advice"],
         "failed": failed(record),
@@ -115,5 +147,6 @@ def summary_entry(record: Record, usage: list[PipeUsage], folder: str) -> Entry:
         "limits": [found._asdict() for found in limits(record, path)],
         "buffers": peak_use(record),
         "l2_inherited": record.l2_inherited,
+        "l2_unwritten": record.l2_unwritten,
         "notes": _notes(record),
     }

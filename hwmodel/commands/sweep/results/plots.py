@@ -14,7 +14,8 @@ from hwmodel.base.yamlfile import suggest
 from hwmodel.commands.sweep.point.outcome import NOT_CHECKED
 from hwmodel.commands.sweep.results.display import short
 from hwmodel.commands.sweep.results.table import Row, Table, label
-from hwmodel.report.plots.style import PIPE_COLOURS, RUNNING_COLOUR, VERBATIM, WAIT_COLOUR, Size
+from hwmodel.report.colours import PIPE_COLOURS, RUNNING_COLOUR, WAIT_COLOUR
+from hwmodel.report.plots.style import VERBATIM, Size
 from hwmodel.report.text.words import counted
 
 _GRID_BARS = 24

@@ -27,6 +27,7 @@ def loop(start: int, stop: float | None = None, step: int = 1, /) -> Iterator[in
     context = current()
     if context.recording is None:
         return context.stream.loop(passes, kernel_line())
+    context.recording.recorder.line = kernel_line()
     return context.recording.recorder.loop(passes)
 
 

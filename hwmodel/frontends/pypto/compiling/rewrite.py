@@ -180,7 +180,7 @@ class _Rewriter(ast.NodeTransformer):
             node.args = [_load("__class__"), _load(parameter_names(self._function)[0])]
         self.generic_visit(node)
         if isinstance(node.func, ast.Name) and node.func.id == "print":
-            node.args.insert(0, ast.Starred(_call("caught_up", node), ast.Load()))
+            node.func = _call("printer", node, node.func)
         if decision == INLINED:
             node.func = self._through(INLINED, node, node.func)
         elif isinstance(decision, Operation):

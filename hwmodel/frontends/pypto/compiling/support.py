@@ -8,8 +8,9 @@ from typing import Any
 from hwmodel.frontends.pypto.compiling.folding.plan import Conversion, FieldTypes, Label, Operation, Plan, WhileFacts
 from hwmodel.frontends.pypto.compiling.loops import counts  # noqa: F401
 from hwmodel.frontends.pypto.compiling.operators import computer, converter
+from hwmodel.frontends.pypto.compiling.prints import printer  # noqa: F401
 from hwmodel.frontends.pypto.compiling.stuck import Watch
-from hwmodel.frontends.pypto.running.context import CURRENT, current
+from hwmodel.frontends.pypto.running.context import current
 from hwmodel.frontends.pypto.types.registers import recording
 from hwmodel.frontends.pypto.types.scalars import (  # noqa: F401
     add,
@@ -28,13 +29,6 @@ from hwmodel.frontends.pypto.types.tensors import NULL, GmPointer, Tensor
 
 def runs_on(side: str) -> bool:
     return current().stream.is_cube == (side == "cube")
-
-
-def caught_up() -> tuple[()]:
-    """Waits for the machine, so that `print` says nothing from beyond a deadlock. It gives no arguments."""
-    if context := CURRENT.get(None):
-        context.stream.cycle()
-    return ()
 
 
 def assign(targets: tuple[object, ...], operation: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:

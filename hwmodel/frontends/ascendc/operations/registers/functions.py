@@ -6,7 +6,6 @@ from hwmodel.frontends.ascendc.running.commands import IN_FUNCTION, ON_CORE
 from hwmodel.frontends.ascendc.running.core import Core
 from hwmodel.frontends.ascendc.running.extents import Extents
 from hwmodel.frontends.ascendc.running.function import Function
-from hwmodel.isa.microcode import END_LOOP, LOOP, PASS
 from hwmodel.isa.vector import lanewise, masks
 from hwmodel.isa.vector.recorder import UNDEFINED, Recorder
 
@@ -23,18 +22,17 @@ def call_vector_function(core: Core, name: str, body: int) -> None:
 
 @IN_FUNCTION
 def begin_loop(function: Function) -> None:
-    function.recorder.code.append(LOOP)
+    function.recorder.begin_loop()
 
 
 @IN_FUNCTION
 def loop_pass(function: Function) -> None:
-    function.recorder.check_length()
-    function.recorder.code.append(PASS)
+    function.recorder.begin_pass()
 
 
 @IN_FUNCTION
 def end_loop(function: Function) -> None:
-    function.recorder.code.append(END_LOOP)
+    function.recorder.end_loop()
 
 
 @IN_FUNCTION

@@ -11,7 +11,6 @@ import numpy as np
 from hwmodel.base.dtypes import BOOL, FP32, DType
 from hwmodel.frontends.pypto.running.context import kernel_line, not_portable
 from hwmodel.frontends.pypto.types.registers import recording
-from hwmodel.isa.microcode import END_LOOP, LOOP, PASS, MicroOp
 
 ADDRESS, LOAD_ALIGNMENT, STORE_ALIGNMENT = "address", "load alignment", "store alignment"
 _REGISTER_LIMITS = {ADDRESS: 8, LOAD_ALIGNMENT: 4, STORE_ALIGNMENT: 4}
@@ -63,28 +62,9 @@ class ByteGathers(set[str]):
     """The registers that a gather of bytes declared. They hold 16-bit lanes, but the compiler types them as bytes."""
 
 
-class _OpenLoops:
-    def __init__(self) -> None:
-        self._passes: list[int] = []
-        self._seen = 0
-
-    def passes(self, code: Sequence[MicroOp]) -> list[int]:
-        """How many passes each loop that is open at the end of `code` has completed, the outermost first."""
-        for op in code[self._seen :]:
-            if op is LOOP:
-                self._passes.append(-1)
-            elif op is PASS:
-                self._passes[-1] += 1
-            elif op is END_LOOP:
-                self._passes.pop()
-        self._seen = len(code)
-        return self._passes
-
-
 def check_address_indices(indices: Sequence[int]) -> None:
     """Only the strides reach the chip, which multiplies them by the passes of its loops."""
-    state = recording("vf.create_addr_reg")
-    passes = state.parts.of(_OpenLoops).passes(state.recorder.code)
+    passes = recording("vf.create_addr_reg").recorder.completed_passes
     counters = iter([0] * (len(indices) - len(passes)) + passes)
     if not all(index in counters for index in indices):
         differs(

@@ -1,0 +1,1 @@
+"""Says where the cycles of vector functions went, by scheduling them again."""
