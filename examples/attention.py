@@ -1,7 +1,7 @@
 """Flash attention, softmax(Q K^T / sqrt(d)) V, with the cube and its two vector cores working together.
 
-An AI core takes 128 queries at a time, and each of its vector cores half of them. The cube computes one block of scores
-ahead, so that it never waits for the softmax of the block before.
+An AI core takes ROWS queries at a time, and each of its vector cores half of them. The cube computes one block of
+scores ahead, so that it never waits for the softmax of the block before.
 """
 
 import math
@@ -10,7 +10,10 @@ import numpy as np
 
 from hwmodel import pl, vf
 
-TILE, HALF, LANES = 128, 64, 64  # TILE is also the head's width
+TILE, LANES = 128, 64  # TILE is the keys of a step, and also the head's width
+ROWS = 128  # the queries of a step
+HALF = ROWS // 2
+L0_BUFFERS = 2
 LOWEST = -3.4e38  # in fp32
 SCALE = 1 / math.sqrt(TILE)
 SCORES_READY, SCORES_FREE, WEIGHTS_READY, PRODUCT_READY, PRODUCT_FREE = range(5)  # cross-core flags
@@ -91,13 +94,13 @@ def multiply(left, right, result, lefts, rights, sums, free, ready):
 
 
 def cube_side(q, k, v, scores, products, weights, buffers):
-    queries = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 64, [6], pl.NZ).current()
+    queries = group([ROWS, TILE], pl.DT_FP16, Memory.Mat, 64, [6], pl.NZ).current()
     keys = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 96, list(range(8, 8 + buffers)), pl.ZN)
     values = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 224, list(range(12, 12 + buffers)), pl.NZ)
-    lefts = group([TILE, TILE], pl.DT_FP16, Memory.Left, 0, [16, 17], pl.NZ)
-    rights = group([TILE, TILE], pl.DT_FP16, Memory.Right, 0, [18, 19], pl.ZN)
-    sums = group([TILE, TILE], pl.DT_FP32, Memory.Acc, 0, [20, 21], pl.NZ)
-    for first in pl.range(pl.get_block_idx() * TILE, q.shape[0], pl.get_block_num() * TILE):
+    lefts = group([ROWS, TILE], pl.DT_FP16, Memory.Left, 0, list(range(16, 16 + L0_BUFFERS)), pl.NZ)
+    rights = group([TILE, TILE], pl.DT_FP16, Memory.Right, 0, list(range(18, 18 + L0_BUFFERS)), pl.ZN)
+    sums = group([ROWS, TILE], pl.DT_FP32, Memory.Acc, 0, [20, 21], pl.NZ)
+    for first in pl.range(pl.get_block_idx() * ROWS, q.shape[0], pl.get_block_num() * ROWS):
         pl.load(queries, q, [first, 0])
         for key in pl.range(0, k.shape[0] + TILE, TILE):
             if key < k.shape[0]:
@@ -124,7 +127,7 @@ def vector_side(out, key_count, scores, products, weights):
     for _ in pl.range(2):  # both slots start out free
         pl.system.set_cross_core(pipe=Pipe.V, event_id=SCORES_FREE)
         pl.system.set_cross_core(pipe=Pipe.V, event_id=PRODUCT_FREE)
-    for first in pl.range(pl.get_block_idx() * HALF, out.shape[0], pl.get_block_num() * TILE):
+    for first in pl.range(pl.get_block_idx() * HALF, out.shape[0], pl.get_block_num() * ROWS):
         pl.expands(output, 0.0)
         pl.expands(tops, LOWEST)
         pl.expands(totals, 0.0)
@@ -155,7 +158,7 @@ def build(buffers):
     ):
         scores = group([HALF, TILE], pl.DT_FP32, Memory.Vec, 0, [0, 1], pl.ND)
         products = group([HALF, TILE], pl.DT_FP32, Memory.Vec, 64, [2, 3], pl.ND)
-        weights = group([TILE, TILE], pl.DT_FP16, Memory.Mat, 0, [4, 5], pl.NZ)
+        weights = group([ROWS, TILE], pl.DT_FP16, Memory.Mat, 0, [4, 5], pl.NZ)
         with pl.section_cube():
             cube_side(q, k, v, scores, products, weights, buffers)
         with pl.section_vector():
@@ -171,7 +174,7 @@ def reference(q, k, v):
 
 
 def run(queries=4096, keys=1024, buffers=2, cores=32):
-    assert queries % TILE == 0 and keys % TILE == 0, "the sequences must be whole tiles"
+    assert queries % ROWS == 0 and keys % TILE == 0, "the sequences must be whole tiles"
     rng = np.random.default_rng(0)
     q, k, v = (rng.standard_normal((rows, TILE), np.float32).astype(np.float16) for rows in (queries, keys, keys))
     out = np.zeros_like(q)

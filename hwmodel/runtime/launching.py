@@ -17,7 +17,7 @@ from hwmodel.machine.chip import Machine
 from hwmodel.machine.skipped import SkippedWrites
 from hwmodel.machine.tape import Feed, KernelKind
 from hwmodel.report.launch import Launch
-from hwmodel.runtime import session
+from hwmodel.runtime import deadline, session
 from hwmodel.runtime.bodies import Bodies, Body
 from hwmodel.runtime.progress import LaunchProgress
 from hwmodel.runtime.reuse import Memory, run_or_reuse
@@ -86,6 +86,7 @@ class _Task:
         self._error: KernelError | None = None
 
     def run(self, body: Body) -> Launch:
+        deadline.check(0)
         bodies = Bodies(self._settings.chip, self._grid, body)
         try:
             with _rare_collections():
@@ -97,6 +98,7 @@ class _Task:
         if self._checks and History.unordered == History.launches:
             record = dataclasses.replace(record, notes=[*record.notes, _MAY_OVERLAP])
         done = announce(record)
+        deadline.spend(done.time_us)
         if self._error:
             raise self._error
         return done
@@ -119,6 +121,12 @@ class _Task:
     def _simulate(self, feed: Feed) -> Record:
         grid, progress = self._grid, LaunchProgress(self._name, self._grid.blocks)
         _, l2, skipped = self._memory
+        chip = self._settings.chip
+
+        def tick(blocks_done: int, instructions: int, cycle: int) -> None:
+            deadline.check((cycle + chip.overhead(grid.blocks)) / chip.clock)
+            progress(blocks_done, instructions, cycle)
+
         machine = Machine(
             self._settings,
             grid.kind,
@@ -126,7 +134,7 @@ class _Task:
             l2,
             skipped,
             self._language,
-            progress,
+            tick,
             grid.sub_blocks,
             self._has_code,
         )

@@ -20,7 +20,7 @@ from reviews import PORTABLE_ONLY
 
 import hwmodel
 from hwmodel.chip import load_chip
-from hwmodel.commands.sweep.spec import read_sweep
+from hwmodel.commands.sweep.spec.reading import read_sweep
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md", *sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md"))]

@@ -103,7 +103,7 @@ def test_summary():
         "    MTE3   ############............................  30.0%",
         "  Launch overhead is 50% of the time: fused into another kernel, this work would be at most 2.0x",
         "    faster.",
-        "  Too few cores have work, 1 of 64 vector cores: spread evenly over all, it would be at most 1.98x",
+        "  Too few cores have work, 1 of 64 vector cores: spread over about 11, it would be at most 1.98x",
         "    faster.",
         "  note: values were not computed",
         "warning [race]: a clash",

@@ -30,7 +30,7 @@ def run_sweep(
     """
     from hwmodel.commands.sweep.driver import carry_out
     from hwmodel.commands.sweep.results.frame import SweepResults
-    from hwmodel.commands.sweep.spec import read_sweep
+    from hwmodel.commands.sweep.spec.reading import read_sweep
 
     sweep = read_sweep(path_or_dict)
     if out is None:

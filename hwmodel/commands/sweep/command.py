@@ -15,13 +15,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    """Return 0 if some point is ok, and otherwise 1. Bad input raises a ConfigError or an OutputError."""
+    """Return 0 if some point of each case is ok, and otherwise 1. Bad input raises a ConfigError or an OutputError."""
     from hwmodel.commands.sweep.driver import carry_out
     from hwmodel.commands.sweep.results.display import as_text
-    from hwmodel.commands.sweep.spec import read_sweep
+    from hwmodel.commands.sweep.spec.reading import read_sweep
 
     sweep = read_sweep(options.sweep)
     folder = Path("out", Path(options.sweep).stem) if options.out is None else named_folder(options.out)
     table = carry_out(sweep, folder, options.jobs, options.scheduler)
     print(printable(as_text(table) + f"\nSaved to {folder}" * table.is_saved))
-    return 0 if table.best else 1
+    return 0 if all(case.best for case in table.by_case().values()) else 1

@@ -61,7 +61,8 @@ class Journal:
 
     def write(self, key: str, outcome: Outcome, keep_records: bool) -> None:
         """A run that launched nothing replaces none that did: what stopped it may be put right again."""
-        if not outcome.launch_cycles and (outcome.status == "error" or self._entry(key).exists()):
+        has_launched = outcome.launch_cycles or outcome.status == "beaten"
+        if not has_launched and (outcome.status == "error" or self._entry(key).exists()):
             return
         stored = {name: value for name, value in vars(outcome).items() if name != "records"}
         with replacing(self._entry(key)) as staging:

@@ -1,75 +1,114 @@
-"""The folder of a sweep: results.csv, the plots, and the saved runs of the best point and of the strategies."""
+"""The folder of a sweep: its tables, and each case's plots and saved runs."""
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from hwmodel.commands.sweep.point.outcome import NOT_CHECKED, Outcome
-from hwmodel.commands.sweep.results.table import Table, rank, write_csv
-from hwmodel.commands.sweep.spec import Point, Sweep
-from hwmodel.report.files.folder import check_destination, replacing
+from hwmodel.commands.sweep.results.table import CASE, TILING, Row, Searched, Table, figure_cells, rank, write_csv
+from hwmodel.commands.sweep.runs import Result
+from hwmodel.commands.sweep.spec.reading import Sweep
+from hwmodel.commands.sweep.spec.space import Case
+from hwmodel.report.files.folder import check_destination, check_replaceable, replacing
 from hwmodel.report.files.runs import Course, check_run_folder, write_run_files
 from hwmodel.trace.record import Record
 
-_FILES = _RESULTS, _BARS, _HEAT_MAP = "results.csv", "bars.png", "heatmap.png"
+_TABLES = _RESULTS, _WINNERS, _OVERALL = "results.csv", "best.csv", "overall.csv"
+_PLOTS = _BARS, _HEAT_MAP, _SEARCH = "bars.png", "heatmap.png", "search.png"
 _BEST = "best"
 
 
-def run_folders(points: Sequence[Point]) -> dict[int, str]:
-    """A folder name for each strategy's point, by its number. They differ even where letter case is ignored."""
-    several_chips = len({point.chip.name for point in points}) > 1
-    folders: dict[int, str] = {}
-    taken: set[str] = set()
-    for number, point in enumerate(points):
-        if point.strategy is not None:
-            parts = [point.strategy[:40], *[point.chip.name[:20]] * several_chips]
-            name = re.sub(r"\W+", "_", "_".join(["strategy", *parts]))
-            while name.casefold() in taken:
-                name += f"_{number}"
-            taken.add(name.casefold())
-            folders[number] = name
-    return folders
+class Folders:
+    """Their names differ even where letter case is ignored."""
+
+    def __init__(self, sweep: Sweep) -> None:
+        space, self._taken = sweep.space, set[str]()
+        self.cases = {case: Path() if case is None else Path(self._new("case", case[:40])) for case in space.cases}
+        chips = space.axes["chip"]
+        self.strategies = {
+            (name, chip): self._new("strategy", name[:40], *[chip[:20]] * (len(chips) > 1))
+            for chip in chips
+            for name in space.strategies
+        }
+
+    def _new(self, *parts: str) -> str:
+        name = re.sub(r"\W+", "_", "_".join(parts))
+        while name.casefold() in self._taken:
+            name += f"_{len(self._taken)}"
+        self._taken.add(name.casefold())
+        return name
 
 
-def check_output(folder: Path, strategy_folders: Iterable[str]) -> None:
+def check_output(folder: Path, folders: Folders) -> None:
     """Raise now the OutputError that writing could raise after a long sweep."""
-    subfolders = [_BEST, *strategy_folders]
-    check_destination(folder, _FILES, subfolders)
-    for name in subfolders:
-        check_run_folder(folder / name)
+    runs = [_BEST, *folders.strategies.values()]
+    named = [case.name for case in folders.cases.values() if case.name]
+    check_destination(folder, _TABLES if named else (_RESULTS, _WINNERS), named or runs)
+    for case in folders.cases.values():
+        check_replaceable(folder / case, _PLOTS)
+        for name in runs:
+            check_run_folder(folder / case / name)
 
 
-def has_results(outcomes: Iterable[Outcome]) -> bool:
+def has_results(results: Iterable[Result]) -> bool:
     """Not if the program is broken, or refuses every point before its first launch."""
-    return any(outcome.launch_cycles and outcome.status != "error" for outcome in outcomes)
+    return any(each.outcome.launch_cycles and each.outcome.status != "error" for each in results)
+
+
+def saved_results(results: Sequence[Result], folders: Folders) -> Iterator[tuple[Result, Path]]:
+    for case, folder in folders.cases.items():
+        own = [each for each in results if each.point.case == case]
+        if passed := [each for each in own if each.outcome.status == "ok"]:
+            yield min(passed, key=lambda each: each.outcome.time_us), folder / _BEST
+        for each in own:
+            if each.point.strategy is not None:
+                yield each, folder / folders.strategies[each.point.strategy, each.point.chip.name]
 
 
 def write_output(
-    folder: Path, sweep: Sweep, outcomes: Sequence[Outcome], records_of: Callable[[int], list[Record]]
+    folder: Path,
+    folders: Folders,
+    sweep: Sweep,
+    results: Sequence[Result],
+    searches: Mapping[Case, Searched],
+    records_of: Callable[[str], list[Record]],
 ) -> Table:
-    rows = [
-        {"strategy": point.strategy, "chip": point.chip.name, **point.values}
-        | {"status": outcome.status, **outcome.figures, "reason": outcome.reason or None}
-        for point, outcome in zip(sweep.points, outcomes, strict=True)
-    ]
-    order = sorted(range(len(rows)), key=lambda number: rank(outcomes[number]))
-    is_unchecked = any(outcome.reason.startswith(NOT_CHECKED) for outcome in outcomes)
-    table = Table([rows[number] for number in order], sweep.names, sweep.axes, is_unchecked)
-    if not has_results(outcomes) and _holds_times(folder / _RESULTS):
+    rows, cases = {id(each): _row(each) for each in results}, list(sweep.space.cases)
+    ranked = sorted(results, key=lambda each: (cases.index(each.point.case), rank(each.outcome)))
+    table = Table(
+        [rows[id(each)] for each in ranked],
+        sweep.names,
+        {name: values for name, values in sweep.space.axes.items() if len(values) > 1},
+        timing_only=any(each.outcome.reason.startswith(NOT_CHECKED) for each in results),
+        has_cases=cases != [None],
+        searches=searches,
+        forbidden=sweep.space.forbidden,
+    )
+    table.mark_ties()
+    if not has_results(results) and _holds_times(folder / _RESULTS):
         table.is_saved = False
         return table
-    runs = [(order[0], _BEST)] * bool(table.best) + list(run_folders(sweep.points).items())
     with replacing(folder) as staging:
-        for number, name in runs:
-            if records := records_of(number):
-                write_run_files(
-                    staging / name, records, sweep.points[number].chip.name, _course(sweep, outcomes[number])
-                )
-                rows[number]["run"] = name
+        for place in folders.cases.values():
+            (staging / place).mkdir(exist_ok=True)
+        for each, place in saved_results(results, folders):
+            if records := records_of(each.key):
+                write_run_files(staging / place, records, each.point.chip.name, _course(sweep, each.outcome))
+                rows[id(each)]["run"] = place.as_posix()
         write_csv(table, staging / _RESULTS)
-        _write_plots(table, staging)
+        write_csv(table.winners(), staging / _WINNERS)
+        if table.has_cases:
+            write_csv(table.overall(), staging / _OVERALL)
+        for case, own in table.by_case().items():
+            _write_plots(own, staging / folders.cases[case])
     return table
+
+
+def _row(result: Result) -> Row:
+    point, outcome = result.point, result.outcome
+    place = {CASE: point.case, TILING: point.tiling, "strategy": point.strategy, "chip": point.chip.name}
+    return place | point.values | figure_cells(outcome) | {"status": outcome.status, "reason": outcome.reason or None}
 
 
 def _holds_times(results: Path) -> bool:
@@ -89,11 +128,14 @@ def _course(sweep: Sweep, outcome: Outcome) -> Course:
 
 def _write_plots(table: Table, folder: Path) -> None:
     from hwmodel.commands.sweep.results.plots import Bars, HeatMap
+    from hwmodel.commands.sweep.results.search_plot import SearchPlot
     from hwmodel.report.plots.style import drawing_png
 
-    plots: dict[str, Bars | HeatMap] = {_BARS: Bars(table)}
-    if len(table.axes) > 1:
-        plots[_HEAT_MAP] = HeatMap(table)
+    plots: dict[str, Bars | HeatMap | SearchPlot] = {_BARS: Bars(table)}
+    if table.searches:
+        plots[_SEARCH] = SearchPlot(table)
+    if len(table.axes) > 1 and (heat_map := HeatMap(table)).is_legible:
+        plots[_HEAT_MAP] = heat_map
     for name, plot in plots.items():
         with drawing_png(folder / name, plot.size) as ax:
             plot.draw(ax)

@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 
 def verdicts(points: Sequence[Keys], known: Mapping[str, Outcome]) -> list[Verdict]:
     """`known` has the asked run of every point."""
-    is_steered = any(not _agree(known[point.asked], known[point.with_values]) for point in _compared(points, known))
+    is_steered = any(not agree(known[point.asked], known[point.with_values]) for point in _compared(points, known))
     found = []
     for asked, with_values in points:
         why = known[asked].needs_values or "the program's launches depend on them" * is_steered
@@ -47,7 +47,7 @@ def samples(points: Sequence[Keys], known: Mapping[str, Outcome]) -> list[str]:
             endings[known[point.asked].stopped_at].append(point)
 
     def rank(point: Keys) -> tuple[bool, float]:
-        return known[point.asked].status != "ok", known[point.asked].figures["time_us"]
+        return known[point.asked].status != "ok", known[point.asked].time_us
 
     untried = [alike for alike in endings.values() if not any(point.with_values in known for point in alike)]
     return [min(alike, key=rank).with_values for alike in untried]
@@ -61,7 +61,7 @@ def _is_timed(outcome: Outcome) -> bool:
     return bool(outcome.figures) and not outcome.needs_values
 
 
-def _agree(timed: Outcome, with_values: Outcome) -> bool:
+def agree(timed: Outcome, with_values: Outcome) -> bool:
     """A run that fails with values, or times out, speaks only for the launches that it made."""
     made = len(with_values.launch_cycles) if with_values.stopped_at or with_values.status == "error" else None
     return timed.launch_cycles[:made] == with_values.launch_cycles

@@ -7,7 +7,7 @@ from distributed import LocalCluster
 
 import hwmodel
 from hwmodel.commands.sweep.driver import carry_out
-from hwmodel.commands.sweep.spec import read_sweep
+from hwmodel.commands.sweep.spec.reading import read_sweep
 from hwmodel.frontends.ascendc.building.constants import constant_names, with_constants
 
 pytestmark = pytest.mark.usefixtures("no_pictures")
@@ -143,3 +143,12 @@ constexpr int table[] = {1};
         7: "static constexpr auto B = x,",
         8: "    C = x, D = 1'000;",
     }
+
+
+def test_a_search_stops_slow_programs_and_passes_over_a_wrong_winner(folder):
+    text = PROGRAM.replace("PASSES * STEP; ++pass) x[pass]", "PASSES * STEP; ++pass) x[pass % 64]")
+    (folder / "code/p/count.asc").write_text(text.replace("return status +", "return (PASSES * STEP == 1) + status +"))
+    keys = {"cases": {"one": {"PASSES": 1}}, "grid": {"STEP": [2, 3, 4, 1, 900, 2000]}, "search": {"top": 1}}
+    results = hwmodel.run_sweep({"program": "code/p/count.asc", **keys}).set_index("STEP")
+    assert (results.index[0], results.status[2], results.status[1]) == (2, "ok", "wrong")
+    assert results.reason[[900, 2000]].str.startswith("stopped past").any()

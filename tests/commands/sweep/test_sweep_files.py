@@ -3,7 +3,7 @@ import pytest
 
 from hwmodel.chip import ConfigError
 from hwmodel.commands.sweep import run_sweep
-from hwmodel.commands.sweep.spec import read_sweep
+from hwmodel.commands.sweep.spec.reading import read_sweep
 
 PROGRAM = """\
 raise SystemExit("reading a sweep must not run its program")

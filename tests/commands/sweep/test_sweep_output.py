@@ -13,7 +13,7 @@ from hwmodel.commands.sweep import run_sweep
 from hwmodel.commands.sweep.point.figures import RATIO_COLUMNS
 from hwmodel.commands.sweep.results.frame import SweepResults
 from hwmodel.commands.sweep.results.table import Table
-from hwmodel.commands.sweep.spec import read_sweep
+from hwmodel.commands.sweep.spec.reading import read_sweep
 from hwmodel.report.launch import OutputError
 
 CONFIGS = Path(__file__).parents[3] / "configs"
@@ -40,7 +40,13 @@ def test_the_command_ranks_and_saves(project, capsys):
     (project.out / "best/notes.txt").write_text("mine")
     project.write("s.yaml", "program: kernels.py:doubled\nfixed: {tile: 1MiB}")
     assert sweep_command(project.folder / "s.yaml", "--out", project.out) == 1
-    assert {path.name for path in project.out.glob("[!.]*")} == {"bars.png", "best", "points", "results.csv"}
+    assert {path.name for path in project.out.glob("[!.]*")} == {
+        "bars.png",
+        "best",
+        "best.csv",
+        "points",
+        "results.csv",
+    }
     assert [path.name for path in (project.out / "best").iterdir()] == ["notes.txt"]
 
 

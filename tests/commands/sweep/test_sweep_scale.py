@@ -15,7 +15,7 @@ from hwmodel.chip import ConfigError
 from hwmodel.commands.sweep import run_sweep
 from hwmodel.commands.sweep.driver import carry_out
 from hwmodel.commands.sweep.program import sources
-from hwmodel.commands.sweep.spec import read_sweep
+from hwmodel.commands.sweep.spec.reading import read_sweep
 from hwmodel.report.launch import OutputError
 
 pytestmark = pytest.mark.usefixtures("no_pictures")

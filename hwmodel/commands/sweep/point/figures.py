@@ -7,6 +7,7 @@ from typing import Any, Literal
 from hwmodel.isa.memory import Space
 from hwmodel.report.text.totals import total_cycles, total_time_us
 from hwmodel.trace.buffers import peak_use
+from hwmodel.trace.rates import rates
 from hwmodel.trace.record import CUBE_PIPES, VECTOR_PIPES, Record
 from hwmodel.trace.usage import busiest, mean_ratios, pipe_usage, share
 
@@ -34,7 +35,13 @@ def figures_of(launched: Sequence[Record], count: Count) -> dict[str, Any]:
         for pipe, column in RATIO_COLUMNS.items():
             figures[column] += weight * max((ratios.get(pipe, 0) for ratios in by_kind), default=0)
     return figures | {
+        **rates(counted)._asdict(),
         "cycles": total_cycles(counted),
         "time_us": total_time_us(counted),
         "bottleneck": max(limits, key=limits.__getitem__, default=None),
     }
+
+
+def fills_of(figures: dict[str, Any], record: Record) -> dict[str, float]:
+    peaks = {buffer: peak for buffer, column in PEAK_COLUMNS.items() if (peak := figures[column])}
+    return {buffer: peak / record.chip.buffer_sizes[buffer] for buffer, peak in peaks.items()}

@@ -1,5 +1,6 @@
 """What became of one point: its status, the reason, and its figures."""
 
+import math
 import os
 import re
 import textwrap
@@ -10,7 +11,7 @@ from typing import Any, Literal
 
 from hwmodel.base.findings import STEP_LIMIT, WRITE, Fault, Finding, KernelError, located
 from hwmodel.commands.exits import MainFailed
-from hwmodel.commands.sweep.point.figures import Count, figures_of
+from hwmodel.commands.sweep.point.figures import Count, figures_of, fills_of
 from hwmodel.commands.sweep.point.inputs import Inputs
 from hwmodel.commands.sweep.point.remainder import may_launch_after
 from hwmodel.commands.sweep.program.sources import is_installed
@@ -22,7 +23,8 @@ from hwmodel.report.text.words import counted
 from hwmodel.trace.record import UNKNOWN_LANES, UNTIMED_CONFLICTS, Record
 from hwmodel.trace.repeats import Repeats
 
-Status = Literal["ok", "hazard", "wrong", "infeasible", "error"]  # best first
+Status = Literal["ok", "beaten", "hazard", "wrong", "infeasible", "error"]  # best first
+IN_DOUBT = "its time or its findings depend on them"
 NOT_CHECKED = "values were not checked"
 _FOLDERS = re.compile(r"^/[^:]*/")
 _REASON_WIDTH = 400
@@ -34,12 +36,17 @@ class Outcome:
     status: Status
     reason: str = ""
     figures: dict[str, Any] = field(default_factory=dict)  # by column; none if a launch failed
+    fills: dict[str, float] = field(default_factory=dict)  # the share of each buffer that it uses
     launch_cycles: list[int] = field(default_factory=list)
     stopped_at: str = ""  # the place of the exception that ended the program
     needs_values: str = ""  # why this timing-only run does not give the point's result
     skipped_checks: int = 0
     inputs: Inputs = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)  # of every launch; equal ones are one object
+
+    @property
+    def time_us(self) -> float:
+        return self.figures.get("time_us", math.inf)
 
 
 def judge(launched: Sequence[Record], error: BaseException | None, timing_only: bool, count: Count = "all") -> Outcome:
@@ -56,6 +63,7 @@ def judge(launched: Sequence[Record], error: BaseException | None, timing_only: 
     outcome = Outcome(status, _joined(*remarks), launch_cycles=[record.cycles for record in records], records=records)
     if status in ("ok", "wrong", "hazard") and records and not any(map(failed, records)):
         outcome.figures = figures_of(records, count)
+        outcome.fills = fills_of(outcome.figures, records[0])
     if error is not None:
         outcome.stopped_at = " ".join(f"{frame.filename}:{frame.lineno}" for frame in _users_frames(error)) or "?"
     if lacks_values and isinstance(error, MainFailed):
@@ -65,7 +73,7 @@ def judge(launched: Sequence[Record], error: BaseException | None, timing_only: 
     elif lacks_values and (status == "error" or any(map(_is_plain_error, findings))):
         outcome.needs_values = "it fails without them"
     elif lacks_values and any(map(_is_in_doubt, records)):
-        outcome.needs_values = "its time or its findings depend on them"
+        outcome.needs_values = IN_DOUBT
     return outcome
 
 

@@ -1,6 +1,7 @@
 """The process that runs points. It forks for each, so no point sees what another did, and a crash costs only one."""
 
 import importlib
+import math
 import random
 import sys
 from collections.abc import Iterable
@@ -23,6 +24,7 @@ from hwmodel.commands.sweep.point.watch import watch_inputs
 from hwmodel.commands.sweep.program.function import Program
 from hwmodel.commands.sweep.program.parcel import Parcel
 from hwmodel.commands.sweep.program.sources import model_digest
+from hwmodel.runtime.deadline import stopping_after
 
 _SLOW_IMPORTS = {"torch": "torch", "torch_npu": "torch", "pytest": "pytest"}  # loaded once, before the forks
 
@@ -36,6 +38,8 @@ class Task:
     count: Count
     timeout: float
     model: str  # the digest of the hwmodel that the sweep was started with
+    limit_us: float = math.inf  # past which the point is stopped as beaten
+    records_within_us: float = math.inf  # a slower point sends none, since they are large
 
 
 def serve(descriptor: int) -> None:
@@ -73,7 +77,7 @@ def _supervise(task: Task, sweep: Connection) -> Outcome:
 def _run(task: Task) -> Outcome:
     sys.dont_write_bytecode = True
     seed_generators()
-    with simulate(task.chip, **task.options) as run:
+    with simulate(task.chip, **task.options) as run, stopping_after(task.limit_us) as deadline:
         inputs, error = watch_inputs(task.program.sources.imported), None
         try:
             task.program.call({name: parcel.open() for name, parcel in task.values.items()})
@@ -81,7 +85,11 @@ def _run(task: Task) -> Outcome:
             error = raised
         read = dict(inputs)
     records = [launch._record for launch in run.launches]
-    outcome = judge(records, error, task.options["timing_only"], task.count)
+    outcome = (
+        Outcome("beaten") if deadline.has_passed else judge(records, error, task.options["timing_only"], task.count)
+    )
+    if outcome.time_us > task.records_within_us:
+        outcome.records = []
     outcome.inputs, outcome.skipped_checks, asked = read, len(run.skipped_checks), chip_digest(task.chip)
     if other := next((record.chip.name for record in records if record.chip.digest != asked), None):
         outcome.reason += "; " * bool(outcome.reason) + f"the program chose its own chip, {other}"

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
+from hwmodel.base.yamlfile import suggest
 from hwmodel.commands.sweep.point.figures import PEAK_COLUMNS, RATIO_COLUMNS
 from hwmodel.commands.sweep.results.display import as_html, as_text
-from hwmodel.commands.sweep.results.table import Table
+from hwmodel.commands.sweep.results.table import RATE_COLUMNS, Table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from hwmodel.commands.sweep.results.plots import AxisNames
 
 _TYPES = dict.fromkeys(["cycles", *PEAK_COLUMNS.values()], "Int64")
-_TYPES |= dict.fromkeys(["time_us", *RATIO_COLUMNS.values()], "float64")
+_TYPES |= dict.fromkeys(["time_us", *RATIO_COLUMNS.values(), *RATE_COLUMNS], "float64")
 
 
 class SweepResults(pd.DataFrame):
@@ -32,32 +33,52 @@ class SweepResults(pd.DataFrame):
         results._table = replace(table, rows=rows)
         return results
 
+    def winners(self) -> pd.DataFrame:
+        """The tiling table: the best point of each case, as in best.csv."""
+        return pd.DataFrame(_columns(self._table.winners()))
+
+    def overall(self) -> pd.DataFrame:
+        """The one tiling that is best over all cases: a row for each, with the `loss` beside that case's winner."""
+        return pd.DataFrame(_columns(self._table.overall()))
+
     def plot(  # type: ignore[override]
         self,
         ax: "Axes | None" = None,
         *,
-        kind: Literal["bars", "heatmap"] | None = None,
+        kind: Literal["bars", "heatmap", "search"] | None = None,
+        case: str | None = None,
         x: "AxisNames" = None,
         y: "AxisNames" = None,
     ) -> "Axes":
         """Draw the sweep on `ax`, or on a new figure, and return the axes.
 
         By default a grid of two or more axes gives a heat map, and a sweep with strategies or fewer axes gives bars.
+        A search shows its course. With `cases`, `case` names the one to draw, by default the first.
         `x` and `y` each name one axis of a heat map or several. A cell shows the best point over the other axes.
         """
         from hwmodel.commands.sweep.results.plots import Bars, HeatMap
+        from hwmodel.commands.sweep.results.search_plot import SearchPlot
         from hwmodel.report.plots.style import axes_for
 
-        table = self._table
+        table = self._case(case)
         if kind is None:
             only_grid = len(table.axes) > 1 and all(row["strategy"] is None for row in table.rows)
-            kind = "heatmap" if x or y or only_grid else "bars"
-        if kind not in ("bars", "heatmap"):
-            raise ValueError(f"kind should be 'bars' or 'heatmap', not {kind!r}")
-        if kind == "bars" and (x or y):
-            raise ValueError("x and y choose the axes of a heat map; bars have none")
-        plot = Bars(table) if kind == "bars" else HeatMap(table, x, y)
+            kind = "heatmap" if x or y else "search" if table.searches else "heatmap" if only_grid else "bars"
+        if kind not in ("bars", "heatmap", "search"):
+            raise ValueError(f"kind should be 'bars' or 'heatmap', or 'search' for a search, not {kind!r}")
+        if kind != "heatmap" and (x or y):
+            raise ValueError("x and y choose the axes of a heat map; the other plots have none")
+        plot = HeatMap(table, x, y) if kind == "heatmap" else Bars(table) if kind == "bars" else SearchPlot(table)
         return plot.draw(axes_for(ax, plot.size))
+
+    def _case(self, name: str | None) -> Table:
+        cases = self._table.by_case()
+        if name is None:
+            return next(iter(cases.values()))
+        if str(name) not in cases:
+            hint = suggest(str(name), map(str, cases)) if self._table.has_cases else "the sweep has no `cases`"
+            raise ValueError(f"there is no case {name!r}; {hint}")
+        return cases[str(name)]
 
     def __repr__(self) -> str:
         return as_text(self._table) if self._is_unchanged() else super().__repr__()
@@ -71,7 +92,7 @@ class SweepResults(pd.DataFrame):
 
 
 def _columns(table: Table) -> dict[str, pd.Series]:
-    return {name: _column(name, [row.get(name) for row in table.rows]) for name in table.columns}
+    return {heading: _column(name, [row.get(name) for row in table.rows]) for name, heading in table.columns.items()}
 
 
 def _column(name: str, values: list[Any]) -> pd.Series:

@@ -13,7 +13,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, StrMethodFor
 from hwmodel.base.yamlfile import suggest
 from hwmodel.commands.sweep.point.outcome import NOT_CHECKED
 from hwmodel.commands.sweep.results.display import short
-from hwmodel.commands.sweep.results.table import Row, Table, label
+from hwmodel.commands.sweep.results.table import CASE, TIE, Row, Table, label
 from hwmodel.report.colours import PIPE_COLOURS, RUNNING_COLOUR, WAIT_COLOUR
 from hwmodel.report.plots.style import VERBATIM, Size
 from hwmodel.report.text.words import counted
@@ -27,7 +27,7 @@ _BEST_COLOUR = "#D55E00"
 AxisNames = str | Sequence[str] | None
 
 
-class _Measure:
+class Measure:
     """Cycles, unless the chips differ in their clocks."""
 
     def __init__(self, table: Table) -> None:
@@ -35,10 +35,11 @@ class _Measure:
         self.column, self.unit, self.format = (
             ("cycles", "cycles", ",.0f") if len(clocks) < 2 else ("time_us", "us", ",.2f")
         )
-        self.title = f"{self.unit} (lower is better{f'; {NOT_CHECKED}' * table.timing_only})"
+        self.case = f"{short(table.rows[0][CASE])}: " if table.has_cases else ""
+        self.title = f"{self.case}{self.unit} (lower is better{f'; {NOT_CHECKED}' * table.timing_only})"
 
     def of(self, row: Row) -> float:
-        return row[self.column] if row["status"] == "ok" else math.nan
+        return (row["status"] in ("ok", "beaten") and row.get(self.column)) or math.nan
 
 
 class Bars:
@@ -58,17 +59,19 @@ class Bars:
         self.size: Size = (6.5 + 0.075 * max(map(len, self._labels)), min(1.7 + 0.3 * len(self._rows), 60))
 
     def draw(self, ax: Axes) -> Axes:
-        measure, best = _Measure(self._table), self._table.best
+        measure, best = Measure(self._table), self._table.best
         lengths = np.nan_to_num([measure.of(row) for row in self._rows])
-        pipes = [row.get("bottleneck") if row["status"] == "ok" else None for row in self._rows]
+        pipes = [row.get("bottleneck") if measure.of(row) > 0 else None for row in self._rows]
         ax.barh(range(len(lengths)), lengths, 0.7, color=[PIPE_COLOURS.get(pipe or "", WAIT_COLOUR) for pipe in pipes])
         for place, (row, length) in enumerate(zip(self._rows, lengths, strict=True)):
             text = row["status"]
-            if best and text == "ok":
-                text = f"{length:{measure.format}}  ({length / measure.of(best):.2f}x)"
+            if best and length:
+                remark = ", tie" if row.get(TIE) else ", not checked" * (text == "beaten")
+                text = f"{length:{measure.format}}  ({length / measure.of(best):.2f}x{remark})"
             ax.annotate(text, (length, place), (4, 0), textcoords="offset points", va="center", fontsize=9)
         ax.set_yticks(range(len(lengths)), self._labels, fontsize=9, **VERBATIM)
-        ax.set(xlim=(0, 1.3 * lengths.max() or 1), ylim=(len(lengths) - 0.4, -0.6), xlabel=measure.title)
+        ax.set(xlim=(0, 1.45 * lengths.max() or 1), ylim=(len(lengths) - 0.4, -0.6))
+        ax.set_xlabel(measure.title, **VERBATIM)
         ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
         ax.locator_params(axis="x", nbins=5)
         ax.spines[["top", "right"]].set_visible(False)
@@ -99,8 +102,13 @@ class HeatMap:
             1.3 + 0.2 * len(self._x) + max(1.8, 0.4 * min(len(self._lines), _LABELLED_SIDE)),
         )
 
+    @property
+    def is_legible(self) -> bool:
+        """Not if a search has left nearly all of its cells empty."""
+        return not self._table.searches or max(len(self._columns), len(self._lines)) <= _LABELLED_SIDE
+
     def draw(self, ax: Axes) -> Axes:
-        measure, cells = _Measure(self._table), self._cells()
+        measure, cells = Measure(self._table), self._cells()
         values = np.full((len(self._lines), len(self._columns)), np.nan)
         for place, row in cells.items():
             values[place] = measure.of(row)
@@ -119,7 +127,7 @@ class HeatMap:
             ax.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=_BEST_COLOUR, lw=2.5, clip_on=False, zorder=3))
         if max(values.shape) <= _LABELLED_SIDE:
             for (line, column), row in cells.items():
-                value, ok = values[line, column], row["status"] == "ok"
+                value, ok = values[line, column], measure.of(row) > 0
                 dark = ok and np.dot(to_rgb(image.cmap(norm(value))), (0.3, 0.59, 0.11)) < 0.5
                 text = f"{value:{measure.format}}" if ok else row["status"]
                 ax.text(column, line, text, ha="center", va="center", fontsize=8.5, color="white" if dark else "black")
