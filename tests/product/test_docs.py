@@ -30,9 +30,9 @@ FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 COMMAND = re.compile(r"hwmodel [a-z][a-z-]*|pytest|python benchmarks/\w+\.py(?: [a-z]+(?= ))?")
 RUNS_OFFLINE = re.compile(r"(hwmodel|python|pytest|cp) |pip install \.$")
 NOT_RUN = {
-    "python benchmarks/(accuracy|checker|speed).py": "it takes minutes; the benchmarks' own tests run a few cases",
+    "python benchmarks/(accuracy|checker|page|search|speed).py": "it takes minutes; the benchmarks' own tests run a few cases",
     "python benchmarks/conformance.py": "it needs a checkout of PyPTO",
-    "pip install -r": "it downloads the peers of the speed benchmark",
+    "pip install -r": "it downloads the peers of a benchmark",
     "hwmodel calibrate|--chip card.yaml": "it needs files measured on a card; test_calibration.py uses simulated ones",
     "--scheduler": "it needs a cluster; test_sweep_scale.py starts a local one",
 }

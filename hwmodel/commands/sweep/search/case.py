@@ -61,7 +61,7 @@ class CaseSearch:
         if len(among) <= _MOST_WEIGHED:
             return among
         axes, leaders = range(len(self._grid.shape)), self.race.leaders()[:_ROUND]
-        near = np.array(leaders or among[:1])
+        near = np.array([*leaders, *(each for number in leaders for each in self._grid.mirrored(number))] or among[:1])
         for _ in range(2):  # changes
             lines = [self._grid.along(axis, number) for number in self._some(near, _MOST_BY_PROMISE) for axis in axes]
             near = np.concatenate([near, *lines])
@@ -82,7 +82,10 @@ class CaseSearch:
             return self._rng.choice(free, count, replace=False, p=odds / odds.sum()).tolist()
         surrogate = self._fitted()
         if count <= _MOST_BY_PROMISE:
-            return surrogate.choose(free, odds, count)
+            chosen = surrogate.choose(free, odds, count)
+            # A mirror image has nearly the same work, which a smooth model cannot see from so far away.
+            mirrors = np.setdiff1d(np.intersect1d(free, self._grid.mirrored(self.race.leaders()[0])), chosen)
+            return [*chosen[:-1], int(mirrors[surrogate.slowdowns(mirrors).argmin()])] if len(mirrors) else chosen
         return free[np.argsort(surrogate.slowdowns(free) - np.log(odds), kind="stable")[:count]].tolist()
 
     def _fitted(self) -> Surrogate:

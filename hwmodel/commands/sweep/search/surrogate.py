@@ -7,6 +7,7 @@ so that is modelled first, and the longest is one more input of the Gaussian pro
 import math
 import warnings
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from numbers import Real
 from typing import Any, cast
 
@@ -18,10 +19,12 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, Ma
 from sklearn.linear_model import Ridge
 
 from hwmodel.commands.sweep.point.figures import RATIO_COLUMNS
+from hwmodel.commands.sweep.results.table import label
 from hwmodel.commands.sweep.search.race import Entry
 
 _PAST_ITS_LIMIT = 1.15  # what a point that was stopped is taken to need
 _SLOWEST = math.log(2.5)  # beside the best; how much slower still a point is would only blur the rest
+_ALIKE = 0.85  # a correlation
 _MOST_FITTED = 200  # points, since the cost is cubic
 _MOST_KINDS = 12  # of an axis that holds no numbers, for each to get an input of its own
 
@@ -31,6 +34,7 @@ class Grid:
 
     def __init__(self, axes: Mapping[str, Sequence[Any]]) -> None:
         self.names, self.shape = list(axes), tuple(map(len, axes.values()))
+        self._labels = [list(map(label, values)) for values in axes.values()]
         self._inputs = list(map(_inputs_of, axes.values()))
 
     def inputs(self, numbers: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -42,6 +46,16 @@ class Grid:
         stride = math.prod(self.shape[axis + 1 :])
         line = number + (np.arange(self.shape[axis]) - number // stride % self.shape[axis]) * stride
         return line[line != number]
+
+    def mirrored(self, number: int) -> list[int]:
+        """The points that have two of its values exchanged, as 96 x 192 has those of 192 x 96."""
+        places, found = np.unravel_index(number, self.shape), []
+        own = [labels[place] for labels, place in zip(self._labels, places, strict=True)]
+        for one, other in combinations(range(len(own)), 2):
+            if own[other] in self._labels[one] and own[one] in self._labels[other]:
+                swapped = {one: self._labels[one].index(own[other]), other: self._labels[other].index(own[one])}
+                found.append(int(np.ravel_multi_index([swapped.get(*each) for each in enumerate(places)], self.shape)))
+        return found
 
 
 def _inputs_of(values: Sequence[Any]) -> np.ndarray:
@@ -61,7 +75,7 @@ class Surrogate:
     """Of one case, in which some point has a time. `earlier` are those of the cases already tuned."""
 
     def __init__(self, grid: Grid, entries: Mapping[int, Entry], earlier: Sequence["Surrogate"] = ()) -> None:
-        self._grid, self._earlier = grid, earlier
+        self._grid = grid
         ranked = sorted((entry for entry in entries.values() if entry.least_us < math.inf), key=_guessed_us)
         ranked = ranked[: _MOST_FITTED // 2] + _thinned(ranked[_MOST_FITTED // 2 :], _MOST_FITTED // 2)
         timed = [entry for entry in ranked if entry.is_timed]
@@ -73,6 +87,9 @@ class Surrogate:
 
         times = np.log(list(map(_guessed_us, ranked)))
         times = np.minimum(times, times.min() + _SLOWEST)
+        # A case that ranks the points in another way would mislead.
+        numbers = np.array(_numbers(ranked))
+        self._earlier = [each for each in earlier if _correlation(each.slowdowns(numbers), times) > _ALIKE]
         self._mean, self._spread = times.mean(), times.std() + 1e-9
         self._x, self._y = self._inputs(_numbers(ranked)), (times - self._mean) / self._spread
         smooth = ConstantKernel(1, (0.1, 100)) * Matern([1.0] * self._x.shape[1], (0.15, 20), nu=2.5)
@@ -120,6 +137,10 @@ def chances(grid: Grid, entries: Mapping[int, Entry], numbers: np.ndarray) -> np
         failures = GaussianProcessRegressor(Matern(0.3, nu=1.5), alpha=0.1, optimizer=None)
         found *= 1 - failures.fit(grid.inputs(_numbers(latest)), has_failed).predict(inputs).clip(0, 0.95)
     return np.maximum(found, 1e-9)
+
+
+def _correlation(one: np.ndarray, other: np.ndarray) -> float:
+    return np.corrcoef(one, other)[0, 1] if np.ptp(one) and np.ptp(other) else 0
 
 
 def _guessed_us(entry: Entry) -> float:
