@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hwmodel.commands.sweep.search.race import Race
-from hwmodel.commands.sweep.search.surrogate import Grid, Surrogate, chances
+from hwmodel.commands.sweep.search.surrogate import Grid, PlainSurrogate, Surrogate, chances
 
 _ROUND = 4  # points, at first
 _RANDOM_START = 6  # points with a time, before there is a surrogate
@@ -45,13 +45,14 @@ class CaseSearch:
         if not self.surrogate or not (leaders := self.race.leaders()):
             return {}
         lines = {name: self._grid.along(axis, leaders[0]) for axis, name in enumerate(self._grid.names)}
-        return {name: math.exp(self.slowdowns(line).clip(0).mean()) for name, line in lines.items() if len(line)}
+        plain = PlainSurrogate(self._grid, self.race.entries)
+        return {name: math.exp(self.slowdowns(line, plain).clip(0).mean()) for name, line in lines.items() if len(line)}
 
-    def slowdowns(self, numbers: np.ndarray) -> np.ndarray:
+    def slowdowns(self, numbers: np.ndarray, surrogate: Surrogate | None = None) -> np.ndarray:
         """As logarithms: measured where a point has a time, and else guessed."""
-        assert self.surrogate
-        entries = self.race.entries
-        found, best = self.surrogate.slowdowns(numbers), entries[self.race.leaders()[0]].least_us
+        entries, surrogate = self.race.entries, surrogate or self.surrogate
+        assert surrogate
+        found, best = surrogate.slowdowns(numbers), entries[self.race.leaders()[0]].least_us
         for at in np.flatnonzero(np.isin(numbers, [number for number in entries if entries[number].is_timed])):
             found[at] = math.log(entries[numbers[at]].least_us / best)
         return found

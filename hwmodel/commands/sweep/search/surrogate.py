@@ -122,6 +122,13 @@ class Surrogate:
         return np.column_stack([plain, np.clip(np.transpose([busiest, *elsewhere]), -1, 2)])
 
 
+class PlainSurrogate(Surrogate):
+    """Over the parameters alone, to say which matter: the model of the pipes gives each of them some effect."""
+
+    def _inputs(self, numbers: Sequence[int] | np.ndarray) -> np.ndarray:
+        return self._grid.inputs(numbers)
+
+
 def chances(grid: Grid, entries: Mapping[int, Entry], numbers: np.ndarray) -> np.ndarray:
     """That each point will fit its buffers, and will not fail as the points around it have."""
     inputs, found = grid.inputs(numbers), np.ones(len(numbers))
