@@ -11,7 +11,7 @@ from hwmodel.base.layout import ceil_div
 from hwmodel.isa.instruction import CubeWork, Flow, Instruction, Pipe, UnitFlag, check_dtype
 from hwmodel.isa.matrices import Matrix, bursts, check_space
 from hwmodel.isa.memory import Region, Space
-from hwmodel.isa.products import rounded_product
+from hwmodel.isa.products import FloatProduct, Product, rounded_product
 
 _FP8, _FP4 = (FP8E4M3FN, FP8E5M2), (FP4E2M1, FP4E1M2)
 # What the right operand may be, for each type of the left one.
@@ -64,10 +64,10 @@ def mmad(
         check_dtype(f"the bias or accumulator of {op}", start.dtype, [accumulator])
     if max(m, n, k) > MAX_EXTENT:
         raise Fault(f"{op} has m, n, k = {m}, {n}, {k}, but each must be at most {MAX_EXTENT}")
-    product = _integer_product if accumulator is INT32 else partial(_float_product, left.dtype)
+    product = _integer_product if accumulator is INT32 else FloatProduct(_DIGITS.get(left.dtype, _NARROW_DIGITS))
     flow, compute = (Flow.MIXES, _scaled_product) if scales else (Flow.CONTRACTS, product)
     work = CubeWork(m, n, k, left.dtype, is_scaled=bool(scales))
-    return Instruction(op, Pipe.CUBE, work, flow, compute, reads, writes, unit_flag=unit_flag)
+    return Product(op, Pipe.CUBE, work, flow, compute, reads, writes, unit_flag=unit_flag)
 
 
 def in_hf32(product: Instruction, ties_to_zero: bool) -> Instruction:
@@ -101,10 +101,6 @@ def _scales(
 def _start(op: str, start: Matrix, m: int, n: int) -> Region:
     check_space(f"the bias or accumulator of {op}", start, Space.BIAS_TABLE, Space.L0C)
     return start.packed(op, (m, n)) if start.buffer.space is Space.L0C else start.region((1, n))
-
-
-def _float_product(dtype: DType, left: np.ndarray, right: np.ndarray, start: np.ndarray | None = None) -> np.ndarray:
-    return rounded_product(left, right, start, _DIGITS.get(dtype, _NARROW_DIGITS))
 
 
 def _hf32_product(

@@ -69,3 +69,14 @@ def test_there_is_one_nan_and_one_zero():
     a[0, :2], a[1, 0], a[2], a[3, 0] = [np.inf, -np.inf], np.uint16(0xFFFF).view(np.float16), -0.0, -np.inf
     launch(a, np.ones_like(a), c, cube=lambda a, b, c: pl.store(c, product(a, b), [0, 0]))
     assert c.view(np.uint32)[:4, 0].tolist() == [0x7FC00000, 0x7FC00000, 0, 0xFF800000]
+
+
+def test_operands_that_are_nearly_alike_are_told_apart():
+    rng, c = np.random.default_rng(0), junk((32, 32), np.float32)
+    a, b = operands(np.float16, 0, cancelling=False)
+    for _ in range(20):
+        changed = (a, b)[rng.integers(2)].reshape(-1)
+        changed.view(np.uint16)[rng.integers(changed.size)] ^= 1
+        for dtype in (np.float16, ml_dtypes.bfloat16):  # the same bytes
+            launch(a.view(dtype), b.view(dtype), c, cube=lambda a, b, c: pl.store(c, product(a, b), [0, 0]))
+            assert_array_equal(c, in_order(a.view(dtype), b.view(dtype)))
