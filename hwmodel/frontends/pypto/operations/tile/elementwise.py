@@ -1,5 +1,8 @@
 """Element-wise arithmetic on Vec tiles, over the destination's valid shape."""
 
+from typing import Any
+
+from hwmodel.frontends.pypto.operations.memory import reissue
 from hwmodel.frontends.pypto.operations.memory.l1_fills import fill_mat, is_mat
 from hwmodel.frontends.pypto.operations.tile.operands import (
     Operand,
@@ -14,7 +17,7 @@ from hwmodel.frontends.pypto.operations.tile.operands import (
 )
 from hwmodel.frontends.pypto.operations.tile.reductions import issue_reduction
 from hwmodel.frontends.pypto.operations.tile.tile_library import BOTH, COLUMNS, refused
-from hwmodel.frontends.pypto.running.context import integer, issue, not_portable
+from hwmodel.frontends.pypto.running.context import Issued, integer, issue, not_portable
 from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.tiles import Tile
 from hwmodel.isa.arithmetic import NUMBERS
@@ -27,7 +30,13 @@ from hwmodel.isa.tile.reductions import Reduction
 _ANY_ROWS_WITH_SCALAR = (formulas.MUL, formulas.MAX, formulas.MIN, formulas.NEG)  # to the vendor's library
 
 
-def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand, *tmp: Tile) -> None:
+def _issue_unary(op: str, formula: Formula, out: Tile, src: Tile) -> Issued | None:
+    result = result_of(op, out)
+    source = matching(op, src, result.shape, _asserted_axes(formula))
+    return issue(elementwise(op, formula, result, [source]), [out, src])
+
+
+def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand, *tmp: Tile) -> Issued | None:
     result = result_of(op, out)
     if isinstance(rhs, Tile | None):
         sources, scalar = [matching(op, lhs, result.shape), matching(op, rhs, result.shape)], None
@@ -40,7 +49,15 @@ def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand,
         instruction.scratch = scratch_of(op, tmp[0], [tile for tile in (out, lhs, rhs) if isinstance(tile, Tile)])
     if formula is formulas.REM:
         _name_remainder(op, scalar is not None)
-    issue(instruction, [out, lhs, rhs, *tmp])
+    return issue(instruction, [out, lhs, rhs, *tmp])
+
+
+def _repeating(operation: reissue.Operation, op: str, formula: Formula, *operands: Any) -> None:
+    """A scalar may change in every pass, and equal ones differ, as 0.0 and -0.0 do. So those are built afresh."""
+    if set(map(type, operands)) == {Tile}:
+        reissue.on_tiles(operation, operands, op, formula, *operands)
+    else:
+        operation(op, formula, *operands)
 
 
 def _asserted_axes(formula: Formula) -> slice:
@@ -56,18 +73,15 @@ def _name_remainder(op: str, has_scalar: bool) -> None:
 
 
 def _define_unary(op: str, formula: Formula) -> None:
-    axes = _asserted_axes(formula)
-
     @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
     def unary(out: Tile, src: Tile) -> None:
-        result = result_of(op, out)
-        issue(elementwise(op, formula, result, [matching(op, src, result.shape, axes)]), [out, src])
+        _repeating(_issue_unary, op, formula, out, src)
 
 
 def _define_binary(op: str, formula: Formula, takes_scalar: bool = True) -> None:
     @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
     def binary(out: Tile, lhs: Tile, rhs: Operand) -> None:
-        _issue_binary(op, formula, out, lhs, rhs if takes_scalar else second_tile(op, rhs))
+        _repeating(_issue_binary, op, formula, out, lhs, rhs if takes_scalar else second_tile(op, rhs))
 
 
 def _define_extreme(op: str, formula: Formula, by_dim: tuple[Reduction, Reduction]) -> None:
@@ -75,7 +89,7 @@ def _define_extreme(op: str, formula: Formula, by_dim: tuple[Reduction, Reductio
     def extreme(out: Tile, lhs: Tile, rhs: Operand, *, dim: int | None = None) -> None:
         """With `dim` it reduces each row (0) or column (1) of `lhs`, and `rhs` is a tmp tile."""
         if dim is None:
-            _issue_binary(op, formula, out, lhs, rhs)
+            _repeating(_issue_binary, op, formula, out, lhs, rhs)
         else:
             issue_reduction(op, by_dim[axis_of(op, dim)], out, lhs, rhs)
 
