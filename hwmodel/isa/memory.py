@@ -70,12 +70,13 @@ class Extent:
 
 def merge_spans(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     """The union of [start, stop) ranges, as sorted and disjoint rows."""
-    if not len(starts):
-        return np.empty((0, 2), np.int64)
+    if len(starts) < 2:
+        return np.array([starts, stops], np.int64).T.copy()
     order = np.argsort(starts, kind="stable")
     starts, stops = starts[order], np.maximum.accumulate(stops[order])
-    apart = starts[1:] > stops[:-1]
-    return np.stack([starts[np.r_[True, apart]], stops[np.r_[apart, True]]], axis=1)
+    apart = np.ones(len(starts) + 1, np.bool_)  # from the one before
+    apart[1:-1] = starts[1:] > stops[:-1]
+    return np.stack([starts[apart[:-1]], stops[apart[1:]]], axis=1)
 
 
 class _Axis(NamedTuple):
@@ -102,8 +103,23 @@ class _Axis(NamedTuple):
         return cls(group * strides[1], ceil_div(skip + length, inner), strides[1], inner, strides[0], skip, length)
 
     def offsets(self) -> np.ndarray:
-        group, within = np.divmod(np.arange(self.skip, self.skip + self.length), max(self.inner, 1))
+        places = np.arange(self.skip, self.skip + self.length)
+        if self.groups == 1:
+            return self.first + places * self.inner_stride
+        group, within = np.divmod(places, self.inner)
         return self.first + group * self.group_stride + within * self.inner_stride
+
+    def runs(self) -> np.ndarray:
+        """Of adjacent elements, as `merge_spans` gives them."""
+        if self.groups == self.inner_stride == 1 and self.length:
+            return np.array([[self.first + self.skip, self.first + self.skip + self.length]])
+        return merge_spans(offsets := self.offsets(), offsets + 1)
+
+    def furthest(self) -> int:
+        """The greatest of the offsets."""
+        if self.groups == 1:
+            return self.first + (self.skip + self.length - 1) * self.inner_stride
+        return int(self.offsets().max())
 
     def last(self) -> int:
         return self.first + (self.groups - 1) * self.group_stride + (self.inner - 1) * self.inner_stride
@@ -126,7 +142,7 @@ class Pattern:
         self.axes = rows, cols = [_Axis.of(*axis) for axis in zip(modes(layout), origin, shape, strict=True)]
         if max(shape) > _LONGEST_AXIS or abs(rows.last()) + abs(cols.last()) >= FAR:
             raise Fault(f"an access to {list(shape)} elements reaches further than any memory", "out-of-bounds")
-        last = int(rows.offsets().max() + cols.offsets().max()) if self.size else -1
+        last = rows.furthest() + cols.furthest() if self.size else -1
         self.reach = ceil_div((last + 1) * bits, 8)
 
         # The whole fractals that cover the window form one strided view, which is the quick way to reach it.
@@ -160,8 +176,7 @@ class Pattern:
     @cached_property
     def spans(self) -> np.ndarray:
         sparse, dense = sorted(self.axes, key=lambda axis: (axis.inner_stride == 1, axis.length))
-        runs = merge_spans(dense.offsets(), dense.offsets() + 1)
-        starts, stops = ((sparse.offsets()[:, None] + runs[:, side]).ravel() * self.bits for side in (0, 1))
+        starts, stops = (sparse.offsets()[:, None, None] + dense.runs()).reshape(-1, 2).T * self.bits
         return merge_spans(starts // 8, (stops + 7) // 8)
 
 

@@ -24,6 +24,10 @@ class Shape(NamedTuple):
 def shape_of(pattern: Pattern, phase: int, sector: int) -> tuple[int, Shape]:
     """With the first sector that `pattern` touches, if it starts `phase` bytes into sector 0."""
     spans = pattern.spans + phase
+    if len(spans) == 1:
+        first = spans.item(0) // sector
+        count = -(-spans.item(1) // sector) - first
+        return first, Shape(np.arange(count), count, 1, None, count)
     runs = merge_spans(spans[:, 0] // sector, -(-spans[:, 1] // sector))
     first = int(runs[0, 0])
     runs = runs - first
