@@ -20,7 +20,7 @@ demo: .venv/installed
 	@echo "Open a timeline:" out/*/*/timeline.png
 
 test: .venv/installed-for-tests
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-for-tests lint-cpp
 	$(BIN)/ruff check .
