@@ -15,8 +15,8 @@ from hwmodel import pl, vf
 # Calls for each instruction, without and with the checker. Lower a figure when the simulator improves.
 BUDGETS = {
     "copies": (110, 140),
-    "tile arithmetic": (100, 125),
-    "matmul": (90, 120),
+    "tile arithmetic": (70, 95),
+    "matmul": (85, 110),
     "flags": (65, 70),
     "vector function": (125, 155),
 }

@@ -64,6 +64,7 @@ class Context:
         self.recording: Recording | None = None
         self.parts = Parts()
         self.issued: dict[Hashable, Any] = {}  # for reissue.py
+        self.listed: list[Issued] | None = None  # what the running operation has issued, if that is to be remembered
         self.steer: Callable[[Instruction], Instruction] | None = None  # set once the kernel has written CTRL
 
 
@@ -115,6 +116,8 @@ def issue(instruction: Instruction, operands: Iterable[Any] = ()) -> Issued | No
             if id not in ids and context.launch.auto_mutex:
                 ids += (id,)
     target.work(instruction, kernel_line(ours=2), ids)
+    if context.listed is not None:
+        context.listed.append((instruction, ids))
     return instruction, ids
 
 

@@ -42,6 +42,11 @@ STATEMENTS = {
         "pl.maximum(b, a, b)",
         "pl.neg(b, a)",
         "pl.mul(a, a, -0.0 if i % 2 else 0.0)",
+        "pl.add_relu(b, a, b)",
+        "pl.sum(row, a, b, dim=1)",
+        "pl.expand_sub(a, a, row, dim=1)",
+        "pl.cast(b, a, mode=pl.RoundMode.CAST_FLOOR if i % 2 else pl.RoundMode.CAST_CEIL)",
+        "pl.printf('') if i == 6 else None",
         "pl.insert(staged, nz, [i % 3 * 16, 0])",
         "pl.set_validshape(a, [{side} // 2, {side}])",
         "pl.set_validshape(b, [{side} // 2, {side} - 3])",
@@ -93,7 +98,7 @@ def test_remembering_changes_no_value_cycle_or_finding(side, monkeypatch):
 
     for method in ("work", "copy_again"):
         monkeypatch.setattr(Stream, method, counted(getattr(Stream, method)))
-    for seed in range(20):
+    for seed in range(40):
         kernel = define(program(random_loop(random.Random(seed), side), side))["kernel"]
         with monkeypatch.context() as patch:
             patch.setattr(reissue, "_remember", lambda *_: None)
@@ -101,3 +106,19 @@ def test_remembering_changes_no_value_cycle_or_finding(side, monkeypatch):
         assert outcome(kernel) == afresh, f"seed {seed}"
         assert [finding for finding, _ in afresh[0] if finding.severity == "error"] == [], f"seed {seed}"
     assert callers["on_tensor"] > 100 and callers["on_tiles"] > 100, callers
+    assert side == "cube" or callers["issuing"] > 100, callers
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "pl.load(a, x, [1, 0])\nfor zero in (0.0, -0.0):\n    pl.mul(b, a, zero)\npl.store(y, b, [0, 0])",
+        "pl.set_validshape(a, [8, 32])\npl.abs(b, a)\npl.abs(b, a)\npl.printf('')",
+    ],
+    ids=["zeros", "a breach that counts only later"],
+)
+def test_calls_that_seem_alike_are_told_apart(body, monkeypatch):
+    kernel = define(program(f"{TILES['vector']}{body}\n", "vector"))["kernel"]
+    remembering = outcome(kernel)
+    monkeypatch.setattr(reissue, "_remember", lambda *_: None)
+    assert remembering == outcome(kernel)

@@ -4,16 +4,44 @@ An operation is a function that checks its operands and returns what `issue` doe
 arguments. A call that warns, or that changes a tile, is never remembered.
 """
 
+import struct
 from collections.abc import Callable, Hashable
-from typing import Any
+from enum import Enum
+from functools import wraps
+from typing import Any, ParamSpec
 
+from hwmodel.base.dtypes import DType
 from hwmodel.base.layout import Format
 from hwmodel.frontends.pypto.running.context import Context, Issued, current, kernel_line
 from hwmodel.frontends.pypto.types.tensors import Axes, Tensor, Window
 from hwmodel.frontends.pypto.types.tiles import Tile
 
 Operation = Callable[..., Issued | None]
-_KEPT = 128
+Operands = ParamSpec("Operands")
+_KEPT = 512
+
+
+def remembered(operation: Callable[Operands, None]) -> Callable[Operands, None]:
+    """For arithmetic on tiles, which may call `issue` any number of times, but does nothing else."""
+
+    @wraps(operation)
+    def issuing(*arguments: Operands.args, **options: Operands.kwargs) -> None:
+        context, operands = current(), _fingerprint((*arguments, *options.values()))
+        known = context.issued.get(key := (operation, operands, *options))
+        if known and not context.recording:
+            line = kernel_line()
+            for instruction, mutex_ids in known:
+                context.stream.work(instruction, line, mutex_ids)
+            return
+        warnings, context.listed = context.stream.warnings, []
+        try:
+            operation(*arguments, **options)
+            if operands and context.stream.warnings == warnings:
+                _remember(context, key, tuple(context.listed))
+        finally:
+            context.listed = None
+
+    return issuing
 
 
 def on_tiles(operation: Operation, tiles: tuple[Tile, ...], *arguments: Hashable) -> None:
@@ -51,6 +79,22 @@ def on_tensor(
     issued = _unless_it_warns(context, operation, tile, tensor, offsets, axes, *options)
     if issued and not known and tensor.layout is not Format.NZ:  # there the offsets change the pattern
         _remember(context, key, (*issued, Window(tensor, axes, tile.valid_shape)))
+
+
+def _fingerprint(operands: tuple[Any, ...]) -> tuple[Hashable, ...] | None:
+    """None if an operand is of a kind whose equal values may differ, as an undefined scalar's do."""
+    parts: list[Hashable] = []
+    for value in operands:
+        kind = type(value)
+        if kind is Tile:
+            parts += value, value.valid_shape
+        elif kind is float:
+            parts.append(struct.pack("d", value))  # tells 0.0 from -0.0 and from 0
+        elif kind is int or value is None or isinstance(value, Enum | DType):
+            parts += kind, value
+        else:
+            return None
+    return tuple(parts)
 
 
 def _state(tiles: tuple[Tile, ...]) -> tuple[Hashable, ...]:

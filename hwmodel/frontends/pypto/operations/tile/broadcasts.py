@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from hwmodel.frontends.pypto.operations.memory.reissue import remembered
 from hwmodel.frontends.pypto.operations.tile.operands import axis_of, column_of, operand_of, result_of
 from hwmodel.frontends.pypto.operations.tile.tile_library import COLUMNS, ROWS, assert_valid_shape
 from hwmodel.frontends.pypto.running.context import integer, issue, not_portable
@@ -59,12 +60,14 @@ def _comes_first(dim: int, src: object, scalar: object, result: Region) -> bool:
 
 def _define_with_dim(op: str, formula: Formula) -> None:
     @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
+    @remembered
     def with_dim(out: Tile, src: Tile, scalar: Tile, *, dim: int = 0) -> None:
         _issue(op, formula, axis_of(op, dim), out, src, scalar)
 
 
 def _define_fixed(op: str, formula: Formula, dim: int) -> None:
     @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
+    @remembered
     def fixed(out: Tile, src: Tile, scalar: Tile) -> None:
         _issue(op, formula, dim, out, src, scalar)
 
@@ -73,6 +76,7 @@ def _define_numbered(op: str, dim: int) -> None:
     by_op_type = [*_ARITHMETIC.values()]
 
     @PL.instruction("VECTOR", " ".join(each.instructions for each in by_op_type), formulas.UP_TO_32_BITS, name=op)
+    @remembered
     def numbered(out: Tile, src: Tile, scalar: Tile, *, op_type: int = 0) -> None:
         """`op_type` 0 to 5 adds, subtracts, multiplies, divides, or takes the maximum or minimum."""
         _issue(op, by_op_type[integer(f"the op_type of {op}", op_type, 0, len(by_op_type) - 1)], dim, out, src, scalar)
@@ -80,6 +84,7 @@ def _define_numbered(op: str, dim: int) -> None:
 
 def _define_copy(op: str, dim: int) -> None:
     @PL.instruction("VECTOR", "vmov", NUMBERS, name=op)
+    @remembered
     def copy(out: Tile, src: Tile) -> None:
         """Repeat the first column, or row, of `src`."""
         result = result_of(op, out)

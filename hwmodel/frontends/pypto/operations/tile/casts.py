@@ -4,6 +4,7 @@ from enum import Enum
 
 from hwmodel.base.dtypes import FP32, INT8, INT16, Rounding
 from hwmodel.base.findings import Fault
+from hwmodel.frontends.pypto.operations.memory.reissue import remembered
 from hwmodel.frontends.pypto.operations.tile.operands import column_of, matching, operand_of, result_of
 from hwmodel.frontends.pypto.operations.tile.tile_library import ROWS, assert_valid_shape, check_one_type
 from hwmodel.frontends.pypto.running.context import expect, issue, not_portable, warn
@@ -34,6 +35,7 @@ def rounding_of(op: str, mode: object) -> Rounding | None:
 
 
 @PL.instruction("VECTOR", "vcvt", [*casts.TARGETS])
+@remembered
 def cast(out: Tile, src: Tile, *, mode: RoundMode = RoundMode.CAST_ROUND) -> None:
     """From fp32 to fp32 it rounds to whole numbers."""
     result = result_of("cast", out)
@@ -41,6 +43,7 @@ def cast(out: Tile, src: Tile, *, mode: RoundMode = RoundMode.CAST_ROUND) -> Non
 
 
 @PL.instruction("VECTOR", "vmul vadd vcvt", [FP32])
+@remembered
 def quant(out: Tile, src: Tile, scale: Tile, *, mode: QuantMode = QuantMode.SYM, offset: Tile | None = None) -> None:
     """out = src * scale as int8, or in the mode ASYM src * scale + offset as uint8. Each row has its own."""
     source = operand_of("quant", src)
@@ -62,6 +65,7 @@ def quant(out: Tile, src: Tile, scale: Tile, *, mode: QuantMode = QuantMode.SYM,
 
 
 @PL.instruction("VECTOR", "vcvt vsub vmul", [INT8, INT16])
+@remembered
 def dequant(out: Tile, src: Tile, scale: Tile, offset: Tile) -> None:
     """out = (src - offset) * scale, with a scale and an offset for each row."""
     result = result_of("dequant", out)

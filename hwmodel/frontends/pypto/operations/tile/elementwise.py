@@ -1,9 +1,7 @@
 """Element-wise arithmetic on Vec tiles, over the destination's valid shape."""
 
-from typing import Any
-
-from hwmodel.frontends.pypto.operations.memory import reissue
 from hwmodel.frontends.pypto.operations.memory.l1_fills import fill_mat, is_mat
+from hwmodel.frontends.pypto.operations.memory.reissue import remembered
 from hwmodel.frontends.pypto.operations.tile.operands import (
     Operand,
     axis_of,
@@ -17,7 +15,7 @@ from hwmodel.frontends.pypto.operations.tile.operands import (
 )
 from hwmodel.frontends.pypto.operations.tile.reductions import issue_reduction
 from hwmodel.frontends.pypto.operations.tile.tile_library import BOTH, COLUMNS, refused
-from hwmodel.frontends.pypto.running.context import Issued, integer, issue, not_portable
+from hwmodel.frontends.pypto.running.context import integer, issue, not_portable
 from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.tiles import Tile
 from hwmodel.isa.arithmetic import NUMBERS
@@ -30,13 +28,7 @@ from hwmodel.isa.tile.reductions import Reduction
 _ANY_ROWS_WITH_SCALAR = (formulas.MUL, formulas.MAX, formulas.MIN, formulas.NEG)  # to the vendor's library
 
 
-def _issue_unary(op: str, formula: Formula, out: Tile, src: Tile) -> Issued | None:
-    result = result_of(op, out)
-    source = matching(op, src, result.shape, _asserted_axes(formula))
-    return issue(elementwise(op, formula, result, [source]), [out, src])
-
-
-def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand, *tmp: Tile) -> Issued | None:
+def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand, *tmp: Tile) -> None:
     result = result_of(op, out)
     if isinstance(rhs, Tile | None):
         sources, scalar = [matching(op, lhs, result.shape), matching(op, rhs, result.shape)], None
@@ -49,15 +41,7 @@ def _issue_binary(op: str, formula: Formula, out: Tile, lhs: Tile, rhs: Operand,
         instruction.scratch = scratch_of(op, tmp[0], [tile for tile in (out, lhs, rhs) if isinstance(tile, Tile)])
     if formula is formulas.REM:
         _name_remainder(op, scalar is not None)
-    return issue(instruction, [out, lhs, rhs, *tmp])
-
-
-def _repeating(operation: reissue.Operation, op: str, formula: Formula, *operands: Any) -> None:
-    """A scalar may change in every pass, and equal ones differ, as 0.0 and -0.0 do. So those are built afresh."""
-    if set(map(type, operands)) == {Tile}:
-        reissue.on_tiles(operation, operands, op, formula, *operands)
-    else:
-        operation(op, formula, *operands)
+    issue(instruction, [out, lhs, rhs, *tmp])
 
 
 def _asserted_axes(formula: Formula) -> slice:
@@ -73,29 +57,36 @@ def _name_remainder(op: str, has_scalar: bool) -> None:
 
 
 def _define_unary(op: str, formula: Formula) -> None:
+    axes = _asserted_axes(formula)
+
     @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
+    @remembered
     def unary(out: Tile, src: Tile) -> None:
-        _repeating(_issue_unary, op, formula, out, src)
+        result = result_of(op, out)
+        issue(elementwise(op, formula, result, [matching(op, src, result.shape, axes)]), [out, src])
 
 
 def _define_binary(op: str, formula: Formula, takes_scalar: bool = True) -> None:
     @PL.instruction("VECTOR", formula.instructions, formula.dtypes, name=op)
+    @remembered
     def binary(out: Tile, lhs: Tile, rhs: Operand) -> None:
-        _repeating(_issue_binary, op, formula, out, lhs, rhs if takes_scalar else second_tile(op, rhs))
+        _issue_binary(op, formula, out, lhs, rhs if takes_scalar else second_tile(op, rhs))
 
 
 def _define_extreme(op: str, formula: Formula, by_dim: tuple[Reduction, Reduction]) -> None:
     @PL.instruction("VECTOR", f"{formula.instructions} {by_dim[0].across}", formula.dtypes, name=op)
+    @remembered
     def extreme(out: Tile, lhs: Tile, rhs: Operand, *, dim: int | None = None) -> None:
         """With `dim` it reduces each row (0) or column (1) of `lhs`, and `rhs` is a tmp tile."""
         if dim is None:
-            _repeating(_issue_binary, op, formula, out, lhs, rhs)
+            _issue_binary(op, formula, out, lhs, rhs)
         else:
             issue_reduction(op, by_dim[axis_of(op, dim)], out, lhs, rhs)
 
 
 def _define_with_scalar(op: str, formula: Formula) -> None:
     @PL.instruction("VECTOR", formula.with_scalar or formula.instructions, formula.dtypes, name=op)
+    @remembered
     def with_scalar(out: Tile, lhs: Tile, scalar: int | float) -> None:
         _issue_binary(op, formula, out, lhs, second_scalar(op, scalar))
 
@@ -134,16 +125,19 @@ _define_with_scalar("mins", formulas.MIN)
 
 
 @PL.instruction("VECTOR", "vxor", formulas.XOR.dtypes)
+@remembered
 def xor(out: Tile, lhs: Tile, rhs: Tile, tmp: Tile) -> None:
     _issue_binary("xor", formulas.XOR, out, lhs, second_tile("xor", rhs), tmp)
 
 
 @PL.instruction("VECTOR", "vxor", formulas.XOR.dtypes)
+@remembered
 def xors(out: Tile, lhs: Tile, scalar: int, tmp: Tile) -> None:
     _issue_binary("xors", formulas.XOR, out, lhs, second_scalar("xors", scalar), tmp)
 
 
 @PL.instruction("VECTOR", "vadd", formulas.ADD_THREE.dtypes)
+@remembered
 def addc(out: Tile, a: Tile, b: Tile, c: Tile) -> None:
     """out = a + b + c"""
     result = result_of("addc", out)
@@ -153,6 +147,7 @@ def addc(out: Tile, a: Tile, b: Tile, c: Tile) -> None:
 
 
 @PL.instruction("VECTOR", "vaxpy", formulas.HALF_OR_SINGLE)
+@remembered
 def axpy(out: Tile, src: Tile, alpha: float) -> None:
     """out += alpha * src"""
     result = result_of("axpy", out)
@@ -160,6 +155,7 @@ def axpy(out: Tile, src: Tile, alpha: float) -> None:
 
 
 @PL.instruction("VECTOR, MTE2", "vbr paths.l1_to_l1", NUMBERS)
+@remembered
 def expands(out: Tile, scalar: int | float) -> None:
     """Fill the tile with a scalar."""
     if is_mat(out):
@@ -171,6 +167,7 @@ def expands(out: Tile, scalar: int | float) -> None:
 
 
 @PL.instruction("VECTOR", "vci", INDEX_DTYPES)
+@remembered
 def fill_index(out: Tile, start: int) -> None:
     """out[0, j] = start + j"""
     result = row_of("fill_index", "the result", out)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from hwmodel.base.dtypes import FP32, DType
 from hwmodel.base.findings import Fault
+from hwmodel.frontends.pypto.operations.memory.reissue import remembered
 from hwmodel.frontends.pypto.operations.tile.casts import RoundMode, rounding_of
 from hwmodel.frontends.pypto.operations.tile.operands import matching, operand_of, result_of, rims_of
 from hwmodel.frontends.pypto.operations.tile.tile_library import refused
@@ -36,6 +37,7 @@ def _timing(steps: Sequence[Step]) -> str:
 
 def _define_fused(op: str, dtypes: Sequence[DType], *steps: Step) -> None:
     @PL.instruction("VECTOR", _timing(steps), dtypes, name=op)
+    @remembered
     def fused(out: Tile, lhs: Tile, rhs: Tile) -> None:
         """It overwrites `lhs`."""
         check_dtype(f"the result of {op}", result_of(op, out).dtype, dtypes)
@@ -45,6 +47,7 @@ def _define_fused(op: str, dtypes: Sequence[DType], *steps: Step) -> None:
 
 def _define_casting(op: str, dtypes: Sequence[DType], *steps: Step) -> None:
     @PL.instruction("VECTOR", f"{_timing(steps)} vcvt", dtypes, name=op)
+    @remembered
     def casting(out: Tile, lhs: Tile, rhs: Tile, target_type: DType, *, mode: RoundMode = RoundMode.CAST_ROUND) -> None:
         """It overwrites `lhs`."""
         result, target = result_of(op, out), expect(f"the target_type of {op}", target_type, DType)
@@ -103,6 +106,7 @@ def _partial_steps(op: str, formula: Formula, out: Tile, src0: Tile, src1: Tile)
 
 def _define_partial(op: str, formula: Formula) -> None:
     @PL.instruction("VECTOR", f"{formula.instructions} vmov", formula.dtypes, name=op)
+    @remembered
     def partial(out: Tile, src0: Tile, src1: Tile) -> None:
         """Where only one operand is valid, it is copied."""
         for instruction in _partial_steps(op, formula, out, src0, src1):

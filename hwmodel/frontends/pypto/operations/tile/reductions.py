@@ -1,6 +1,7 @@
 """Reductions of each row or each column of a Vec tile, over the source's valid shape."""
 
 from hwmodel.base.dtypes import UINT16, UINT32
+from hwmodel.frontends.pypto.operations.memory.reissue import remembered
 from hwmodel.frontends.pypto.operations.tile.operands import axis_of, column_of, operand_of, result_of, scratch_of
 from hwmodel.frontends.pypto.operations.tile.tile_library import (
     COLUMNS,
@@ -44,6 +45,7 @@ def _timing(*forms: Reduction) -> str:
 
 def _define_with_dim(op: str, by_dim: tuple[Reduction, Reduction]) -> None:
     @PL.instruction("VECTOR", _timing(*by_dim), by_dim[1].dtypes, name=op)
+    @remembered
     def with_dim(out: Tile, src: Tile, tmp: Tile, *, dim: int = 0) -> None:
         """Reduce each row (dim=0), which takes fewer types, or each column (dim=1)."""
         issue_reduction(op, by_dim[axis_of(op, dim)], out, src, tmp)
@@ -51,12 +53,14 @@ def _define_with_dim(op: str, by_dim: tuple[Reduction, Reduction]) -> None:
 
 def _define_fixed(op: str, reduction: Reduction) -> None:
     @PL.instruction("VECTOR", _timing(reduction), reduction.dtypes, name=op)
+    @remembered
     def fixed(out: Tile, src: Tile, tmp: Tile) -> None:
         issue_reduction(op, reduction, out, src, tmp)
 
 
 def _define_numbered(op: str, dim: int) -> None:
     @PL.instruction("VECTOR", _timing(*(by_dim[dim] for by_dim in _BY_OP_TYPE)), name=op)
+    @remembered
     def numbered(out: Tile, src: Tile, tmp: Tile, *, op_type: int = 0) -> None:
         """`op_type` 0 to 3 gives the sum, maximum, minimum or product."""
         by_dim = _BY_OP_TYPE[integer(f"the op_type of {op}", op_type, 0, len(_BY_OP_TYPE) - 1)]

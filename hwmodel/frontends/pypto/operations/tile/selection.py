@@ -7,6 +7,7 @@ import numpy as np
 from hwmodel.base.dtypes import BF16
 from hwmodel.base.findings import Fault
 from hwmodel.base.layout import ceil_div
+from hwmodel.frontends.pypto.operations.memory.reissue import remembered
 from hwmodel.frontends.pypto.operations.tile.operands import (
     Operand,
     operand_of,
@@ -49,6 +50,7 @@ def _compare(op: str, relation: np.ufunc, out: Tile, lhs: Tile, rhs: Operand) ->
 
 def _define_comparison(op: str, relation: np.ufunc) -> None:
     @PL.instruction("VECTOR", "vcmp", NUMBERS, name=op)
+    @remembered
     def comparison(out: Tile, lhs: Tile, rhs: Operand) -> None:
         """Over the valid shape of `lhs`. Each row of `out` starts with one bit for each element."""
         _compare(op, relation, out, lhs, rhs)
@@ -56,6 +58,7 @@ def _define_comparison(op: str, relation: np.ufunc) -> None:
 
 def _define_numbered(op: str, second: Callable[[str, Operand], Operand]) -> None:
     @PL.instruction("VECTOR", "vcmp", NUMBERS, name=op)
+    @remembered
     def numbered(out: Tile, lhs: Tile, rhs: Operand, *, cmp_mode: int = 0) -> None:
         """`cmp_mode` 0 to 5 is eq, ne, lt, le, gt or ge."""
         relation = [*_RELATIONS.values()][integer(f"the cmp_mode of {op}", cmp_mode, 0, len(_RELATIONS) - 1)]
@@ -83,18 +86,21 @@ def _select(op: str, out: Tile, mask: Tile, lhs: Tile, rhs: Operand, tmp: Tile) 
 
 
 @PL.instruction("VECTOR", "vsel", NUMBERS)
+@remembered
 def select(out: Tile, mask: Tile, lhs: Tile, rhs: Operand, tmp: Tile) -> None:
     """`lhs` where the mask is set, and else `rhs`. It leaves `tmp` alone."""
     _select("select", out, mask, lhs, rhs, tmp)
 
 
 @PL.instruction("VECTOR", "vsel", NUMBERS)
+@remembered
 def sel(out: Tile, mask: Tile, lhs: Tile, rhs: Tile, tmp: Tile) -> None:
     """The older spelling of select between tiles."""
     _select("sel", out, mask, lhs, second_tile("sel", rhs), tmp)
 
 
 @PL.instruction("VECTOR", "vsel", NUMBERS)
+@remembered
 def sels(out: Tile, mask: Tile, src: Tile, tmp: Tile, scalar: int | float) -> None:
     """The older spelling of select with a scalar."""
     _select("sels", out, mask, src, second_scalar("sels", scalar), tmp)

@@ -41,6 +41,7 @@ def _fail(breach: str) -> None:
         _report(line, breach)
     else:
         assertions.failed.setdefault(line, breach)
+        current().stream.warnings += 1  # it may yet become one, so the call must not be remembered
 
 
 def _report(line: str, breach: str) -> None:
