@@ -28,7 +28,7 @@ lint: .venv/installed-for-tests lint-cpp
 	$(BIN)/mypy
 
 lint-cpp:
-	$(CLANG_FORMAT) --dry-run --Werror $(HEADERS) $(LIBRARY) $(wildcard examples/*.asc benchmarks/speed/*.asc)
+	$(CLANG_FORMAT) --dry-run --Werror $(HEADERS) $(LIBRARY) $(wildcard examples/*.asc benchmarks/search/spaces/*.asc)
 	printf '#include "%s"\n' hwmodel/device.h kernel_operator.h $(sort $(HEADERS)) | $(CHECK_CPP) -
 	printf '#include "%s"\n' $(sort $(filter %.cpp,$(LIBRARY))) | $(CHECK_CPP) -
 

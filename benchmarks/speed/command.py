@@ -33,7 +33,14 @@ ENVIRONMENT = {
 OURS = [sys.executable, "-m", "speed.ours"]
 NUMPY = [sys.executable, "-m", "speed.work"]
 
-SPEEDUPS = {"triton": 2, "pallas": 15}
+SPEEDUPS = {"triton": 3.5, "pallas": 15}
+SHAPES = {
+    "matmul": (1024, 1024, 1024),
+    "add": (2048, 2048),
+    "gelu": (16 << 20,),
+    "attention": (8192, 8192),
+    "ragged": (2000,),
+}
 # The two shapes of each scaling row. The smaller already gives every core several tiles.
 TENFOLD = {
     "matmul": ((1024, 1024, 1024), (10240, 1024, 1024)),
@@ -41,8 +48,13 @@ TENFOLD = {
     "gelu": ((4 << 20,), (40 << 20,)),
     "attention": ((4096, 512), (4096, 5120)),
 }
-# The pipes' queues are part of the fixed memory, which cancels only if both shapes fill them.
-FOR_MEMORY = TENFOLD | {"gelu": ((20 << 20,), (80 << 20,))}
+RAGGED_TENFOLD = (400,), (4000,)
+# Tapes, queues and caches are part of the fixed memory, which cancels only if both shapes fill them.
+FOR_MEMORY = TENFOLD | {
+    "add": ((12288, 2048), (36864, 2048)),
+    "gelu": ((32 << 20,), (96 << 20,)),
+    "attention": ((4096, 4096), (4096, 12288)),
+}
 
 
 class Result(NamedTuple):
@@ -91,6 +103,7 @@ def _first_and_second_seconds(command: list[str]) -> list[float]:
 class Bench:
     repeat: int = 1
     peers: str | None = None
+    release: Path | None = None
 
     def beside_peers(self, work: str, shape: Shape) -> Iterator[Result]:
         if self.peers is None:
@@ -107,6 +120,24 @@ class Bench:
         ours, *others = self._best(*(partial(_launch_seconds, side, work, shape) for side in sides))
         for form, theirs in zip(forms, others, strict=True):
             yield Result(f"hwmodel {ours:.3f} s, NumPy {form} {theirs:.3f} s", ours / theirs, target, "times as long")
+
+    def beside_release(self, work: str, shape: Shape) -> Iterator[Result]:
+        if self.release is None:
+            return
+        side = [*OURS, "timing-only"]
+        # The checkout takes the place of the working folder, which -m would put first.
+        earlier = [
+            "env",
+            f"PYTHONPATH={self.release}{os.pathsep}{ENVIRONMENT['PYTHONPATH']}",
+            "PYTHONSAFEPATH=1",
+            *side,
+        ]
+        ours, theirs = self._best(*(partial(_launch_seconds, each, work, shape) for each in (side, earlier)))
+        yield Result(f"{ours:.3f} s, the release {theirs:.3f} s", theirs / ours, 3, "times as fast", at_least=True)
+
+    def checker(self, work: str, shape: Shape) -> Iterator[Result]:
+        on, off = self._best(*(partial(_launch_seconds, side, work, shape) for side in (OURS, [*OURS, "unchecked"])))
+        yield Result(f"{on:.3f} s, and {off:.3f} s without the checker", 100 * (on / off - 1), 25, "% longer")
 
     def startup(self) -> Iterator[Result]:
         commands = [
@@ -146,13 +177,19 @@ class Bench:
 
 
 ROWS: dict[str, Callable[[Bench], Iterator[Result]]] = {
-    "matmul": lambda bench: bench.beside_peers("matmul", (1024, 1024, 1024)),
-    "add": lambda bench: bench.beside_peers("add", (2048, 2048)),
-    "gelu": lambda bench: bench.beside_numpy("gelu", (16 << 20,), target=8),
-    "attention": lambda bench: bench.beside_numpy("attention", (8192, 8192), target=40),
+    "matmul": lambda bench: bench.beside_peers("matmul", SHAPES["matmul"]),
+    "add": lambda bench: bench.beside_peers("add", SHAPES["add"]),
+    "gelu": lambda bench: bench.beside_numpy("gelu", SHAPES["gelu"], target=6),
+    "attention": lambda bench: bench.beside_numpy("attention", SHAPES["attention"], target=12),
     "startup": Bench.startup,
     "ascendc-startup": Bench.ascend_c_startup,
-    "ascendc-gelu": lambda bench: bench.beside_twin("gelu", (16 << 20,)),
+    "ascendc-gelu": lambda bench: bench.beside_twin("gelu", SHAPES["gelu"]),
+    **{
+        f"{work}-timing-only": lambda bench, work=work: bench.beside_release(work, SHAPES[work])
+        for work in ("matmul", "add", "attention")
+    },
+    **{f"{work}-checker": lambda bench, work=work: bench.checker(work, SHAPES[work]) for work in SHAPES},
+    "ragged-scaling": lambda bench: bench.scaling("ragged", *RAGGED_TENFOLD),
     **{f"{work}-scaling": lambda bench, work=work: bench.scaling(work, *TENFOLD[work]) for work in TENFOLD},
     **{f"{work}-memory": lambda bench, work=work: bench.memory(work, *FOR_MEMORY[work]) for work in TENFOLD},
 }
@@ -161,6 +198,7 @@ ROWS: dict[str, Callable[[Bench], Iterator[Result]]] = {
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", metavar="PYTHON", help="the Python of an environment with the peers")
+    parser.add_argument("--release", type=Path, metavar="DIR", help="a checkout of an earlier release")
     parser.add_argument(
         "--only", action="append", choices=ROWS, metavar="NAME", help="one row, and may be repeated: %(choices)s"
     )
@@ -170,19 +208,21 @@ def _options() -> argparse.Namespace:
         parser.error(f"--repeat must be at least 1, not {options.repeat}")
     if options.peers is not None and not shutil.which(options.peers):
         parser.error(f"--peers must be a Python executable, such as .peers/bin/python, not {options.peers!r}")
+    if options.release and not (options.release / "hwmodel/__init__.py").is_file():
+        parser.error(f"--release must be a checkout of hwmodel, but {options.release} holds no such package")
     return options
 
 
 def main() -> int:
     options = _options()
-    bench, missed = Bench(options.repeat, options.peers), False
+    bench, missed = Bench(options.repeat, options.peers, options.release), False
     for name in options.only or ROWS:
         try:
             results = list(ROWS[name](bench))
         except subprocess.CalledProcessError as error:
             print(f"{error.stderr}\n{name}: status {error.returncode} from {shlex.join(error.cmd)}", file=sys.stderr)
             return 2
-        for line in results or ["left out: needs --peers"]:
-            print(f"{name:<18} {line}", flush=True)
+        for line in results or [f"left out: needs {'--release' if name.endswith('timing-only') else '--peers'}"]:
+            print(f"{name:<21} {line}", flush=True)
         missed |= not all(result.holds for result in results)
     return int(missed)

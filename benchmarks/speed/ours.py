@@ -1,4 +1,4 @@
-"""Our side of the benchmark: the kernels of examples/, with values, timing and checks on."""
+"""Our side of the benchmark: the kernels of examples/, with values, timing and checks on by default."""
 
 import runpy
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import hwmodel
-from speed import one_tile
+from speed import one_tile, ragged
 from speed.work import Kernel, answer
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -27,6 +27,7 @@ def kernels() -> dict[str, Kernel]:
     bound = {
         "matmul": _example("matmul")["build"](tile_m=128, tile_n=128, tile_k=128, buffers=2)[None, 32],
         "add": _example("ragged_add")["build"](tile_rows=32, tile_cols=128, buffers=2)[None, 64],
+        "ragged": ragged.lower_triangle[None, 1],
         "gelu": _example("gelu")["build"](tile=8192, buffers=2)[None, 64],
         "attention": _example("attention")["build"](buffers=2)[None, 32],
     }
@@ -40,6 +41,8 @@ def in_ascend_c() -> dict[str, Kernel]:
 
 
 if __name__ == "__main__":
+    has_values = "timing-only" not in sys.argv
     with hwmodel.simulate(timing_only=False, check=True):
         one_tile.run()
-        answer(in_ascend_c() if "ascendc" in sys.argv else kernels())
+    with hwmodel.simulate(timing_only=not has_values, check="unchecked" not in sys.argv):
+        answer(in_ascend_c() if "ascendc" in sys.argv else kernels(), has_values)

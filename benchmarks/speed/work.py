@@ -16,6 +16,7 @@ Tensors = list[np.ndarray]  # the inputs, then the output
 Kernel = Callable[..., Any]  # takes the tensors and fills the output
 
 HEAD = 128
+LONGEST_ROW = 4096
 QUERY_BLOCK = 512  # spares NumPy the page faults of a whole matrix of scores
 CUBIC, ROOT = 0.044715, math.sqrt(2 / math.pi)
 
@@ -45,6 +46,10 @@ def _add_tensors(*shape: int) -> Tensors:
     return [*_normal(np.float32, shape, shape), _output(np.float32, shape)]
 
 
+def _ragged_tensors(rows: int) -> Tensors:
+    return [*_normal(np.float32, (rows, LONGEST_ROW)), np.tril(_output(np.float32, (rows, LONGEST_ROW)))]
+
+
 def _gelu_tensors(n: int) -> Tensors:
     return [*_normal(np.float32, (1, n)), _output(np.float32, (1, n))]
 
@@ -61,6 +66,7 @@ def _expected_attention(q: np.ndarray, k: np.ndarray, v: np.ndarray) -> np.ndarr
 WORKS = {
     "matmul": Work(_matmul_tensors, lambda a, b, bias: a.astype(np.float64) @ b.astype(np.float64) + bias, 2e-3, 2e-3),
     "add": Work(_add_tensors, np.add),
+    "ragged": Work(_ragged_tensors, np.tril),
     "gelu": Work(_gelu_tensors, lambda x: 0.5 * x * (1 + np.tanh(ROOT * (x + CUBIC * x * x * x))), 1e-5, 1e-6),
     "attention": Work(_attention_tensors, _expected_attention, 2e-3, 1e-3),
 }
@@ -123,19 +129,20 @@ def peak_memory(kernel: Kernel, tensors: Tensors) -> dict[str, float]:
 METERS = {"time": cpu_seconds, "memory": peak_memory}
 
 
-def measure(kernel: Kernel, name: str, shape: Shape, meter: str) -> dict[str, float]:
-    """Run the kernel once, and raise AssertionError unless its result is right."""
+def measure(kernel: Kernel, name: str, shape: Shape, meter: str, has_values: bool = True) -> dict[str, float]:
+    """Run the kernel once, and raise AssertionError if its result is wrong."""
     work = WORKS[name]
     *inputs, output = tensors = work.tensors(*shape)
     figures = METERS[meter](kernel, tensors)
-    np.testing.assert_allclose(output, work.expected(*inputs), work.rtol, work.atol, equal_nan=False)
+    if has_values:
+        np.testing.assert_allclose(output, work.expected(*inputs), work.rtol, work.atol, equal_nan=False)
     return figures
 
 
-def answer(kernels: Mapping[str, Kernel]) -> None:
+def answer(kernels: Mapping[str, Kernel], has_values: bool = True) -> None:
     """Take the one measurement that the benchmark asks for on the command line, and print it."""
     name, shape, meter = json.loads(sys.argv[-1])
-    print(json.dumps(measure(kernels[name], name, shape, meter)))
+    print(json.dumps(measure(kernels[name], name, shape, meter, has_values)))
 
 
 if __name__ == "__main__":

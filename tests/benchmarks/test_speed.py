@@ -5,7 +5,7 @@ from speed import one_tile, ours, work
 
 import hwmodel
 
-TOYS = {"matmul": (128, 256, 256), "add": (64, 256), "gelu": (16384,), "attention": (128, 256)}
+TOYS = {"matmul": (128, 256, 256), "add": (64, 256), "ragged": (20,), "gelu": (16384,), "attention": (128, 256)}
 
 
 @pytest.mark.parametrize("name", work.WORKS)

@@ -30,7 +30,7 @@ FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]*")
 COMMAND = re.compile(r"hwmodel [a-z][a-z-]*|pytest|python benchmarks/\w+\.py(?: [a-z]+(?= ))?")
 RUNS_OFFLINE = re.compile(r"(hwmodel|python|pytest|cp) |pip install \.$")
 NOT_RUN = {
-    "python benchmarks/(accuracy|checker|page|search|speed).py": "it takes minutes; the benchmarks' own tests run a few cases",
+    "python benchmarks/(accuracy|page|search|speed).py": "it takes minutes; their own tests run a few cases",
     "python benchmarks/conformance.py": "it needs a checkout of PyPTO",
     "pip install -r": "it downloads the peers of a benchmark",
     "hwmodel calibrate|--chip card.yaml": "it needs files measured on a card; test_calibration.py uses simulated ones",

@@ -1,7 +1,7 @@
 """A loop issues the same few instructions again and again, so each is checked and built only once on a core.
 
-An operation is a function that checks its operands and returns what `issue` does. It must depend on nothing but its
-arguments. A call that warns, or that changes a tile, is never remembered.
+An operation checks its operands and calls `issue`, whose result an `Operation` returns. It must depend on nothing but
+its arguments. A call that warns, or that changes a tile, is never remembered.
 """
 
 import struct
@@ -27,7 +27,8 @@ def remembered(operation: Callable[Operands, None]) -> Callable[Operands, None]:
     @wraps(operation)
     def issuing(*arguments: Operands.args, **options: Operands.kwargs) -> None:
         context, operands = current(), _fingerprint((*arguments, *options.values()))
-        known = context.issued.get(key := (operation, operands, *options))
+        key: tuple[Any, ...] = operation, operands, *options
+        known = context.issued.get(key)
         if known and not context.recording:
             line = kernel_line()
             for instruction, mutex_ids in known:
@@ -83,7 +84,7 @@ def on_tensor(
 
 def _fingerprint(operands: tuple[Any, ...]) -> tuple[Hashable, ...] | None:
     """None if an operand is of a kind whose equal values may differ, as an undefined scalar's do."""
-    parts: list[Hashable] = []
+    parts: list[Any] = []
     for value in operands:
         kind = type(value)
         if kind is Tile:
