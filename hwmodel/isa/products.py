@@ -16,7 +16,7 @@ from hwmodel.isa.memory import Buffer, Pattern, Region, Space
 
 _DOUBLE_DIGITS = 53
 _TERMS_AT_ONCE = 1 << 16
-_KEPT_FACTORS = 96  # enough for those that a whole chip has in use
+_KEPT_FACTORS = 96  # about 15 MB, for fp16 tiles of 128 x 128
 _HASHED_EVERY = 251  # bytes
 
 

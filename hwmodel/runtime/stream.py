@@ -57,7 +57,7 @@ class Stream:
         self.block = place.block
         self.is_cube = place.is_cube
         self.special = SpecialRegisters()
-        self.warnings = 0  # how many it has given
+        self.warnings = 0  # how many it has given, and those that a front end holds back
         self.mutex_ids = range(chip.sync.mutex_ids)
         self.cross_core_ids = range(chip.sync.cross_core_ids)
         self.thread_cache = chip.simt.cache  # the bytes of UB that threads need above the tiles
