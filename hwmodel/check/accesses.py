@@ -17,7 +17,7 @@ from hwmodel.check.shapes import Shape, Shapes, solid
 from hwmodel.isa.memory import Extent, Region
 
 # Costs, in looks at one earlier access:
-_USUAL_SEARCH = 24  # only what a search costs beyond this counts
+USUAL_SEARCH = 24  # only what a search costs beyond this counts
 _SEARCHING_A_SHAPE = 6
 _ARCHIVING = 1000
 _ARCHIVING_AN_ACCESS = 24  # and one more for each of its spans
@@ -98,7 +98,7 @@ class _Recent:
         self._stops.append(access.start + access.shape.length)
 
     def near(self, start: int, stop: int) -> list[Access]:
-        if len(self.accesses) <= _USUAL_SEARCH:
+        if len(self.accesses) <= USUAL_SEARCH:
             return [each for each in self.accesses if start - each.shape.length < each.start < stop]
         numbers = np.flatnonzero((np.asarray(self._starts) < stop) & (np.asarray(self._stops) > start))
         return [self.accesses[number] for number in numbers.tolist()]
@@ -124,9 +124,9 @@ class OnChipAccesses:
         address, spans = extent.address, extent.spans
         known = self._shortcuts.get(key := (address, id(spans), use, agent))
         if known is not None:
-            if (links := len(known[0].conflicts)) <= _USUAL_SEARCH:
+            if (links := len(known[0].conflicts)) <= USUAL_SEARCH:
                 return known[0]
-            self._searched += links - _USUAL_SEARCH
+            self._searched += links - USUAL_SEARCH
         if self._searched > self._archiving or self._archiving > _MOST_ON_CHIP:
             self._move_to_archive()
         elif len(self._shortcuts) == _KEPT_SHORTCUTS:
@@ -137,7 +137,7 @@ class OnChipAccesses:
             access = self._known[identity] = Access(*identity, row, row, line)
             self._link(access)
         elif known is None:
-            self._searched += max(len(access.conflicts) - _USUAL_SEARCH, 0)
+            self._searched += max(len(access.conflicts) - USUAL_SEARCH, 0)
         self._shortcuts[key] = access, spans
         return access
 
@@ -146,7 +146,7 @@ class OnChipAccesses:
         self._recent[use].add(access)
         self._archiving += _ARCHIVING_AN_ACCESS + len(shape.spans)
         near = [each for other in _CONFLICTS[use] for each in self._recent[other].near(start, start + shape.length)]
-        self._searched += max(len(near) * _comparing(shape) - _USUAL_SEARCH, 0)
+        self._searched += max(len(near) * _comparing(shape) - USUAL_SEARCH, 0)
         access.conflicts += self._archive.conflicts(use, start, shape)
         for other in near:
             if shape.meets(other.shape, other.start - start):
@@ -231,7 +231,7 @@ class GmAccesses:
     def conflicts(self, extent: Extent, use: Use) -> list[Access]:
         """Copies of the accesses so far that conflict with such a one. Something has written the buffer."""
         first, shape, _ = self._shapes.of(extent.spans)
-        start, cost = extent.address + first, -_USUAL_SEARCH
+        start, cost = extent.address + first, -USUAL_SEARCH
         conflicts = list(self._archive.conflicts(use, start, shape))
         for other_use in _CONFLICTS[use]:
             for history in self._histories[other_use].values():
@@ -251,8 +251,8 @@ class GmAccesses:
         history = histories.get(shape) or histories.setdefault(shape, _Columns(use, shape))
         if not is_new:
             number = history.find(address + first, agent)
-            if history.looked_at > _USUAL_SEARCH:
-                self._searched += (history.looked_at - _USUAL_SEARCH) // 8  # these looks are quick ones
+            if history.looked_at > USUAL_SEARCH:
+                self._searched += (history.looked_at - USUAL_SEARCH) // 8  # these looks are quick ones
             if number is not None:
                 history.renew(number, row, line)
                 return history, number

@@ -11,6 +11,7 @@ from hwmodel.check.accesses import ATOMIC, READ, WRITE, Access, GmAccesses, OnCh
 from hwmodel.check.advice import Lock, Needs
 from hwmodel.check.cache import ScalarCache, ScalarCaches
 from hwmodel.check.flags import Flags
+from hwmodel.check.habits import Habit
 from hwmodel.check.order import Order
 from hwmodel.check.origins import Origin
 from hwmodel.check.races import Race, Races
@@ -19,7 +20,7 @@ from hwmodel.check.signalling import Signalling
 from hwmodel.check.threads import check_threads
 from hwmodel.check.undefined import UndefinedData
 from hwmodel.check.vector.calls import VectorCalls, Verdict
-from hwmodel.isa.instruction import CubeWork, Instruction, Pipe, Route, ScalarWork
+from hwmodel.isa.instruction import CubeWork, Pipe, Route, ScalarWork
 from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
 from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import VectorCall
@@ -27,7 +28,7 @@ from hwmodel.machine.chip import Machine
 from hwmodel.machine.core import Core
 from hwmodel.machine.observer import Observer
 from hwmodel.machine.pipe import PipeObserver
-from hwmodel.machine.tasks import BARRIER, INSPECTION, Task
+from hwmodel.machine.tasks import BARRIER, Job, Prepared, Sync
 from hwmodel.trace.log import Names
 
 _NEVER = 1 << 62
@@ -115,11 +116,13 @@ class _PipeChecker(PipeObserver):
         self._last_work = -1  # its row
         self._barrier_line = ""  # of the latest
 
-    def execute(self, instruction: Instruction, line: str) -> None:
-        undefined = self._undefined
-        if undefined is None:
+    def execute(self, prepared: Prepared) -> None:
+        instruction, line, habit, undefined = prepared.instruction, prepared.line, prepared.known, self._undefined
+        if undefined is None or (habit and habit.defined_at == undefined.incidents):
             instruction.execute()
-        elif instruction.reads or instruction.writes:
+            return
+        incidents = undefined.incidents
+        if instruction.reads or instruction.writes:
             undefined.follow_regions(instruction, line)
             if instruction.writes and not instruction.writes[0].buffer.on_chip and not instruction.atomic:
                 self._look_up_store(instruction.writes[0], line)
@@ -135,6 +138,8 @@ class _PipeChecker(PipeObserver):
             self._checker.shared.report_breaches(instruction, line)  # a cause comes before its effects
             if isinstance(instruction, ThreadBlock):
                 undefined.follow_threads(instruction, line)
+        if habit and not habit.in_gm:
+            habit.defined_at = incidents
 
     def _look_up_store(self, region: Region, line: str) -> None:
         checker, buffer = self._checker, region.buffer
@@ -146,50 +151,68 @@ class _PipeChecker(PipeObserver):
         shared = access and any(map(self._is_foreign_write, access.conflicts))
         self._store = _Store(region, access, region.read().copy() if shared else None)
 
-    def started(self, task: Task, row: int) -> None:
-        order = self._order
+    def synchronised(self, sync: Sync, row: int) -> None:
+        order, is_barrier = self._order, sync.role is BARRIER
         self._clock_before = order.clock
-        order.start(task, row)
-        if task.instruction:
-            self._work(task, task.instruction, row)
-        elif task.role is BARRIER:
-            self._checker.needs.barrier(task.line, order.agent, row)
-            self._barrier_line = task.line
+        order.start(sync, row, is_barrier, sync.drains)
+        if is_barrier:
+            self._checker.needs.barrier(sync.line, order.agent, row)
+            self._barrier_line = sync.line
         else:
-            self._checker.flags.started(task, row, order, self._unit, self._last_work)
+            self._checker.flags.started(sync, row, order, self._unit, self._last_work)
 
-    def _work(self, task: Task, instruction: Instruction, row: int) -> None:
-        checker, locks = self._checker, self._checker.needs.locks
-        self._unproven_locks, self._last_work = (), row
-        for signal, name in task.waits:
-            if not signal.blockwise and not locks.setdefault(lock := (task.line, name, self._on_cube), False):
-                self._unproven_locks += ((lock, signal.stamp[1]),)
-        if task.line == self._barrier_line:  # one call has made both, so the user cannot remove the barrier
-            checker.needs.keep(task.line)
-        if instruction.unit_flag:
-            checker.races.unit_flag_lines.add(task.line)
-        reads: Sequence[Extent]
-        writes: Sequence[Extent]
-        if isinstance(instruction, VectorCall):
-            verdict, self._verdict = self._verdict or checker.vector_calls.judge(instruction), None
-            checker.vector_calls.report(verdict, row)
-            reads, writes, _ = verdict
+    def worked(self, job: Job, row: int) -> None:
+        order, line, prepared = self._order, job.line, job.prepared
+        self._clock_before, self._last_work = order.clock, row
+        order.start(job, row)
+        if line == self._barrier_line:  # one call has made both, so the user cannot remove the barrier
+            self._checker.needs.keep(line)
+        habit = prepared.known
+        if habit and habit.is_kept(job, order, self._overtaken_from):
+            for access in habit.on_chip:
+                access.row, access.line = row, line
+            for extent, use in habit.in_gm:
+                self._access(extent, use, job, row)
         else:
-            reads, writes = instruction.bytes_read(), instruction.bytes_written()
-            if isinstance(instruction, ThreadBlock):
-                check_threads(instruction, task.line, checker.shared)
-        for extent in reads:
-            if len(extent.spans) and (extent.buffer.on_chip or not instruction.atomic):
-                self._access(extent, READ, task, row)
-        for extent in writes:
-            if len(extent.spans):
-                self._access(extent, ATOMIC if instruction.atomic else WRITE, task, row)
-        self._store = None
-        if type(work := instruction.work) is CubeWork:
+            self._examine(job, row)
+        self._store = self._verdict = None
+        if type(work := prepared.instruction.work) is CubeWork:
             fractals = (work.m // FRACTAL_ROWS) * (work.n // FRACTAL_ROWS)
             self._overtaken_from = row if fractals < self._safe_fractals else row + 1
 
-    def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
+    def _examine(self, job: Job, row: int) -> None:
+        """Check all about the job, and note what a later one of the same line and instruction need not check again."""
+        checker, locks, instruction = self._checker, self._checker.needs.locks, job.prepared.instruction
+        habit, recurs = job.prepared.known or Habit(), instruction.is_fixed and self._unit.pipe is not Pipe.SCALAR
+        for signal, name in job.waits:
+            if signal.blockwise or locks.setdefault(lock := (job.line, name, self._on_cube), False):
+                habit.settled_waits.add(name)
+            else:
+                self._unproven_locks += ((lock, signal.stamp[1]),)
+        if instruction.unit_flag:
+            checker.races.unit_flag_lines.add(job.line)
+        reads: Sequence[Extent]
+        writes: Sequence[Extent]
+        if isinstance(instruction, VectorCall):
+            verdict = self._verdict or checker.vector_calls.judge(instruction)
+            checker.vector_calls.report(verdict, row)
+            reads, writes, recurs = verdict.reads, verdict.writes, verdict.is_final and not verdict.warnings
+        else:
+            reads, writes = instruction.bytes_read(), instruction.bytes_written()
+            if isinstance(instruction, ThreadBlock):
+                check_threads(instruction, job.line, checker.shared)
+        habit.on_chip, habit.in_gm = [], []
+        for extent in reads:
+            if len(extent.spans) and (extent.buffer.on_chip or not instruction.atomic):
+                habit.add(extent, READ, self._access(extent, READ, job, row))
+        for extent in writes:
+            if len(extent.spans):
+                habit.add(extent, use := ATOMIC if instruction.atomic else WRITE, self._access(extent, use, job, row))
+        self._unproven_locks = ()
+        if recurs:
+            job.prepared.known = habit
+
+    def _access(self, extent: Extent, use: Use, task: Job, row: int) -> Access | None:
         checker, order, buffer, line = self._checker, self._order, extent.buffer, task.line
         if buffer.accesses is None:
             checker.watch(buffer)
@@ -209,8 +232,9 @@ class _PipeChecker(PipeObserver):
             checker.signalling.write(extent, order, row)
         if use is not WRITE and buffer in checker.caches.written:
             checker.caches.check_flushed(extent, order, f"{task.op} on {self._core}", line, _is_look(task))
+        return access
 
-    def _report(self, buffer: Buffer, racing: Sequence[Access], later: Access, task: Task) -> None:
+    def _report(self, buffer: Buffer, racing: Sequence[Access], later: Access, task: Job) -> None:
         checker, equal = self._checker, self._equal_writes(buffer, racing, later, task)
         once: dict[tuple[str, bool], Access] = {}
         for earlier in racing:
@@ -225,14 +249,14 @@ class _PipeChecker(PipeObserver):
             if not checker.signalling.excuses(race, self._order.clock):
                 checker.races.report(race, self._order.clock)
 
-    def _equal_writes(self, buffer: Buffer, racing: Sequence[Access], later: Access, task: Task) -> set[Access]:
+    def _equal_writes(self, buffer: Buffer, racing: Sequence[Access], later: Access, task: Job) -> set[Access]:
         """The writes by other cores among `racing` whose values the present one has left as they were."""
         if buffer.on_chip or later.use is not WRITE or self._undefined is None:
             return set()
         races = self._checker.races
         writes = {each for each in racing if self._is_foreign_write(each) and not races.is_contested(each.line, buffer)}
-        if writes and isinstance(task.instruction, ThreadBlock):
-            changed = task.instruction.bytes_changed(buffer)
+        if writes and isinstance(block := task.prepared.instruction, ThreadBlock):
+            changed = block.bytes_changed(buffer)
         elif writes and self._store and self._store.region.buffer is buffer:
             changed = self._store.changed()
         else:
@@ -283,16 +307,24 @@ class _ScalarChecker(_PipeChecker):
         self._cache = ScalarCache(checker.caches, self._order, core.name)
         self._latest_writer: Access | None = None  # among other agents, of the bytes being read
 
-    def started(self, task: Task, row: int) -> None:
-        super().started(task, row)
-        if task.flushes:
-            self._cache.flush(task.flushes, row)
-        elif self._order.clock is not self._clock_before:
+    def synchronised(self, sync: Sync, row: int) -> None:
+        super().synchronised(sync, row)
+        if sync.flushes:
+            self._cache.flush(sync.flushes, row)
+        else:
+            self._pass_on(row)
+
+    def worked(self, job: Job, row: int) -> None:
+        super().worked(job, row)
+        self._pass_on(row)
+
+    def _pass_on(self, row: int) -> None:
+        if self._order.clock is not self._clock_before:
             for queue, other in self._others:
                 other.follow(self._order, row, idle=not queue)
 
-    def _access(self, extent: Extent, use: Use, task: Task, row: int) -> None:
-        if task.role is INSPECTION:
+    def _access(self, extent: Extent, use: Use, task: Job, row: int) -> None:
+        if task.prepared.is_inspection:
             return
         self._latest_writer = None
         if _is_look(task):
@@ -312,10 +344,10 @@ class _ScalarChecker(_PipeChecker):
         return races
 
 
-def _route(task: Task) -> Route:
-    work = task.instruction and task.instruction.work
+def _route(task: Job) -> Route:
+    work = task.prepared.instruction.work
     return work.route if type(work) is ScalarWork else Route.CACHED
 
 
-def _is_look(task: Task) -> bool:
-    return _route(task) is not Route.CACHED and bool(task.instruction and task.instruction.reads)
+def _is_look(task: Job) -> bool:
+    return _route(task) is not Route.CACHED and bool(task.prepared.instruction.reads)

@@ -1,7 +1,7 @@
 """Flags whose sets and waits do not pair up, and mutexes that are never unlocked."""
 
 from collections import deque
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,12 +11,13 @@ from hwmodel.check.order import Order
 from hwmodel.check.wording import ordinal
 from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.shared import Shared
-from hwmodel.machine.tasks import LOCK, UNLOCK, Channel, Task
+from hwmodel.machine.tasks import LOCK, UNLOCK, Channel, Sync
 
 _MOST_CLOCKS = 64  # kept for one flag's sets that are ahead of its waits
 
 
-class _Step(NamedTuple):
+@dataclass(slots=True)
+class _Step:
     """A set or a wait."""
 
     row: int
@@ -54,7 +55,7 @@ class Flags:
         self._channels: dict[Channel, _Pairs] = {}
         self._locked: dict[tuple[int, str], str] = {}  # the line, by agent and mutex
 
-    def started(self, task: Task, row: int, order: Order, unit: PipeUnit, last_work: int) -> None:
+    def started(self, task: Sync, row: int, order: Order, unit: PipeUnit, last_work: int) -> None:
         if task.role is LOCK:
             self._locked[order.agent, task.detail] = task.line
         elif task.role is UNLOCK:
@@ -106,7 +107,7 @@ class Flags:
             if pairs.waits:
                 self._judge(channel, pairs, pairs.waits.popleft(), step, earlier_line)
             else:
-                pairs.sets.append((step if len(pairs.sets) < _MOST_CLOCKS else step._replace(clock=None), earlier_line))
+                pairs.sets.append((step if len(pairs.sets) < _MOST_CLOCKS else replace(step, clock=None), earlier_line))
 
     def _judge(self, channel: Channel, pairs: _Pairs, wait: _Step, later: _Step, earlier_line: str) -> None:
         if later.line in channel.queue_lines and earlier_line in channel.queue_lines:

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from hwmodel.machine.tasks import BARRIER, Task
+from hwmodel.machine.tasks import Task
 
 Stamp = tuple[np.ndarray, int, int]  # a clock, and an agent whose rows before the given one are done too
 
@@ -21,13 +21,12 @@ class Order:
         self.clock = np.zeros(2 * agents, np.int32)
         self._from_scalar: deque[tuple[int, np.ndarray]] = deque()
 
-    def start(self, task: Task, row: int) -> None:
+    def start(self, task: Task, row: int, is_barrier: bool = False, drains: bool = False) -> None:
         while self._from_scalar and self._from_scalar[0][0] < task.issuer:
             self.clock = np.maximum(self.clock, self._from_scalar.popleft()[1])
-        is_barrier = task.role is BARRIER
         for signal, _ in task.waits:
             self.learn(signal.stamp, is_barrier)
-        if task.drains:
+        if drains:
             self.learn((self.clock, self.agent, row), is_barrier)
         for signal in task.raises:
             signal.stamp = self.clock, self.agent, row + 1
@@ -40,10 +39,12 @@ class Order:
 
     def learn(self, stamp: Stamp, is_barrier: bool) -> None:
         other, agent, rows = stamp
+        if self.clock.item(self.agents + agent) >= rows:
+            return  # a later stamp of that agent has told it all
         clock = np.maximum(self.clock, other)
         if is_barrier:
             clock[self.agents :] = self.clock[self.agents :]
-        elif clock.item(self.agents + agent) < rows:
+        else:
             clock[self.agents + agent] = rows
         if clock.item(agent) < rows:
             clock[agent] = rows

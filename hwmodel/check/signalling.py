@@ -38,8 +38,8 @@ class Signalling:
         start, stop = (element.address + element.spans[0]).tolist()
         self._looks.add((order.agent, line))
         self._missed.pop((order.agent, element.buffer, start), None)
-        for (low, high, agent), stamp in self._writes.get((element.buffer, start // _FLAG_BYTES), {}).items():
-            if low < stop and start < high and order.clock.item(order.agents + agent) < stamp[2]:
+        for (low, high, _), stamp in self._writes.get((element.buffer, start // _FLAG_BYTES), {}).items():
+            if low < stop and start < high:
                 order.learn(stamp, is_barrier=False)
 
     def excuses(self, race: Race, clock: np.ndarray) -> bool:

@@ -36,6 +36,7 @@ class UndefinedData:
         self._origins = Origins(shared.tiles)
         self._culprits: WeakKeyDictionary[Program, Culprits] = WeakKeyDictionary()
         self._reported: dict[int, Origin] = {}  # by the id of their finding
+        self.incidents = 0  # how often undefined data has been read or made; until the next, no byte becomes undefined
         if shared.skipped:
             shared.notes[_NO_VALUES] = None
 
@@ -104,10 +105,12 @@ class UndefinedData:
         for region in instruction.writes:
             note_written(region)
         for region in instruction.scratch:
+            self.incidents += 1
             what = _SCRATCH.get(instruction.pipe, "leaves its scratch tile undefined")
             _shadow(region.buffer).undefine(region, self._origins.number(Origin(line, what, fixes.WriteFirst())))
 
     def _follow_undefined(self, instruction: Instruction, line: str) -> None:
+        self.incidents += 1
         marks = [_marks(region) for region in instruction.reads]
         results = undefined_results(instruction, marks)
         blamed: list[np.ndarray] = [np.zeros((), np.uint32)] * len(results)
@@ -172,6 +175,7 @@ class UndefinedData:
             shadow.note_partial_stores(culprits.partial_stores)
 
     def _follow_undefined_call(self, call: VectorCall, culprits: Culprits, writes: list[Extent], line: str) -> None:
+        self.incidents += 1
         shadow = _shadow(call.ub)
         before = shadow.bytes.copy()
         steered = list(replay_marks(call.program, shadow.bytes))
@@ -207,6 +211,7 @@ class UndefinedData:
                 )
 
     def _spoilt_by_threads(self, block: ThreadBlock, line: str) -> dict[Extent, int]:
+        self.incidents += 1
         origins: dict[int, int] = {}  # by thread
         for buffer, touches in block.accesses.touches.items():
             written = set()

@@ -139,11 +139,16 @@ class Instruction:
         for region, codes in zip(self.writes, self.results([region.read() for region in self.reads]), strict=True):
             region.write(codes)
 
-    def relocated(self, address: int) -> "Instruction":
-        """The same load or store, with its side in GM at `address`."""
+    @property
+    def is_fixed(self) -> bool:
+        """Whether executing it leaves it as it was, so that it can be issued again."""
+        return True
+
+    def movable(self) -> tuple["Instruction", Region]:
+        """The same load or store with a region in GM of its own, which the caller may move between executions."""
         reads, writes = self.reads, self.writes
         old = writes[0] if (stores := reads[0].buffer.on_chip) else reads[0]
-        region = type(old)(old.buffer, address, old.dtype, old.pattern)
+        region = type(old)(old.buffer, old.address, old.dtype, old.pattern)
         if stores:
             reads, writes = (*reads[:-1], region) if self.atomic else reads, (region,)
         else:
@@ -151,7 +156,7 @@ class Instruction:
         assert type(self.work) is CopyWork
         work = CopyWork(reads[0], writes[0], *self.work[2:])
         rest = self.scratch, self.on_codes, self.unit_flag, self.atomic
-        return Instruction(self.op, self.pipe, work, self.flow, self.compute, reads, writes, *rest)
+        return Instruction(self.op, self.pipe, work, self.flow, self.compute, reads, writes, *rest), region
 
     def results(self, inputs: list[np.ndarray]) -> Sequence[np.ndarray]:
         """The codes that it would write, if its reads held the codes `inputs`."""

@@ -1,5 +1,6 @@
 """Memory as bytes, and the matrix-shaped regions of it that instructions read and write."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -52,6 +53,11 @@ class Buffer:
         self.allocation = allocation
         self.shadow: Any = None  # the checker keeps these two here, so that they go when the buffer does
         self.accesses: Any = None
+
+
+def poison(buffers: Iterable[Buffer]) -> None:
+    for buffer in buffers:
+        buffer.data.fill(POISON)
 
 
 @dataclass(slots=True, eq=False)
@@ -245,6 +251,10 @@ class Region(Extent):
             codes = cover
         view[...] = codes.reshape(view.shape)
 
+    def move_to(self, address: int) -> None:
+        """Only for the region in GM that `Instruction.movable` gives."""
+        self.address, self._view = address, None
+
     def moved_to(self, buffer: Buffer) -> "Region":
         """The same elements of another buffer."""
         return Region(buffer, self.address, self.dtype, self.pattern)
@@ -254,10 +264,14 @@ class Region(Extent):
         return Region(Buffer(self.buffer.space, marks, self.buffer.name), self.address, self.dtype, self.pattern)
 
     def mark(self, marks: np.ndarray, byte: int) -> None:
+        pattern, size = self.pattern, self.dtype.size
         if len(self.spans) == 1 or self.dtype.bits < 8:
             super().mark(marks, byte)
+        elif pattern.is_matrix and pattern.viewable and 0 <= self.address <= len(marks) - pattern.view_reach:
+            shape, strides = pattern.array_layout
+            np.ndarray((*shape, size), np.uint8, marks, self.address + pattern.view_start, (*strides, 1)).fill(byte)
         else:
-            self.within(marks).write(np.full((1, self.dtype.size), byte, np.uint8).view(self.dtype.code))
+            self.within(marks).write(np.full((1, size), byte, np.uint8).view(self.dtype.code))
 
     def _write_bytewise(self, codes: np.ndarray) -> None:
         places, inside = self._places()

@@ -35,6 +35,10 @@ class Exchange(Instruction):
         super().__init__(op, Pipe.SCALAR, work, Flow.LANEWISE, change, (element,), (element,), atomic=True)
         self.found = b""
 
+    @property
+    def is_fixed(self) -> bool:
+        return False
+
     def execute(self) -> None:
         self.found = self.reads[0].read().tobytes()
         super().execute()

@@ -135,6 +135,10 @@ class ThreadBlock(Instruction):
         self.accesses = accesses
         self.breaches = accesses.breaches
 
+    @property
+    def is_fixed(self) -> bool:
+        return False
+
     def execute(self) -> None:
         counts = []
         for number, thread in enumerate(self.threads):

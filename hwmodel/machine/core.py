@@ -9,10 +9,12 @@ from hwmodel.isa.instruction import Pipe
 from hwmodel.machine.pipe import PipeUnit
 from hwmodel.machine.shared import Shared
 from hwmodel.machine.tape import Place
-from hwmodel.machine.tasks import Task
+from hwmodel.machine.tasks import Job, Sync
+from hwmodel.trace.log import pack_row
 from hwmodel.trace.record import CODE, CUBE_PIPES, START_OP, VECTOR_PIPES
 
 _SCALAR = Pipe.SCALAR
+_QUEUES = {pipe: f"queue {pipe}" for pipe in Pipe}
 
 
 class Core:
@@ -32,6 +34,8 @@ class Core:
         self.stalled_on: tuple[Pipe, str] | None = None  # the full queue, and the line that waits to enter it
         self.is_issuing = True
         self._thread = greenlet()
+        self._log = shared.log
+        self._lane = self._log.names[self.name], self._log.names["SCALAR"]
         # The scalar unit's work between two stalls is one row, opened when the work begins.
         self._row: int | None = None
         self._resumed = (self.time, 0, -1, "")  # cycle, cycles stalled, the row that ended the stall, and why
@@ -56,7 +60,7 @@ class Core:
     def abandon(self) -> None:
         """Unwind the core of a launch that failed or was interrupted."""
         if self._row is not None:
-            self.shared.log.set_end(self._row, self.time)
+            self._log.set_end(self._row, self.time)
         if self._thread:
             self._thread.throw()
 
@@ -68,12 +72,12 @@ class Core:
 
     def _log_start(self, end: int, line: str, waited_for: str) -> None:
         """The scalar unit works until `end`, or waits."""
-        log, cause = self.shared.log, self._resumed[2] if self._row is None else self._row
+        cause = self._resumed[2] if self._row is None else self._row
         self._close_row()
         start = end if waited_for else self.time
-        names = map(log.names.__getitem__, (self.name, "SCALAR", START_OP, line, "", waited_for, ""))
-        row = log.add(end, start, self.time, start - self.time, 0, 0, self.block, -1, cause, *names)
-        self.time, self._resumed = end, (end, 0, row, "")
+        names = map(self._log.names.__getitem__, (START_OP, line, "", waited_for))
+        columns = end, start, self.time, start - self.time, 0, 0, self.block, -1, cause, *self._lane, *names, 0, 0, 0
+        self.time, self._resumed = end, (end, 0, self._log.add(pack_row(*columns)), "")
 
     def spend(self, cycles: int, line: str) -> None:
         """Keep the scalar unit busy for one step."""
@@ -85,33 +89,35 @@ class Core:
             self._open_row(line)
         self.time += cycles
 
-    def issue(self, pipe: Pipe, task: Task, cycles: int) -> None:
+    def issue(self, pipe: Pipe, task: Job | Sync, cycles: int) -> None:
         """Hand `task` to a pipe, at a cost of `cycles`. A task for the scalar unit itself is done on return."""
         unit = self.pipes[pipe]
         if unit.free_slots:
             unit.free_slots -= 1
         else:
-            self._await_slot(unit, task.line)
+            if not unit.departures:
+                self._await_departure(unit, task.line)
+            cycle, row = unit.departures.popleft()
+            if cycle > self.time:
+                self._close_row()
+                self._resumed = (cycle, cycle - self.time, row, _QUEUES[pipe])
+                self.time = cycle
         self.spend(cycles, task.line)
-        assert self._row is not None
-        task.issue, task.issuer = self.time, self._row
-        unit.push(task)
+        task.issue, task.issuer = self.time, self._row  # type: ignore[assignment]
+        if not unit.queue:
+            self.shared.clock.soon(unit.advance)
+        unit.queue.append(task)
         if pipe is _SCALAR:
             self._close_row()
             self._await_empty(unit)
             self.time = unit.free_at
             self._resumed = (self.time, 0, unit.free_row, "")
 
-    def _await_slot(self, unit: PipeUnit, line: str) -> None:
+    def _await_departure(self, unit: PipeUnit, line: str) -> None:
         self.stalled_on = (unit.pipe, line)
         while not unit.departures:
             self._suspend(unit)
         self.stalled_on = None
-        cycle, row = unit.departures.popleft()
-        if cycle > self.time:
-            self._close_row()
-            self._resumed = (cycle, cycle - self.time, row, f"queue {unit.pipe}")
-            self.time = cycle
 
     def _await_empty(self, unit: PipeUnit) -> None:
         while unit.queue:
@@ -123,11 +129,15 @@ class Core:
         self._thread.parent.switch()
 
     def _open_row(self, line: str) -> None:
-        log, (start, waited, cause, reason) = self.shared.log, self._resumed
-        names = map(log.names.__getitem__, (self.name, "SCALAR", "issue", line, "", reason, ""))
-        self._row = log.add(start, start, start, waited, 0, 0, self.block, cause if reason else -1, cause, *names)
+        names, (start, waited, cause, reason), (core, pipe) = self._log.names, self._resumed, self._lane
+        self._row = self._log.add(
+            pack_row(
+                start, start, start, waited, 0, 0, self.block, cause if reason else -1, cause, core, pipe,
+                names["issue"], names[line], 0, names[reason], 0, 0, 0,
+            )
+        )  # fmt: skip
 
     def _close_row(self) -> None:
         if self._row is not None:
-            self.shared.log.set_end(self._row, self.time)
+            self._log.set_end(self._row, self.time)
             self._row = None

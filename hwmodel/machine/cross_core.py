@@ -16,6 +16,8 @@ class Reach(Enum):
     OTHER_SIDE = auto()  # the cube and both its vector cores
     ONE_PARTNER = auto()  # the cube and one vector core; on the cube, a second range of ids means the second
 
+    __hash__ = object.__hash__  # far quicker than that of Enum
+
 
 class Member(NamedTuple):
     block: int

@@ -3,12 +3,12 @@
 from collections import deque
 
 from hwmodel.base.findings import Fault, located
-from hwmodel.isa.instruction import Instruction, Pipe
+from hwmodel.isa.instruction import Pipe
 from hwmodel.machine.clock import Action
 from hwmodel.machine.shared import Shared
-from hwmodel.machine.tasks import Task
-from hwmodel.machine.tiles import subject
+from hwmodel.machine.tasks import Job, Prepared, Sync, Task
 from hwmodel.timing.costs import Cost
+from hwmodel.trace.log import pack_row
 
 _TICK_ROWS = 256
 
@@ -16,12 +16,15 @@ _TICK_ROWS = 256
 class PipeObserver:
     """Hears of one pipe's tasks as they start. A task is always heard of after those that it waited for."""
 
-    def execute(self, instruction: Instruction, line: str) -> None:
+    def execute(self, prepared: Prepared) -> None:
         """Apply the instruction's effect."""
-        instruction.execute()
+        prepared.instruction.execute()
 
-    def started(self, task: Task, row: int) -> None:
-        """The task has taken effect and is `row` of the record; its signals are not yet raised."""
+    def worked(self, job: Job, row: int) -> None:
+        """The job has taken effect and is `row` of the record; its signals are not yet raised."""
+
+    def synchronised(self, sync: Sync, row: int) -> None:
+        """Likewise."""
 
 
 class PipeUnit:
@@ -29,7 +32,7 @@ class PipeUnit:
 
     def __init__(self, pipe: Pipe, core: str, block: int, shared: Shared) -> None:
         self.pipe = pipe
-        self.queue: deque[Task] = deque()  # the first is being served
+        self.queue: deque[Job | Sync] = deque()  # the first is being served
         self.free_slots = shared.chip.pipes.queue_depth
         self.departures: deque[tuple[int, int]] = deque()  # cycle and row at which further slots come free
         self.on_progress: Action | None = None  # called once, when a task next starts or leaves
@@ -39,142 +42,160 @@ class PipeUnit:
         self._core = core
         self._shared = shared
         self._clock = shared.clock
+        self._log = shared.log
+        self._names = shared.log.names
+        self._skipped = shared.skipped
+        self._executes = shared.skipped is None or pipe is Pipe.SCALAR
         self._sync_latency = shared.chip.pipes.sync_latency
         self._remote_latency = self._sync_latency + shared.chip.pipes.cross_core_latency
-        self._place = (block, shared.log.names[core], shared.log.names[pipe.value])
-        self._running = False
+        self._block, self._core_name, self._pipe_name = block, self._names[core], self._names[pipe.value]
+        self._start_work_at = shared.clock.alarm(self._resume_work)
         # Of the task being served:
-        self._start = self._waited = self._head_start = 0
+        self._ready = self._start = 0  # when it could have started but for its waits, and when it does
         self._cause = self._signal_row = -1
         self._waited_for = ""
         self._cost = Cost(0)
 
-    def push(self, task: Task) -> None:
-        self.queue.append(task)
-        if not self._running:
-            self._running = True
-            self._clock.soon(self._advance)
-
-    def _advance(self) -> None:
-        while self.queue:
-            task = self.queue[0]
-            for signal, _ in task.waits:
-                if signal.time is None:
-                    signal.waiters += (self._advance,)
+    def advance(self) -> None:
+        """Serve the queue for as long as that takes no waiting."""
+        queue = self.queue
+        while queue:
+            task = queue[0]
+            latest, signal_row, waited_for = -1, -1, ""
+            for signal, name in task.waits:
+                if (arrival := signal.time) is None:
+                    signal.waiters += (self.advance,)
                     return
-            self._find_start(task)
-            if task.instruction is None:
+                if arrival > latest:
+                    latest, signal_row, waited_for = arrival, signal.row, name
+            if self.free_at > task.issue:
+                ready, cause = self.free_at, self.free_row
+            else:
+                ready, cause = task.issue, task.issuer
+            if isinstance(task, Sync) and task.drains and self.done_at > max(latest, ready):
+                latest, signal_row, waited_for = self.done_at, self.done_row, "barrier"
+            self._ready, self._signal_row, self._waited_for = ready, signal_row, waited_for
+            if latest > ready:
+                self._start, self._cause = latest, signal_row
+            else:
+                self._start, self._cause = ready, cause
+            if isinstance(task, Sync):
                 self._synchronise(task)
             elif self._start > self._clock.now:
-                self._clock.at(self._start, self._resume_work)
+                self._start_work_at(self._start)
                 return
             elif not self._work(task):
                 return
-        self._running = False
 
-    def _find_start(self, task: Task) -> None:
-        ready, cause = (self.free_at, self.free_row) if self.free_at > task.issue else (task.issue, task.issuer)
-        latest, self._signal_row, self._waited_for = -1, -1, ""
-        first_block = ready
-        for signal, name in task.waits:
-            assert signal.time is not None
-            arrival = signal.time + (self._sync_latency if signal.pipe else self._remote_latency)
-            if arrival > latest:
-                latest, self._signal_row, self._waited_for = arrival, signal.row, name
-            if arrival - signal.lead > first_block:
-                first_block = arrival - signal.lead
-        if task.drains and self.done_at > max(latest, ready):
-            latest, self._signal_row, self._waited_for = self.done_at, self.done_row, "barrier"
-        self._start, self._cause = (latest, self._signal_row) if latest > ready else (ready, cause)
-        self._waited, self._head_start = self._start - ready, self._start - first_block
-
-    def _synchronise(self, task: Task) -> None:
-        self.free_at, self.free_row = self._start, self._cause
-        if task.raises and self.done_at > self._start:
+    def _synchronise(self, sync: Sync) -> None:
+        self.free_at, self.free_row = passed, cause = self._start, self._cause
+        start, waited, names = passed, passed - self._ready, self._names
+        if sync.raises and self.done_at > passed:
             # A set trails the earlier work without holding up the later.
-            self._start, self._cause, self._waited = self.done_at, self.done_row, 0
-        row = self._log(task, self._start, 0, 0, task.detail, self.free_at)
-        if self._start == self.free_at:
+            start, cause, waited = self.done_at, self.done_row, 0
+        row = self._log.add(
+            pack_row(
+                start, start, sync.issue, waited, 0, 0, self._block, self._signal_row, cause, self._core_name,
+                self._pipe_name, names[sync.op], names[sync.line], names[sync.detail], names[self._waited_for], 0, 0, 0,
+            )
+        )  # fmt: skip
+        self.observer.synchronised(sync, row)
+        self.departures.append((passed, row))
+        if not row % _TICK_ROWS:
+            self._shared.tick()
+        if start == passed:
             self.free_row = row
-        self._leave(self._start, row)
+        self._leave(start, row)
 
     def _resume_work(self) -> None:
-        if self._work(self.queue[0]):
-            self._advance()
+        if self._work(self.queue[0]):  # type: ignore[arg-type]
+            self.advance()
 
     def _resume_copy(self) -> None:
         if self._leave_if_served():
-            self._advance()
+            self.advance()
 
-    def _work(self, task: Task) -> bool:
+    def _work(self, job: Job) -> bool:
         """Start the work, and return whether its end is known."""
-        shared, instruction, start = self._shared, task.instruction, self._start
-        assert instruction
+        prepared, start, names = job.prepared, self._start, self._names
+        instruction = prepared.instruction
+        if prepared.in_gm:
+            prepared.in_gm.move_to(job.address)
         try:
-            if shared.skipped is None or self.pipe is Pipe.SCALAR:
-                self.observer.execute(instruction, task.line)
+            if self._skipped and instruction not in self._skipped.noted:
+                self._skipped.note(instruction)
+            if self._executes:
+                self.observer.execute(prepared)
             if instruction.breaches:
-                shared.report_breaches(instruction, task.line)
-            if shared.skipped:
-                shared.skipped.note(instruction)
-            follows = self.done_row >= 0 and start <= self.done_at
-            cost = shared.costs.of(instruction.work, start, follows, self._core, (task.op, task.line))
+                self._shared.report_breaches(instruction, job.line)
+            if prepared.priced is not instruction.work:
+                self._price(prepared)
+            cost = prepared.price(start, start <= self.done_at and self.done_row >= 0)
         except Fault as fault:
-            raise located(fault, task.line) from None
-        # Under the unit flag the work began with the first block handed over, and so ends that much sooner.
-        self.free_at = start + (max(1, cost.hold - self._head_start) if self._head_start else cost.hold)
-        if (end := self.free_at + cost.latency) > self.done_at:
+            raise located(fault, job.line) from None
+        hold = cost.hold
+        if instruction.unit_flag and (head_start := self._head_start(job)):
+            hold = max(1, hold - head_start)
+        self.free_at = end = start + hold
+        if (end := end + cost.latency) > self.done_at:
             self.done_at = end
-        self.free_row = self.done_row = row = self._log(task, self.done_at, cost.bytes, cost.ops, cost.detail, start)
-        if cost.gm_read or cost.gm_written:
-            shared.log.set_gm_traffic(row, cost.gm_read, cost.gm_written)
+        op, line, subject = prepared.columns
+        self.free_row = self.done_row = row = self._log.add(
+            pack_row(
+                self.done_at, start, job.issue, start - self._ready, cost.bytes, cost.ops, self._block,
+                self._signal_row, self._cause, self._core_name, self._pipe_name, op, line, names[cost.detail],
+                names[self._waited_for], subject, cost.gm_read, cost.gm_written,
+            )
+        )  # fmt: skip
+        self.observer.worked(job, row)
+        self.departures.append((start, row))
+        if not row % _TICK_ROWS:
+            self._shared.tick()
         if cost.awaits:
             self._cost = cost
             return self._leave_if_served()
         self._leave(self.done_at, row)
         return True
 
+    def _price(self, prepared: Prepared) -> None:
+        """Only execution settles the work of some instructions."""
+        instruction, names = prepared.instruction, self._names
+        prepared.price = self._shared.costs.price(instruction.work, self._core, (instruction.op, prepared.line))
+        prepared.priced = instruction.work
+        prepared.columns = names[instruction.op], names[prepared.line], names[prepared.subject]
+
+    def _head_start(self, task: Task) -> int:
+        """Under the unit flag the work began with the first block handed over, and so ends that much sooner."""
+        return self._start - max([self._ready, *((signal.time or 0) - signal.lead for signal, _ in task.waits)])
+
     def _leave_if_served(self) -> bool:
         """Let a copy leave if L2 and GM are done with it, and else wait for them."""
         for transfer in self._cost.awaits:
-            if transfer.is_under_way():
-                transfer.link.on_end(transfer, self._resume_copy)
-                self._report_progress()
+            if not transfer.done and transfer.link.on_end(transfer, self._resume_copy):
+                if self.on_progress:
+                    self._report_progress()
                 return False
-        if self._clock.now > self.free_at:
-            self.free_at = self._clock.now
-            self.done_at = max(self.done_at, self.free_at + self._cost.latency)
-            self._shared.log.set_end(self.done_row, self.done_at)
+        if (now := self._clock.now) > self.free_at:
+            self.free_at = now
+            if (end := now + self._cost.latency) > self.done_at:
+                self.done_at = end
+                self._log.set_end(self.done_row, end)
         self._leave(self.done_at, self.done_row)
         return True
 
     def _leave(self, end: int, row: int) -> None:
-        for signal in self.queue.popleft().raises:
-            signal.time, signal.row = end, row
+        task = self.queue.popleft()
+        for signal in task.raises:
+            signal.time, signal.row = end + (self._sync_latency if signal.pipe else self._remote_latency), row
             if signal.blockwise:
-                signal.lead = self.free_at - self._start + self._head_start
-                if self.pipe is Pipe.FIXP:
-                    signal.time = self.free_at  # L0C is free once it has been read, wherever the data then are
-            for waiter in signal.waiters:
-                self._clock.soon(waiter)
-        self._report_progress()
+                signal.lead = self.free_at - self._start + self._head_start(task)
+                if self.pipe is Pipe.FIXP:  # L0C is free once it has been read, wherever the data then are
+                    signal.time = self.free_at + self._sync_latency
+            if signal.waiters:
+                self._clock.ready += signal.waiters
+        if self.on_progress:
+            self._report_progress()
 
     def _report_progress(self) -> None:
-        if self.on_progress:
-            self._clock.soon(self.on_progress)
-            self.on_progress = None
-
-    def _log(self, task: Task, end: int, size: int, ops: int, detail: str, departure: int) -> int:
-        log = self._shared.log
-        names, (block, core, pipe) = log.names, self._place
-        op, line, what, why = names[task.op], names[task.line], names[detail], names[self._waited_for]
-        start, waited, signal, cause = self._start, self._waited, self._signal_row, self._cause
-        tensor = names[subject(task.instruction, self._shared.tile_names)] if task.instruction else 0
-        row = log.add(
-            end, start, task.issue, waited, size, ops, block, signal, cause, core, pipe, op, line, what, why, tensor
-        )
-        self.observer.started(task, row)
-        self.departures.append((departure, row))
-        if row % _TICK_ROWS == 0:
-            self._shared.tick()
-        return row
+        self._clock.soon(self.on_progress)  # type: ignore[arg-type]
+        self.on_progress = None

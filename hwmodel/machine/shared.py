@@ -9,7 +9,7 @@ from hwmodel.isa.instruction import Instruction
 from hwmodel.machine.clock import Clock
 from hwmodel.machine.settings import MachineSettings
 from hwmodel.machine.skipped import SkippedWrites
-from hwmodel.machine.tiles import TileNames, Tiles
+from hwmodel.machine.tiles import Tiles
 from hwmodel.timing.costs import Costs
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.trace.culprits import Culprits
@@ -37,7 +37,6 @@ class Shared:
         self.tick = tick  # called now and then, to show progress
         self.findings: dict[tuple[Kind, str, str], Finding] = {}
         self.tiles: Tiles = {}
-        self.tile_names: TileNames = {}
         self.notes: dict[str, None] = {}
         self.advice: list[SyncAdvice] = []
         self.culprits = Culprits()

@@ -8,9 +8,10 @@ import numpy as np
 
 from hwmodel.base.allocation import Allocation
 from hwmodel.isa.instruction import Instruction, Pipe
-from hwmodel.isa.memory import Buffer, Extent, Space
+from hwmodel.isa.memory import Buffer, Extent, Space, poison
 
-_OUT_OF_REACH, _WITHIN_REACH = (Pipe.MTE1, Pipe.CUBE), (Space.GM, Space.UB)  # of a scalar
+_GM, _UB = Space.GM, Space.UB  # what pipes write and a scalar can read
+_MOST_KEPT = 4096
 _COMPUTED, _SKIPPED, _FROM_THE_HOST = 0x00, 0xFF, 0x11
 
 
@@ -26,25 +27,50 @@ class SkippedWrites:
     def __init__(self, earlier: Uncomputed, tensors: Iterable[Buffer]) -> None:
         self._earlier = earlier
         self._marks: dict[Buffer, np.ndarray] = {}
-        self._marked: dict[tuple[Buffer, int, int], np.ndarray] = {}  # on chip, where the same tiles come round
+        # Few kernels let a scalar look at the chip's memory, so nothing is done about it until one does.
+        self.fresh: list[Buffer] = []  # not yet filled with poison
+        self.noted: set[Instruction] = set()  # which add nothing by running again
+        self._unmarked: list[Extent] = []
         for buffer in tensors:
             if buffer.allocation and (known := earlier.get(buffer.allocation)):
                 known.marks[buffer.data != known.content] = _FROM_THE_HOST
                 self._marks[buffer] = known.marks
 
     def note(self, instruction: Instruction) -> None:
-        if instruction.pipe in _OUT_OF_REACH:
+        """It is about to be executed, if it is the scalar unit's, and else to be skipped."""
+        if instruction.pipe is Pipe.SCALAR:
+            self._note_scalar(instruction)
             return
+        is_noted = instruction.is_fixed
         for extent in instruction.bytes_written():
-            buffer = extent.buffer
-            if instruction.pipe is Pipe.SCALAR:
-                if buffer in self._marks:
-                    extent.mark(self._marks[buffer], _COMPUTED)
-                    self._marked.clear()
-            elif buffer.space in _WITHIN_REACH and (buffer, extent.address, id(extent.spans)) not in self._marked:
-                extent.mark(self.marks_of(buffer), _SKIPPED)
-                if buffer.on_chip:
-                    self._marked[buffer, extent.address, id(extent.spans)] = extent.spans
+            if extent.buffer.space is _GM:
+                extent.mark(self.marks_of(extent.buffer), _SKIPPED)
+                is_noted = False  # a copy comes again with another address
+            elif extent.buffer.space is _UB:
+                self._unmarked.append(extent)
+        if is_noted:
+            self.noted.add(instruction)
+        if len(self._unmarked) > _MOST_KEPT or len(self.noted) > _MOST_KEPT:
+            self._mark()
+            self.noted.clear()
+
+    def _note_scalar(self, instruction: Instruction) -> None:
+        if any(extent.buffer.on_chip for extent in (*instruction.reads, *instruction.writes)):
+            self._catch_up()
+        for extent in instruction.bytes_written():
+            if extent.buffer in self._marks:
+                extent.mark(self._marks[extent.buffer], _COMPUTED)
+                self.noted.clear()
+
+    def _catch_up(self) -> None:
+        poison(self.fresh)
+        self.fresh.clear()
+        self._mark()
+
+    def _mark(self) -> None:
+        for extent in self._unmarked:
+            extent.mark(self.marks_of(extent.buffer), _SKIPPED)
+        self._unmarked.clear()
 
     def marks_of(self, buffer: Buffer) -> np.ndarray:
         if buffer not in self._marks:
@@ -53,6 +79,8 @@ class SkippedWrites:
 
     def touches(self, extent: Extent) -> bool:
         """A number that the host wrote may have changed in only one of its bytes."""
+        if extent.buffer.on_chip:
+            self._catch_up()
         if extent.buffer not in self._marks:
             return False
         runs = (self._marks[extent.buffer][start:stop] for start, stop in np.maximum(extent.address + extent.spans, 0))

@@ -1,12 +1,14 @@
 """What a pipe's queue holds, and the signals that order one pipe after another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from hwmodel.isa.instruction import Instruction, Pipe
+from hwmodel.isa.instruction import Instruction, Pipe, Work
+from hwmodel.isa.memory import Region
 from hwmodel.machine.clock import Action
+from hwmodel.timing.costs import Price
 
 
 @dataclass(slots=True, eq=False)
@@ -18,7 +20,7 @@ class Signal:
     lead: int = 0
     channel: "Channel | None" = None
     stamp: Any = None  # for an observer: what was done when it was raised
-    time: int | None = None
+    time: int | None = None  # at which it reaches those that wait
     row: int = -1
     waiters: tuple[Action, ...] = ()
 
@@ -27,32 +29,78 @@ Wait = tuple[Signal, str]  # with what the kernel calls it, such as "mutex 3"
 
 
 class Role(Enum):
-    """What the checker must know of a task, beyond its instruction and its signals."""
+    """What the checker must know of synchronisation, beyond its signals."""
 
     BARRIER = auto()
     LOCK = auto()
     UNLOCK = auto()
-    INSPECTION = auto()  # a read for debugging, which must not add findings to the kernel
 
 
-BARRIER, LOCK, UNLOCK, INSPECTION = Role
+BARRIER, LOCK, UNLOCK = Role
+
+
+class Prepared:
+    """What is the same each time that a line of a core issues an instruction, so that a loop works it out once."""
+
+    __slots__ = (
+        "instruction",
+        "line",
+        "mutexes",
+        "subject",
+        "in_gm",
+        "is_inspection",
+        "priced",
+        "price",
+        "columns",
+        "known",
+    )
+
+    def __init__(self, instruction: Instruction, line: str, mutex_ids: tuple[int, ...], subject: str) -> None:
+        self.instruction = instruction
+        self.line = line
+        self.mutexes = [(id, f"mutex {id}") for id in mutex_ids]
+        self.subject = subject  # the tensor or tile, for the record
+        self.in_gm: Region | None = None  # a copy's own region, which each job moves to its address when it starts
+        self.is_inspection = False  # a read for debugging, which must not add findings to the kernel
+        # The pipe and its observer fill in the rest.
+        self.priced: Work | None = None
+        self.price: Price
+        self.columns: tuple[int, int, int]
+        self.known: Any = None
 
 
 @dataclass(slots=True, eq=False)
 class Task:
     """It starts after all its `waits`. It raises its signals once it and all earlier work of its pipe are done."""
 
-    op: str  # for the record and for messages only
     line: str
-    instruction: Instruction | None = None
-    waits: Sequence[Wait] = ()
-    raises: Sequence[Signal] = ()
-    drains: bool = False  # whether later work must also wait for the pipe's earlier work
-    flushes: range | None = None  # the GM addresses whose lines leave the scalar unit's cache
+    waits: Sequence[Wait]
+    raises: Sequence[Signal]
+    issue: int = field(init=False)
+    issuer: int = field(init=False)  # the scalar unit's row
+
+
+@dataclass(slots=True, eq=False)
+class Job(Task):
+    """An instruction's work."""
+
+    prepared: Prepared
+    address: int  # of a copy that has an `in_gm`
+
+    @property
+    def op(self) -> str:
+        return self.prepared.instruction.op
+
+
+@dataclass(slots=True, eq=False)
+class Sync(Task):
+    """A flag, a lock or a barrier."""
+
+    op: str  # for the record and for messages only
     detail: str = ""
     role: Role | None = None
-    issue: int = 0
-    issuer: int = -1  # the scalar unit's row
+    drains: bool = False  # whether later work must also wait for the pipe's earlier work
+    flushes: range | None = None  # the GM addresses whose lines leave the scalar unit's cache
 
 
 class Channel:

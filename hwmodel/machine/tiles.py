@@ -18,7 +18,7 @@ class TileLabel(NamedTuple):
 
 
 Tiles = dict[TileUse, TileLabel]
-TileNames = dict[tuple[Space, int], str]  # of the latest that was declared at each address
+TileNames = dict[tuple[Space, int], str]  # of the latest that a core has declared at each address
 
 
 def subject(instruction: Instruction, tile_names: TileNames) -> str:

@@ -25,6 +25,7 @@ from hwmodel.trace.record import UNTIMED_CONFLICTS
 
 # Only a `while` can be truly endless, and a vector function is held in memory, so these get a tenth of the steps.
 SUSPECT_SHARE = 10
+_KEPT_CALLS = 64
 _TAPE_LENGTH = 256  # the commands by which a kernel runs ahead of the machine, unless it asks for something
 
 
@@ -69,6 +70,7 @@ class Stream:
         self._sub_core = place.sub_core
         self._storage = storage
         self._hand_over = hand_over
+        self._calls: dict[Hashable, VectorCall] = {}
         self._ends: dict[Space, int] = {}
         self._commands: list[Command] = []
         self._addresses: list[int] = []
@@ -128,7 +130,13 @@ class Stream:
             special.ar_skipped |= program.writes_ar
             if program.indexed:
                 self.note(UNTIMED_CONFLICTS)
-        return VectorCall(name, program, self.buffer(Space.UB), special)
+        if (call := self._calls.get((name, program))) is None:
+            call = VectorCall(name, program, self.buffer(Space.UB), special)
+            if len(self._calls) == _KEPT_CALLS:
+                self._calls.clear()
+            if call.is_fixed:
+                self._calls[name, program] = call
+        return call
 
     def copy_again(self, copy: Instruction, address: int, line: str, mutex_ids: tuple[int, ...] = ()) -> None:
         """As `work`, for a load or a store whose side in GM has moved to `address`."""

@@ -21,7 +21,7 @@ class VectorFunctions:
         recorder = new_recorder()
         is_reusable = body(recorder)
         recorder.finish()
-        program = Program(recorder)
+        program = Program(recorder, is_reusable)
         if is_reusable:
             self._programs[key] = program
             if len(self._programs) > _KEPT:

@@ -7,6 +7,7 @@ Groups are numbered in order of use, and each sector is labelled with its group'
 import copy
 from array import array
 from collections.abc import Hashable, Iterable
+from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -19,16 +20,14 @@ from hwmodel.timing.labels import Labels, shape_of
 from hwmodel.timing.sharing import Transfer
 
 Fetches = tuple[Transfer, ...]
+_IS_DONE = attrgetter("done")
 _FEW_FETCHES = 256
 _FEW_GROUPS = 1 << 16
 
 
-class Served(NamedTuple):
-    sectors: int
-    hits: int
-    inherited: int  # the hits that earlier launches left
-    evicted: int  # bytes that must be written back to make room
-    fetches: Fetches  # that may still be bringing some of the hits from GM
+# The sectors; the hits; those of them that earlier launches left; the bytes that must be written back to make room;
+# and what may still be bringing some of the hits from GM.
+Served = tuple[int, int, int, int, Fetches]
 
 
 class _Request(NamedTuple):
@@ -105,28 +104,32 @@ class L2Cache:
         """If it `allocates`, the sectors become the newest group."""
         sector, phase = divmod(address, self._sector)
         first, shape = shape_of(pattern, phase, self._sector)
-        sectors = (self._by_buffer.get(buffer) or self._labels_of(buffer)).sectors(sector + first, shape)
         sizes, dirty, hits, inherited, unsaved = self._sizes, self._dirty, 0, 0, 0.0
+        labels = self._by_buffer.get(buffer) or self._labels_of(buffer)
+        sectors, tally = labels.swap(sector + first, shape, len(sizes) if allocates else None)
         fetches: Fetches = ()
-        for group, number in sectors.tally():
+        for group, number in tally:
             if group >= self._oldest:
-                hits, fetches = hits + number, self._with_fetches(fetches, group)
+                hits += number
+                for fetch in self._fetches.get(group, ()):
+                    if not fetch.done and fetch not in fetches:
+                        fetches += (fetch,)
                 if group < self._first_own and not writes:
                     inherited += number
                 if allocates:
-                    part = dirty[group] * number / sizes[group]
+                    if dirty[group]:
+                        part = dirty[group] * number / sizes[group]
+                        dirty[group] -= part
+                        unsaved += part
                     sizes[group] -= number
-                    dirty[group] -= part
-                    unsaved += part
         if not allocates:
-            return Served(sectors.number, hits, inherited, 0, fetches)
-        sectors.label(len(sizes))
-        sizes.append(sectors.number)
-        dirty.append(sectors.number if writes else unsaved)
-        self._free -= sectors.number - hits
+            return sectors, hits, inherited, 0, fetches
+        sizes.append(sectors)
+        dirty.append(sectors if writes else unsaved)
+        self._free -= sectors - hits
         if fetches:
             self.expect(fetches)
-        return Served(sectors.number, hits, inherited, self._evict() if self._free < 0 else 0, fetches)
+        return sectors, hits, inherited, self._evict() if self._free < 0 else 0, fetches
 
     def _labels_of(self, buffer: Buffer) -> Labels:
         labels = Labels(buffer.size // self._sector + 1)
@@ -147,14 +150,9 @@ class L2Cache:
     def expect(self, fetches: Fetches) -> None:
         """Note what is bringing the newest group's sectors."""
         if len(self._fetches) > self._sweep_at:
-            self._fetches = {group: left for group in self._fetches if (left := self._with_fetches((), group))}
+            self._fetches = {group: old for group, old in self._fetches.items() if not all(map(_IS_DONE, old))}
             self._sweep_at = 2 * len(self._fetches) + _FEW_FETCHES
         self._fetches[len(self._sizes) - 1] = fetches
-
-    def _with_fetches(self, fetches: Fetches, group: int) -> Fetches:
-        if group not in self._fetches:
-            return fetches
-        return (*fetches, *(fetch for fetch in self._fetches[group] if not fetch.done and fetch not in fetches))
 
     def _evict(self) -> int:
         """Drop what exceeds the capacity, and return how many bytes of it must be written back."""

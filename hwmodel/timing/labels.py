@@ -38,24 +38,8 @@ def shape_of(pattern: Pattern, phase: int, sector: int) -> tuple[int, Shape]:
     return first, Shape(offsets, int(np.gcd.reduce(runs, axis=None)), len(runs), pitch, int(stops[-1]))
 
 
-class Sectors(NamedTuple):
-    """Those of one copy."""
-
-    labels: "Labels"
-    cells: tuple[slice | int, slice | np.ndarray]
-    number: int
-
-    def tally(self) -> Iterable[tuple[int, int]]:
-        """Each label among them, and how many have it."""
-        found = self.labels.table[self.cells]
-        raw = found.tobytes()
-        if raw and raw == raw[: found.itemsize] * found.size:  # as nearly always
-            return ((found.item(0), self.number),)
-        distinct, counts = np.unique(found, return_counts=True)
-        return zip(distinct.tolist(), (counts * self.number // max(found.size, 1)).tolist(), strict=True)
-
-    def label(self, label: int) -> None:
-        self.labels.table[self.cells] = label
+Tally = Iterable[tuple[int, int]]  # each label, and how many sectors have it
+_Cells = tuple[slice | int, slice | np.ndarray]
 
 
 class Labels:
@@ -68,24 +52,45 @@ class Labels:
         self.table = np.zeros((0, 0), np.uint32)
         self._length = self._pitch = length
         self._height = self._width = 0  # of a cell
+        self._cell_shape: Shape | None = None  # that of the latest copy, if it is exactly one cell
 
-    def sectors(self, start: int, shape: Shape) -> Sectors:
-        """Those outside the allocation are left out."""
-        number = len(shape.offsets)
+    def swap(self, start: int, shape: Shape, label: int | None) -> tuple[int, Tally]:
+        """Give a copy's sectors `label`, if any, and return their number and the labels that they had.
+
+        Those outside the allocation are left out.
+        """
+        if shape is self._cell_shape and 0 <= start <= self._length - shape.span:
+            row, col = divmod(start, self._pitch)
+            if not (row % self._height or col % self._width) and col + self._width <= self._pitch:
+                cell, number = (row // self._height, col // self._width), self._height * self._width
+                old = self.table.item(cell)
+                if label is not None:
+                    self.table[cell] = label
+                return number, ((old, number),)
+        cells, number = self._cells(start, shape)
+        tally = _tally(self.table[cells], number)
+        if label is not None:
+            self.table[cells] = label
+        return number, tally
+
+    def _cells(self, start: int, shape: Shape) -> tuple[_Cells, int]:
+        number, self._cell_shape = len(shape.offsets), None
         if start < 0 or start + shape.span > self._length:
             self._flatten(1)
             index = shape.offsets + start
             index = index[(index >= 0) & (index < self._length)]
-            return Sectors(self, (0, index), len(index))
+            return (0, index), len(index)
         if not self._width and shape.pitch:
             self._pitch = shape.pitch
         (row, col), width = divmod(start, self._pitch), number // shape.runs
         if (shape.runs == 1 or shape.pitch == self._pitch) and col + width <= self._pitch:
             self._refine(gcd(row, shape.runs), gcd(col, width))
+            if (shape.runs, width) == (self._height, self._width):
+                self._cell_shape = shape
             rows = slice(row // self._height, (row + shape.runs) // self._height)
-            return Sectors(self, (rows, slice(col // self._width, (col + width) // self._width)), number)
+            return (rows, slice(col // self._width, (col + width) // self._width)), number
         self._flatten(gcd(start, shape.grain))
-        return Sectors(self, (0, (shape.offsets[:: self._width] + start) // self._width), number)
+        return (0, (shape.offsets[:: self._width] + start) // self._width), number
 
     def _refine(self, height: int, width: int) -> None:
         """Cut the cells so that their sides divide these."""
@@ -104,3 +109,11 @@ class Labels:
             self._refine(1, gcd(width, self._pitch))
             self.table = self.table[:, : self._pitch // self._width].reshape(1, -1)
             self._pitch = self._length
+
+
+def _tally(labels: np.ndarray, sectors: int) -> Tally:
+    raw = labels.tobytes()
+    if raw and raw == raw[: labels.itemsize] * labels.size:  # as nearly always
+        return ((labels.item(0), sectors),)
+    distinct, counts = np.unique(labels, return_counts=True)
+    return zip(distinct.tolist(), (counts * sectors // max(labels.size, 1)).tolist(), strict=True)

@@ -1,20 +1,15 @@
 """The way to GM, which all cores share: what a copy asks of L2 and of GM, and which of that it waits for."""
 
-from typing import NamedTuple
-
 from hwmodel.chip.schema import Chip
 from hwmodel.isa.memory import Region, UncachedRegion
 from hwmodel.timing.l2 import L2Cache
 from hwmodel.timing.sharing import Clock, Link, Transfer
 from hwmodel.trace.lanes import core_id
 
-
-class Service(NamedTuple):
-    awaits: tuple[Transfer, ...]  # the one that is likely to end last comes first
-    moved: int  # bytes between the core and L2, in whole sectors
-    gm_read: int
-    gm_written: int  # by the copy itself, or to make room for it
-    row_cycles: float = 0  # the least that its rows need to come from GM
+# What the copy awaits, with the one that is likely to end last first; the bytes between the core and L2, in whole
+# sectors; those read from GM; those written there, by the copy or to make room for it; and the least cycles that its
+# rows need to come from GM.
+Service = tuple[tuple[Transfer, ...], int, int, int, float]
 
 
 class MemorySystem:
@@ -33,7 +28,7 @@ class MemorySystem:
         moved, read = sectors * self._sector, (sectors - hits) * self._sector
         self.inherited += inherited * self._sector
         if not read:
-            return Service((*fetches, self._l2.start(moved)), moved, 0, 0)
+            return fetches + (self._l2.start(moved),), moved, 0, 0, 0
         rows = len(region.pattern.spans) * read / moved
         fetches = (self.gm.start(read + rows * self._figures.row_overhead), *fetches)
         interval = self._figures.row_interval
@@ -44,7 +39,7 @@ class MemorySystem:
         if evicted:
             self.gm.start(evicted * self._figures.write_cost)
         awaits = (*fetches, self._l2.start(moved - read + read * self._miss_cost))
-        return Service(awaits, moved, read, evicted, rows * interval)
+        return awaits, moved, read, evicted, rows * interval
 
     def _clashes(self, region: Region, core: str, fetch: Transfer) -> bool:
         """Whether another AI core is fetching from the same address. L2 would have merged the two."""
@@ -57,15 +52,16 @@ class MemorySystem:
 
     def line_comes_from_gm(self, element: Region) -> bool:
         """For a scalar unit, whose lines are too few to count against a bandwidth."""
-        return not self._cache.serve(element, writes=False).hits
+        _, hits, *_ = self._cache.serve(element, writes=False)
+        return not hits
 
     def store(self, region: Region) -> Service:
-        figures, served = self._figures, self._cache.serve(region, writes=True)
-        moved = served.sectors * self._sector
-        written, rows = (moved, len(region.pattern.spans)) if type(region) is UncachedRegion else (served.evicted, 0)
+        figures, (sectors, _, _, evicted, _) = self._figures, self._cache.serve(region, writes=True)
+        moved = sectors * self._sector
+        written, rows = (moved, len(region.pattern.spans)) if type(region) is UncachedRegion else (evicted, 0)
         awaits: tuple[Transfer, ...] = (self._l2.start(moved * self._write_cost),)
         if written:
             write = self.gm.start((written + rows * figures.row_overhead) * figures.write_cost)
             if self.gm.backlog > figures.write_buffer:
                 awaits = (write, *awaits)
-        return Service(awaits, moved, 0, written)
+        return awaits, moved, 0, written, 0

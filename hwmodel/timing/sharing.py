@@ -13,7 +13,7 @@ class Clock(Protocol):
     now: int
     soon: Callable[[Action], None]
 
-    def at(self, cycle: int, action: Action) -> None: ...
+    def alarm(self, action: Action) -> Callable[[int], None]: ...
 
 
 class Transfer:
@@ -47,6 +47,7 @@ class Link:
         self._time = self._drained = 0.0
         self._next_end = self._alarm = math.inf
         self._awaited = 0
+        self._ring_at = clock.alarm(self._ring)
 
     @property
     def backlog(self) -> float:
@@ -54,23 +55,31 @@ class Link:
         return (self._drained - self._clock.now) * self.rate
 
     def start(self, size: float) -> Transfer:
-        self.catch_up()
         now, transfer = self._clock.now, Transfer(self)
+        if self._next_end <= now + _TOLERANCE:
+            self.catch_up()
         self._serve_until(now)
         self._started += 1
         heappush(self._heap, [self._served + size, self._started, transfer])
-        self._drained = max(self._drained, now) + size / self.rate
+        self._drained = (self._drained if self._drained > now else now) + size / self.rate
         self._find_next_end()
         return transfer
 
-    def on_end(self, transfer: Transfer, action: Action) -> None:
+    def on_end(self, transfer: Transfer, action: Action) -> bool:
+        """Returns whether `action` will be called, which it is not if the transfer has ended."""
+        if self._next_end <= self._clock.now + _TOLERANCE:
+            self.catch_up()
+        if transfer.done:
+            return False
         transfer.waiters += (action,)
         self._awaited += 1
         self._set_alarm()
+        return True
 
     def catch_up(self) -> None:
         """End the transfers that are due. Those that nobody waits for cost no event, and end only here."""
-        while self._next_end <= self._clock.now + _TOLERANCE:
+        due = self._clock.now + _TOLERANCE
+        while self._next_end <= due:
             self._serve_until(self._next_end)
             transfer = heappop(self._heap)[2]
             transfer.done = True
@@ -100,7 +109,7 @@ class Link:
         """A later start only delays the others, so an alarm may ring early but never late."""
         if self._awaited and (cycle := math.ceil(self._next_end - _TOLERANCE)) < self._alarm:
             self._alarm = cycle
-            self._clock.at(cycle, self._ring)
+            self._ring_at(cycle)
 
     def _ring(self) -> None:
         if self._alarm <= self._clock.now:

@@ -28,25 +28,29 @@ class VectorTimer:
         )
 
     def cycles(
-        self,
-        code: Microcode,
-        indexed: Mapping[int, LaneAddresses] = MappingProxyType({}),
-        follows: bool = False,
-        site: Site = NOWHERE,
+        self, code: Microcode, indexed: Mapping[int, LaneAddresses] = MappingProxyType({}), follows: bool = False
     ) -> int:
-        """The cycles from the start of a call to its end.
+        """Of a single call."""
+        return self.timer(code, indexed, NOWHERE)(follows)
 
-        `indexed` maps the position of a gather or scatter in `code.ops` to the addresses that its lanes used; one that
-        is absent is free of conflicts. `follows` says that the call starts right behind another.
+    def timer(self, code: Microcode, indexed: Mapping[int, LaneAddresses], site: Site) -> Callable[[bool], int]:
+        """Gives what counts a call, and returns the cycles from its start to its end.
+
+        That takes whether the call starts right behind another. `indexed` maps the position of a gather or scatter in
+        `code.ops` to the addresses that its lanes used; one that is absent is free of conflicts.
         """
         # An append after a squeeze has addresses that depend on data too, but is timed as a plain store.
         positions = tuple(each for each in indexed if self._table.of(code.ops[each]).is_indexed) if indexed else ()
         lanes = [indexed[position] for position in positions]
         conflicts = tuple(indexed_cycles(self._unit.indexed, lanes)) if lanes else ()
         body, call = self._body_cycles(code, positions, conflicts), self._unit.call
-        start = call.start - (call.overlap if follows else 0)
-        self.tally.calls_of(site, code).add(start, body, positions, conflicts, lanes)
-        return start + body + call.drain
+        starts, rest = (call.start, call.start - call.overlap), body + call.drain
+
+        def cycles(follows: bool) -> int:
+            self.tally.calls_of(site, code).add(start := starts[follows], body, positions, conflicts, lanes)
+            return start + rest
+
+        return cycles
 
     def _schedule(self, code: Microcode, positions: tuple[int, ...], conflicts: tuple[int, ...]) -> int:
         indexed = dict(zip(positions, conflicts, strict=True))

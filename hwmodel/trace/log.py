@@ -11,9 +11,8 @@ import numpy as np
 from hwmodel.trace.record import COLUMNS, EVENT, NAMED_COLUMNS
 
 CUT = "cut"  # the op of a row that stands for many
-_GM_TRAFFIC = struct.Struct("<II")  # the last columns, which few rows have
-_GIVEN = dict(list(COLUMNS.items())[:-2])
-_ROW = struct.Struct(f"<{''.join(_GIVEN.values())}{_GM_TRAFFIC.size}x")
+_ROW = struct.Struct(f"<{''.join(COLUMNS.values())}")
+pack_row = _ROW.pack  # from the columns, in the order of EVENT's fields
 _CHUNK_ROWS = 1024
 _END = struct.Struct("<q")
 _AMOUNTS = ("bytes", "ops", "gm_read", "gm_written")
@@ -53,22 +52,23 @@ class EventLog:
         self._late_ends = array("q")  # a row and its end, for each that was compressed before it had ended
         self._first = 0  # the number of the first of `_rows`
         self._rows = bytearray()
+        self._full_at = min(_CHUNK_ROWS, limit)  # the first row that does not simply go to `_rows`
         self._rest = _Rest()
         self._spelt: list[str] = []
 
-    def add(self, *row: int) -> int:
-        """Append a row, given in the order of EVENT's fields without the GM traffic, and return its number."""
+    def add(self, row: bytes) -> int:
+        """Append what `pack_row` gives, and return its number."""
         number = self.count
-        self.count += 1
-        if number < self.limit:
-            if number - self._first == _CHUNK_ROWS:
-                self._chunks.append(zlib.compress(_transposed(self._rows, _CHUNK_ROWS), 1))
-                self._first, self._rows = number, bytearray()
-            self._rows += _ROW.pack(*row)
+        self.count = number + 1
+        if number < self._full_at:
+            self._rows += row
+        elif number < self.limit:
+            self._chunks.append(zlib.compress(_transposed(self._rows, _CHUNK_ROWS), 1))
+            self._first, self._rows, self._full_at = number, bytearray(row), min(number + _CHUNK_ROWS, self.limit)
         else:
             if number == self.limit:
                 self._rest.follow(self.kept())
-            self._rest.add(dict(zip(_GIVEN, row, strict=True)))
+            self._rest.add(dict(zip(COLUMNS, _ROW.unpack(row), strict=True)))
         return number
 
     def set_end(self, row: int, end: int) -> None:
@@ -80,13 +80,6 @@ class EventLog:
                 self._rest.follow(self.kept()[row : row + 1])
         else:
             self._rest.extend(row - self.limit, end)
-
-    def set_gm_traffic(self, row: int, read: int, written: int) -> None:
-        """Of the latest row."""
-        if row < self.limit:
-            _GM_TRAFFIC.pack_into(self._rows, -_GM_TRAFFIC.size, read, written)
-        else:
-            self._rest.add_traffic(row - self.limit, read, written)
 
     def event(self, row: int) -> Event:
         if len(self._spelt) != len(self.names):
@@ -109,6 +102,7 @@ class EventLog:
         rows[self._first * _ROW.size :] = self._rows
         np.frombuffer(rows, EVENT)["end"][self._late_ends[::2]] = self._late_ends[1::2]
         self._chunks, self._late_ends, self._first, self._rows = [], array("q"), 0, rows
+        self._full_at = self.limit
 
     def events(self) -> np.ndarray:
         """The kept rows and, after them, a few for each pipe that hold the totals of the rest."""
@@ -153,8 +147,8 @@ class _Rest:
         self._issue_of.append(row["issue"])
         totals = self._totals_of(site)
         totals["block"] = site.block
-        totals["bytes"] += row["bytes"]
-        totals["ops"] += row["ops"]
+        for name in _AMOUNTS:
+            totals[name] += row[name]
         self._cover(site, "waited", row["start"] - row["waited"], row["start"])
         self._cover(site, "busy", row["start"], row["end"])
         if row["start"] == row["end"] and not row["detail"]:  # the scalar unit's row, whose end comes later
@@ -162,11 +156,6 @@ class _Rest:
 
     def extend(self, index: int, end: int) -> None:
         self._cover(self._sites[self._site_of[index]], "busy", 0, end)
-
-    def add_traffic(self, index: int, read: int, written: int) -> None:
-        totals = self._totals_of(self._sites[self._site_of[index]])
-        totals["gm_read"] += read
-        totals["gm_written"] += written
 
     def values(self, index: int) -> dict[str, int]:
         return self._sites[self._site_of[index]]._asdict() | {"issue": self._issue_of[index]}

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import tee
 
 import oracle
 import pytest
@@ -52,7 +53,13 @@ def issued(monkeypatch):
         original = getattr(Dispatcher, command)
 
         def listening(self, line, *arguments):
-            ops.extend(translate(self.core.name, *arguments))
+            told = arguments
+            if command == "copy_again":
+                self._addresses, ahead = tee(self._addresses)
+                copy, in_gm = arguments[0].movable()
+                in_gm.move_to(next(ahead))
+                told = copy, arguments[1]
+            ops.extend(translate(self.core.name, *told))
             original(self, line, *arguments)
 
         monkeypatch.setattr(Dispatcher, command, listening)
@@ -72,6 +79,7 @@ def issued(monkeypatch):
 
     monkeypatch.setattr(reuse, "_history", {})
     listen("work", work)
+    listen("copy_again", work)
     listen("set_flag", lambda core, a, b, id, _: [Op(core, a, "set", [(core, a, b, id)])])
     listen("wait_flag", lambda core, a, b, id: [Op(core, b, "wait", [(core, a, b, id)])])
     listen("lock", lambda core, pipe, id, _: [Op(core, pipe, "lock", (id,))])

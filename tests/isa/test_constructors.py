@@ -78,7 +78,7 @@ def test_whole_fractals_reach_l0_and_are_transposed_into_the_other_format(space,
 def test_a_load_says_whether_it_makes_fractals_wherever_it_is_moved():
     plain = loads.load("load", at(L1, format=Format.ND), in_gm(16, 64))
     cutting = loads.load_nd_to_nz("load", at(L1), in_gm(16, 64))
-    assert [each.work.nd_to_nz for each in (plain, cutting, cutting.relocated(64))] == [False, True, True]
+    assert [each.work.nd_to_nz for each in (plain, cutting, cutting.movable()[0])] == [False, True, True]
 
 
 def total(dtype=FP32, shape=(16, 16)):

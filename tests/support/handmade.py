@@ -3,7 +3,7 @@
 import random
 
 from hwmodel.report.launch import Launch
-from hwmodel.trace.log import EventLog
+from hwmodel.trace.log import EventLog, pack_row
 from hwmodel.trace.record import EVENT, NAMED_COLUMNS, BlockRun, ChipFacts, Record, TileUse
 
 CHIP = ChipFacts("toy", "0123abcd", 1000.0, 32, 1024.0, {"fp16": 4096}, {"UB": 262144})
@@ -22,7 +22,7 @@ def record(rows, blocks=None, **others):
     for columns in rows:
         values = [log.names[columns.get(c, "")] if c in NAMED_COLUMNS else columns.get(c, 0) for c in EVENT.names]
         detail, size = columns.get("detail", ""), columns.get("bytes", 0)  # there is no L2
-        log.set_gm_traffic(log.add(*values[:-2]), size * detail.startswith("GM->"), size * detail.endswith("->GM"))
+        log.add(pack_row(*values[:-2], size * detail.startswith("GM->"), size * detail.endswith("->GM")))
     span = max([columns["end"] for columns in rows] + [run[3] for run in blocks or []], default=0)
     if blocks is None:
         blocks = [(core, block, 0, span) for block, core in enumerate(dict.fromkeys(c["core"] for c in rows))]

@@ -171,7 +171,7 @@ def test_hits_are_those_of_a_cache_that_keeps_every_sector_apart(seed):
         shape, address = (rng.randint(1, 4), rng.randint(1, 300)), rng.randrange(-200, 16384)
         places = address + np.arange(shape[0])[:, None] * 700 + np.arange(shape[1])
         touched = {sector for sector in (places // 128).ravel().tolist() if 0 <= sector <= 128}
-        hits = cache.serve(Region(buffer, address, UINT8, strided(shape, (700, 1), 8)), writes=False).hits
+        _, hits, *_ = cache.serve(Region(buffer, address, UINT8, strided(shape, (700, 1), 8)), writes=False)
         assert len(touched & set(list(exact)[-48:])) <= hits <= len(touched & set(list(exact)[-64:]))
         for sector in touched:
             exact[sector] = None
@@ -189,16 +189,15 @@ def test_coarse_labels_are_those_of_every_sector_as_the_copies_get_finer_and_les
         touched = (row * pitch + col + np.arange(height)[:, None] * step + np.arange(width)).ravel()
         touched = touched[touched < len(exact)]
         _, shape = shape_of(strided((height, 128 * width), (128 * step, 1), 8), 0, 128)
-        sectors = labels.sectors(row * pitch + col, shape)
-        assert dict(sectors.tally()) == Counter(exact[touched].tolist())
-        sectors.label(label)
+        number, tally = labels.swap(row * pitch + col, shape, label)
+        assert (number, dict(tally)) == (len(touched), Counter(exact[touched].tolist()))
         exact[touched] = label
 
 
 def test_a_tiled_tensor_takes_one_label_for_each_tile():
     labels, (_, tile) = Labels(64 * 64), shape_of(strided((16, 512), (8192, 1), 8), 0, 128)
     for row, col in product(range(0, 64, 16), range(0, 64, 4)):
-        labels.sectors(64 * row + col, tile)
+        labels.swap(64 * row + col, tile, 1)
     assert labels.table.shape == (4, 16)
 
 

@@ -39,7 +39,7 @@ def test_a_waiter_goes_on_in_the_cycle_in_which_its_transfer_ends(seed, favour):
     def begin(number, size):
         transfer = link.start(size)
         if number in awaited:
-            link.on_end(transfer, lambda: ends.update({number: clock.now}))
+            assert link.on_end(transfer, lambda: ends.update({number: clock.now}))
 
     for number, (start, size) in enumerate(transfers):
         clock.at(start, partial(begin, number, size))

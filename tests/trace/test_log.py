@@ -13,11 +13,8 @@ def test_compressed_rows_come_back_with_their_later_changes(seed, monkeypatch):
     rng, events, plain = random.Random(seed), log.EventLog(limit=10**9), []
     for number in range(100):
         row = [rng.randrange(1 << 40) for _ in range(4)] + [rng.randrange(1 << 15) for _ in range(12)]
-        assert events.add(*row) == number
-        plain.append([*row, 0, 0])
-        if rng.random() < 0.3:
-            plain[-1][-2:] = rng.randrange(1 << 32), rng.randrange(1 << 32)
-            events.set_gm_traffic(number, *plain[-1][-2:])
+        plain.append([*row, rng.randrange(1 << 32), rng.randrange(1 << 32)])
+        assert events.add(log.pack_row(*plain[-1])) == number
         if rng.random() < 0.3:
             earlier = rng.randint(0, number)
             plain[earlier][0] = rng.randrange(1 << 40)

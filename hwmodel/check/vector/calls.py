@@ -39,6 +39,7 @@ class Verdict(NamedTuple):
     reads: list[Extent]  # without lanes past a tile that nothing uses
     writes: list[Extent]
     warnings: list[_Warning]
+    is_final: bool  # whether every call of the program comes to the same
 
 
 class _Facts:
@@ -80,7 +81,8 @@ class VectorCalls:
             races = self._races_among(suspects(program, indexed), call, Effects(program))
         else:
             races = self._races(call, facts) if facts.races is None else facts.races
-        return Verdict([Extent(call.ub, 0, read_spans), *gathered], call.bytes_written(), warnings + races)
+        is_final = program.is_fixed and facts.overruns is not None and facts.races is not None
+        return Verdict([Extent(call.ub, 0, read_spans), *gathered], call.bytes_written(), warnings + races, is_final)
 
     def report(self, verdict: Verdict, row: int) -> None:
         for warning in verdict.warnings:

@@ -30,6 +30,10 @@ class _Steered(Instruction):
         self.steer = steer
         self.on_codes = True
 
+    @property
+    def is_fixed(self) -> bool:
+        return False
+
     def execute(self) -> None:
         self.steer(self)
         super().execute()

@@ -19,7 +19,7 @@ from hwmodel.isa.vector.steps import Indexed, Load, Store
 class Program:
     """It holds addresses but no core's memory, so all cores share it."""
 
-    def __init__(self, recorder: Recorder) -> None:
+    def __init__(self, recorder: Recorder, is_reusable: bool = True) -> None:
         self.nodes = recorder.nodes
         self.constants = dict(recorder.constants)
         self._ar_at_entry, self._ar_at_exit = recorder.ar_at_entry, recorder.ar
@@ -35,6 +35,7 @@ class Program:
         self._value_count = recorder.value_count
         # Until they are seen to leave, scatters are taken to stay inside their tiles, which lets far more be batched.
         self._confined = any(not node.results for node in self.indexed)
+        self.is_fixed = is_reusable and not (self.indexed or self.writes_ar or any(map(self._varies, self.stores)))
 
     def content(self) -> tuple[object, ...]:
         """All that was recorded."""
@@ -117,6 +118,10 @@ class VectorCall(Instruction):
         self._special = special
         self._masked_bytes: list[np.ndarray] = []
         self._indexed_bytes: dict[bool, list[Extent]] = {}
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.program.is_fixed
 
     def execute(self) -> None:
         indexed, self._masked_bytes = self.program.replay(self.ub.data, self._special)

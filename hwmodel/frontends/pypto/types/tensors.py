@@ -176,25 +176,23 @@ class Tensor:
 class Window:
     """The regions of one shape in a tensor, for a copy that is repeated at other offsets."""
 
-    __slots__ = ("_tensor", "_pattern", "_steps", "_last_offsets", "_addresses")
+    __slots__ = ("_start", "_axes", "_addresses")
 
     def __init__(self, tensor: Tensor, axes: Axes, shape: tuple[int, int]) -> None:
-        self._tensor = tensor
-        self._pattern = tensor.pattern(axes, shape)
-        self._steps = [stride * tensor.dtype.size for stride in tensor.strides]
-        self._last_offsets = list(map(operator.sub, tensor.shape, tensor.extents(axes, shape)))
-        self._addresses = range(tensor.argument.start, tensor.argument.stop - self._pattern.reach + 1)
+        self._start = tensor.address
+        sides = zip(tensor.shape, tensor.extents(axes, shape), tensor.strides, strict=True)
+        self._axes = [(size - extent, stride * tensor.dtype.size) for size, extent, stride in sides]
+        self._addresses = range(tensor.argument.start, tensor.argument.stop - tensor.pattern(axes, shape).reach + 1)
 
     def well_inside(self, offsets: Any) -> int | None:
         """The address of what `Tensor.region` gives, or None if that may have something to say about these offsets."""
-        if type(offsets) not in (list, tuple) or len(offsets) != len(self._steps):
+        if type(offsets) not in (list, tuple) or len(offsets) != len(self._axes):
             return None
-        tensor = self._tensor
-        address = tensor.address
-        for axis, offset in enumerate(offsets):
-            if type(offset) is not int or not 0 <= offset <= self._last_offsets[axis]:
+        address = self._start
+        for offset, (last, step) in zip(offsets, self._axes):  # noqa: B905
+            if type(offset) is not int or not 0 <= offset <= last:
                 return None
-            address += offset * self._steps[axis]
+            address += offset * step
         return address if address in self._addresses else None
 
 

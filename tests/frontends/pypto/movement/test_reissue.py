@@ -105,8 +105,7 @@ def test_remembering_changes_no_value_cycle_or_finding(side, monkeypatch):
             afresh = outcome(kernel)
         assert outcome(kernel) == afresh, f"seed {seed}"
         assert [finding for finding, _ in afresh[0] if finding.severity == "error"] == [], f"seed {seed}"
-    assert callers["on_tensor"] > 100 and callers["on_tiles"] > 100, callers
-    assert side == "cube" or callers["issuing"] > 100, callers
+    assert callers["on_tensor"] > 100 and callers["issuing"] > 100, callers
 
 
 @pytest.mark.parametrize(

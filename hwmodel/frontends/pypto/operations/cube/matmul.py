@@ -3,18 +3,18 @@
 from hwmodel.base.findings import Fault
 from hwmodel.frontends.pypto.operations import vendor_limits
 from hwmodel.frontends.pypto.operations.cube.accumulators import AccPhase
-from hwmodel.frontends.pypto.operations.memory import reissue
-from hwmodel.frontends.pypto.running.context import Issued, expect, issue, not_portable, warn
+from hwmodel.frontends.pypto.operations.memory.reissue import remembered
+from hwmodel.frontends.pypto.running.context import expect, issue, not_portable, warn
 from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, tile_in
 from hwmodel.isa.cube import MX_GROUP, MX_PARTNERS, MX_STEP, PARTNERS, mmad
-from hwmodel.isa.instruction import UnitFlag
 from hwmodel.isa.memory import Space
 
 Phase = AccPhase | None
 
 
 @PL.instruction("CUBE", "cube", PARTNERS)
+@remembered
 def matmul(
     dst_tile: Tile, lhs_tile: Tile, rhs_tile: Tile, bias_tile: Tile | None = None, /, *, phase: Phase = None
 ) -> None:
@@ -25,12 +25,14 @@ def matmul(
 
 
 @PL.instruction("CUBE", "cube", PARTNERS)
+@remembered
 def matmul_acc(dst_tile: Tile, acc_tile: Tile, lhs_tile: Tile, rhs_tile: Tile, *, phase: Phase = None) -> None:
     """dst = acc + lhs @ rhs"""
     _multiply("matmul_acc", dst_tile, lhs_tile, rhs_tile, tile_in("the accumulator", acc_tile, MemorySpace.Acc), phase)
 
 
 @PL.instruction("CUBE", "cube", MX_PARTNERS)
+@remembered
 def matmul_mx(
     dst_tile: Tile, lhs_tile: Tile, rhs_tile: Tile, scale_a: Tile, scale_b: Tile, *, phase: Phase = None
 ) -> None:
@@ -39,6 +41,7 @@ def matmul_mx(
 
 
 @PL.instruction("CUBE", "cube", MX_PARTNERS)
+@remembered
 def matmul_mx_acc(
     dst_tile: Tile, acc_tile: Tile, lhs_tile: Tile, rhs_tile: Tile, scale_a: Tile, scale_b: Tile, *, phase: Phase = None
 ) -> None:
@@ -50,6 +53,7 @@ def matmul_mx_acc(
 def _multiply(
     op: str, result: Tile, left: Tile, right: Tile, start: Tile | None, phase: Phase, scales: tuple[Tile, ...] = ()
 ) -> None:
+    """The valid shapes of left and right give m, k and n."""
     tile_in(f"the result of {op}", result, MemorySpace.Acc)
     tile_in(f"the left operand of {op}", left, MemorySpace.Left)
     tile_in(f"the right operand of {op}", right, MemorySpace.Right)
@@ -57,20 +61,6 @@ def _multiply(
         tile_in(f"scale_a of {op}", scales[0], MemorySpace.ScaleLeft)
         tile_in(f"scale_b of {op}", scales[1], MemorySpace.ScaleRight)
     unit_flag = None if phase is None else expect(f"the phase of {op}", phase, AccPhase).value
-    tiles = (result, left, right, *scales, start) if start else (result, left, right, *scales)
-    reissue.on_tiles(_issue_product, tiles, op, result, left, right, start, unit_flag, scales)
-
-
-def _issue_product(
-    op: str,
-    result: Tile,
-    left: Tile,
-    right: Tile,
-    start: Tile | None,
-    unit_flag: UnitFlag | None,
-    scales: tuple[Tile, ...],
-) -> Issued | None:
-    """The valid shapes of left and right give m, k and n."""
     (m, k), n = left.valid_shape, right.valid_shape[1]
     if 0 in (m, n, k):
         m = n = k = 0
@@ -85,7 +75,7 @@ def _issue_product(
     if m:
         result.written_span = m, n
     # The unit flag takes the place of the accumulator's lock.
-    return issue(instruction, [left, right, bias, *scales] if unit_flag else [result, start, left, right, *scales])
+    issue(instruction, [left, right, bias, *scales] if unit_flag else [result, start, left, right, *scales])
 
 
 def _accumulator(op: str, result: Tile, given: Tile) -> Tile:

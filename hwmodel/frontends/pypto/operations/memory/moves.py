@@ -9,8 +9,8 @@ from hwmodel.base.findings import Fault, SyntaxFault
 from hwmodel.base.layout import Format
 from hwmodel.frontends.pypto.operations import vendor_limits
 from hwmodel.frontends.pypto.operations.cube.accumulators import NO_OPTIONS, Drain, ReluPreMode, STPhase
-from hwmodel.frontends.pypto.operations.memory import reissue
-from hwmodel.frontends.pypto.running.context import Issued, current, expect, issue, not_portable, warn
+from hwmodel.frontends.pypto.operations.memory.reissue import remembered
+from hwmodel.frontends.pypto.running.context import current, expect, issue, not_portable, warn
 from hwmodel.frontends.pypto.running.registry import PL
 from hwmodel.frontends.pypto.types.tensors import listed
 from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, pair, tile_in
@@ -37,6 +37,7 @@ _SPLITS = {AccToVecMode.DualModeSplitM: Split.M, AccToVecMode.DualModeSplitN: Sp
 
 
 @PL.instruction("MTE1, MTE3, FIXP, VECTOR", "paths")
+@remembered
 def move(
     dst_tile: Tile,
     src_tile: Tile,
@@ -56,14 +57,15 @@ def move(
         if (source.space, target.space) != (Space.L0C, Space.UB):
             raise Fault(f"acc_to_vec_mode is for a move from Acc to Vec, but this is from {source} to {target}")
         expect("acc_to_vec_mode", acc_to_vec_mode, AccToVecMode)
-    reissue.on_tiles(_move, (target, source), target, source, corner, acc_to_vec_mode, drain)
+    _move(target, source, corner, acc_to_vec_mode, drain)
 
 
-def _move(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode | None, drain: Drain) -> Issued | None:
+def _move(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode | None, drain: Drain) -> None:
     if source.space is Space.L0C and target.space in (Space.UB, Space.L1):
         inserts = corner is not None and _is_insertion(target, source, corner)
         _check_portable_drain(target, corner, inserts, mode, drain)
-        return _leave_acc("move", target, source, corner, inserts, mode, drain)
+        _leave_acc("move", target, source, corner, inserts, mode, drain)
+        return
     path = _PATHS.get((source.space, target.space))
     if path is None:
         ways = "from Mat to Left, Right, Bias, Scaling, ScaleLeft or ScaleRight, and from Acc or Vec to Vec or Mat"
@@ -73,14 +75,16 @@ def _move(target: Tile, source: Tile, corner: Shape | None, mode: AccToVecMode |
     if source.dtype is not target.dtype and target.space is not Space.BIAS_TABLE:
         check_dtype(f"the source of a move into a {target.dtype} tile", source.dtype, [target.dtype])
     if source.space is Space.UB and _is_insertion(target, source, corner):
-        return issue(_insertion("move", target, source, corner or CORNER), [target, source])
+        issue(_insertion("move", target, source, corner or CORNER), [target, source])
+        return
     _check_extraction(target, source, corner)
     if source.space is target.space and corner is not None:
         vendor_limits.check_moved_dtype("a move with an offset", source.dtype, vendor_limits.PART_DTYPES)
-    return issue(path(target, source, corner or CORNER), [target, source])
+    issue(path(target, source, corner or CORNER), [target, source])
 
 
 @PL.instruction("MTE3, FIXP", "paths")
+@remembered
 def insert(
     dst_tile: Tile,
     src_tile: Tile,
@@ -98,18 +102,15 @@ def insert(
     source = tile_in("the source of insert", src_tile, MemorySpace.Vec, MemorySpace.Acc)
     corner = pair("the offset of insert", listed(offset, 2), low=0)
     drain = Drain.of("insert", relu_pre_mode, scale, phase, {})
-    reissue.on_tiles(_insert, (target, source), target, source, corner, drain)
-
-
-def _insert(target: Tile, source: Tile, corner: Shape, drain: Drain) -> Issued | None:
     if target.space is Space.UB:
         what = "locks the tiles of an insert for MTE3, though into Vec another pipe does the work"
         not_portable(f"the vendor's compiler {what}.\n  Fix: use pl.move with the same offset.", "pipe")
     if source.space is Space.L0C:
-        return _leave_acc("insert", target, source, corner, True, None, drain)
+        _leave_acc("insert", target, source, corner, True, None, drain)
+        return
     drain.refuse_for("insert", source)
     check_dtype(f"the source of an insert into a {target.dtype} tile", source.dtype, [target.dtype])
-    return issue(_insertion("insert", target, source, corner), [target, source])
+    issue(_insertion("insert", target, source, corner), [target, source])
 
 
 def _is_insertion(target: Tile, source: Tile, corner: Shape | None) -> bool:
@@ -232,7 +233,7 @@ def _check_portable_drain(
 
 def _leave_acc(
     op: str, target: Tile, source: Tile, corner: Shape | None, inserts: bool, mode: AccToVecMode | None, drain: Drain
-) -> Issued | None:
+) -> None:
     split = None if mode is None else _SPLITS.get(mode)
     _check_fixpipe_target(target, split, drain)
     if split is not None:
@@ -250,10 +251,11 @@ def _leave_acc(
     operand = source.region(shape, origin, span)
     if split is None:
         result = _landing(op, target, int(mode is AccToVecMode.SingleModeVec1), shape, place)
-        return drain.issue(drain.instruction(op, result, operand), source, target)
-    first, second = (_landing(op, target, sub_core, split.half(shape), place) for sub_core in (0, 1))
-    instruction = fixpipe.drain_to_both(op, first, second.buffer, operand, split, drain.relu, drain.unit_flag)
-    return drain.issue(instruction, source, target)
+        instruction = drain.instruction(op, result, operand)
+    else:
+        first, second = (_landing(op, target, sub_core, split.half(shape), place) for sub_core in (0, 1))
+        instruction = fixpipe.drain_to_both(op, first, second.buffer, operand, split, drain.relu, drain.unit_flag)
+    drain.issue(instruction, source, target)
 
 
 def _check_fixpipe_target(target: Tile, split: Split | None, drain: Drain) -> None:
