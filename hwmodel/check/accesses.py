@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from operator import attrgetter
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from hwmodel.check.history import History
 from hwmodel.check.ledger import Ledger
 from hwmodel.check.shapes import Shape, Shapes, solid
 from hwmodel.isa.memory import Extent, Region
+from hwmodel.timing.labels import Labels, shape_of
 
 # Costs, in looks at one earlier access:
 USUAL_SEARCH = 24  # only what a search costs beyond this counts
@@ -24,7 +26,9 @@ _ARCHIVING_AN_ACCESS = 24  # and one more for each of its spans
 # Bounds on what is kept outside the archive:
 _MOST_ON_CHIP = 1 << 17  # as the cost of archiving it
 _MOST_SHAPES = 256
-_MOST_LISTED_READS = 1 << 20
+_MOST_LISTED = 1 << 20
+_SECTOR = 128  # bytes
+_FEW_LINKS = 8
 _KEPT_SHORTCUTS = 1024
 
 
@@ -97,6 +101,10 @@ class _Recent:
         self._starts.append(access.start)
         self._stops.append(access.start + access.shape.length)
 
+    def remove(self, access: Access) -> None:
+        place = self.accesses.index(access)
+        del self.accesses[place], self._starts[place], self._stops[place]
+
     def near(self, start: int, stop: int) -> list[Access]:
         if len(self.accesses) <= USUAL_SEARCH:
             return [each for each in self.accesses if start - each.shape.length < each.start < stop]
@@ -146,6 +154,8 @@ class OnChipAccesses:
         self._recent[use].add(access)
         self._archiving += _ARCHIVING_AN_ACCESS + len(shape.spans)
         near = [each for other in _CONFLICTS[use] for each in self._recent[other].near(start, start + shape.length)]
+        if len(near) > _FEW_LINKS:
+            near = self._without_superseded(near, access)
         self._searched += max(len(near) * _comparing(shape) - USUAL_SEARCH, 0)
         access.conflicts += self._archive.conflicts(use, start, shape)
         for other in near:
@@ -153,6 +163,38 @@ class OnChipAccesses:
                 access.conflicts.append(other)
                 if other is not access:
                     other.conflicts.append(access)
+
+    def _without_superseded(self, near: list[Access], new: Access) -> list[Access]:
+        """As in the archive, an access stands for the earlier ones of its agent and line that it covers.
+
+        So rows of many lengths leave only a few accesses.
+        """
+        kept: set[Access] = set()
+        latest: dict[tuple[Use, int, str], Access] = {}
+        for each in sorted(near, key=attrgetter("row"), reverse=True):
+            cover = latest.get(owner := (each.use, each.agent, each.line))
+            if (
+                cover
+                and cover.start <= each.start
+                and each.start + each.shape.length <= cover.start + cover.shape.length
+            ):
+                cover.first_row = min(cover.first_row, each.first_row)
+                self._drop(each)
+                continue
+            kept.add(each)
+            if not each.shape.pitch and each is not new:  # which has yet to be compared with them
+                latest[owner] = each
+        return [each for each in near if each in kept]
+
+    def _drop(self, access: Access) -> None:
+        self._recent[access.use].remove(access)
+        self._archiving -= _ARCHIVING_AN_ACCESS + len(access.shape.spans)
+        del self._known[access.use, access.start, access.shape, access.agent]
+        self._shortcuts.clear()
+        for other in access.conflicts:
+            if other is not access and access in other.conflicts:
+                other.conflicts.remove(access)
+        access.conflicts.clear()
 
     def _move_to_archive(self) -> None:
         for use, recent in self._recent.items():
@@ -191,13 +233,14 @@ class _Columns(History):
 class GmAccesses:
     """A kernel may stream through any number of tiles, so these are kept in columns, and searched every time.
 
-    Most tensors are only ever read, so their reads are just listed until something writes.
+    Most tensors are only ever read, or written once. Their accesses are just listed, until two may conflict.
     """
 
     def __init__(self, shapes: Shapes) -> None:
         self._shapes = shapes
         self._archive = _Archive()
-        self._only_read = True
+        self._listed: Use | None = READ  # the use of all accesses so far, while they are only listed
+        self._written: Labels | None = None  # 1 for each sector that a listed write touches
         self._addresses, self._agents, self._rows = array("q"), array("I"), array("I")
         self._spans: list[np.ndarray] = []
         self._lines: list[str] = []
@@ -210,16 +253,19 @@ class GmAccesses:
     def of(self, extent: Extent, use: Use, agent: int, row: int, line: str) -> Access | None:
         """Note the access. If it conflicts with any, return a copy of it, with copies of those."""
         address, spans = extent.address, extent.spans
-        if self._only_read:
+        if self._listed is not None:
+            if not self._rows:
+                self._listed = use
             # Regions share their spans, but other extents would each leave theirs in the list.
-            if use is READ and isinstance(extent, Region) and len(self._rows) < _MOST_LISTED_READS:
+            is_alike = use is self._listed and isinstance(extent, Region) and len(self._rows) < _MOST_LISTED
+            if is_alike and (use is READ or (use is WRITE and self._claims(extent))):  # type: ignore[arg-type]
                 self._addresses.append(address)
                 self._spans.append(spans)
                 self._agents.append(agent)
                 self._rows.append(row)
                 self._lines.append(line)
                 return None
-            self._sort_in_reads()
+            self._sort_in(self._listed)
         conflicts = self.conflicts(extent, use)
         history, number = self._note(use, address, spans, agent, row, line, is_new=use is WRITE and not conflicts)
         if not conflicts:
@@ -229,7 +275,7 @@ class GmAccesses:
         return access
 
     def conflicts(self, extent: Extent, use: Use) -> list[Access]:
-        """Copies of the accesses so far that conflict with such a one. Something has written the buffer."""
+        """Copies of the accesses so far that conflict with such a one. They are no longer only listed."""
         first, shape, _ = self._shapes.of(extent.spans)
         start, cost = extent.address + first, -USUAL_SEARCH
         conflicts = list(self._archive.conflicts(use, start, shape))
@@ -259,11 +305,19 @@ class GmAccesses:
         self._archiving += _ARCHIVING_AN_ACCESS + len(spans)
         return history, history.append(address + first, agent, row, line)
 
-    def _sort_in_reads(self) -> None:
-        self._only_read = False
+    def _claims(self, region: Region) -> bool:
+        """Whether no listed write shares a sector with this one."""
+        sector, phase = divmod(region.address, _SECTOR)
+        first, shape = shape_of(region.pattern, phase, _SECTOR)
+        self._written = self._written or Labels(region.buffer.size // _SECTOR + 1)
+        inside, tally = self._written.swap(sector + first, shape, 1)
+        return [*tally] == [(0, inside)] and inside == len(shape.offsets)
+
+    def _sort_in(self, use: Use) -> None:
+        self._listed = self._written = None
         columns = self._addresses, self._spans, self._agents, self._rows, self._lines
         for address, spans, agent, row, line in zip(*columns, strict=True):
-            self._note(READ, address, spans, agent, row, line)
+            self._note(use, address, spans, agent, row, line)
         for column in columns:
             del column[:]
 

@@ -131,7 +131,7 @@ class _PipeChecker(PipeObserver):
             try:
                 instruction.execute()
             finally:  # an undefined index may be why it failed
-                self._verdict = verdict = self._checker.vector_calls.judge(instruction)
+                self._verdict = verdict = habit.verdict if habit else self._checker.vector_calls.judge(instruction)
                 undefined.follow_call(instruction, verdict.reads, verdict.writes, line)
         else:
             instruction.execute()
@@ -169,6 +169,8 @@ class _PipeChecker(PipeObserver):
             self._checker.needs.keep(line)
         habit = prepared.known
         if habit and habit.is_kept(job, order, self._overtaken_from):
+            if habit.verdict:
+                self._checker.vector_calls.report(habit.verdict, row)
             for access in habit.on_chip:
                 access.row, access.line = row, line
             for extent, use in habit.in_gm:
@@ -194,9 +196,10 @@ class _PipeChecker(PipeObserver):
         reads: Sequence[Extent]
         writes: Sequence[Extent]
         if isinstance(instruction, VectorCall):
-            verdict = self._verdict or checker.vector_calls.judge(instruction)
+            verdict = self._verdict or habit.verdict or checker.vector_calls.judge(instruction)
             checker.vector_calls.report(verdict, row)
-            reads, writes, recurs = verdict.reads, verdict.writes, verdict.is_final and not verdict.warnings
+            reads, writes, recurs = verdict.reads, verdict.writes, verdict.is_final
+            habit.verdict = verdict
         else:
             reads, writes = instruction.bytes_read(), instruction.bytes_written()
             if isinstance(instruction, ThreadBlock):

@@ -134,7 +134,7 @@ class Instruction:
 
     def execute(self) -> None:
         if self.compute is unchanged and self.on_codes and len(self.reads) == 1:  # a plain copy
-            self.writes[0].write(self.reads[0].read())
+            self.writes[0].copy_from(self.reads[0])
             return
         for region, codes in zip(self.writes, self.results([region.read() for region in self.reads]), strict=True):
             region.write(codes)

@@ -194,6 +194,33 @@ def strided(shape: tuple[int, int], strides: tuple[int, int], bits: int) -> Patt
     return pattern(Layout(shape, strides), (0, 0), shape, bits)
 
 
+class _View(NamedTuple):
+    shape: tuple[int, ...]
+    item: np.dtype
+    strides: tuple[int, ...]
+
+
+@lru_cache(maxsize=1024)
+def _alike(target: Pattern, source: Pattern) -> tuple[_View, _View] | None:
+    """Views of one shape, if both are whole fractals. Their items are whole lines where possible, which copy faster."""
+    if not (target.cover == target.shape == source.shape == source.cover and target.bits == source.bits >= 8):
+        return None
+    if not target.size or np.diff(target.spans).sum() < target.size:  # then the order of writing would matter
+        return None
+    item, axes = target.bits // 8, []  # each axis is its length and its two strides
+    for pair in zip(target.axes, source.axes, strict=True):
+        inner = min(axis.inner for axis in pair)
+        if any(axis.groups > 1 and axis.inner != inner for axis in pair):
+            return None
+        steps = [axis.group_stride if axis.groups > 1 else inner * axis.inner_stride for axis in pair]
+        axes += [(pair[0].length // inner, *steps), (inner, *(axis.inner_stride for axis in pair))]
+    line = next((axis for axis in axes if axis[1:] == (1, 1)), (1, 1, 1))
+    shape, *strides = zip(*(axis for axis in axes if axis is not line), strict=True)
+    dtype = np.dtype(f"V{line[0] * item}" if line[0] > 1 else f"u{item}")
+    ours, theirs = (_View(shape, dtype, tuple(item * stride for stride in each)) for each in strides)
+    return ours, theirs
+
+
 class Region(Extent):
     """A matrix of elements in a buffer. GM lets it overrun: those bytes read as poison and are dropped on write."""
 
@@ -250,6 +277,21 @@ class Region(Extent):
             cover[pattern.window] = codes
             codes = cover
         view[...] = codes.reshape(view.shape)
+
+    def copy_from(self, source: "Region") -> None:
+        """As `write(source.read())`."""
+        if (self.pattern.is_cut or source.pattern.is_cut) and (views := _alike(self.pattern, source.pattern)):
+            ours, theirs = self._through(views[0]), source._through(views[1])
+            if ours is not None and theirs is not None:
+                ours[...] = theirs
+                return
+        self.write(source.read())
+
+    def _through(self, view: _View) -> np.ndarray | None:
+        buffer, pattern = self.buffer, self.pattern
+        if not 0 <= self.address <= buffer.size - pattern.view_reach:
+            return None
+        return np.ndarray(view.shape, view.item, buffer.data, self.address + pattern.view_start, view.strides)
 
     def move_to(self, address: int) -> None:
         """Only for the region in GM that `Instruction.movable` gives."""

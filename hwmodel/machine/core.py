@@ -34,6 +34,7 @@ class Core:
         self.stalled_on: tuple[Pipe, str] | None = None  # the full queue, and the line that waits to enter it
         self.is_issuing = True
         self._thread = greenlet()
+        self._awaited = self.pipes[_SCALAR]
         self._log = shared.log
         self._lane = self._log.names[self.name], self._log.names["SCALAR"]
         # The scalar unit's work between two stalls is one row, opened when the work begins.
@@ -115,18 +116,24 @@ class Core:
 
     def _await_departure(self, unit: PipeUnit, line: str) -> None:
         self.stalled_on = (unit.pipe, line)
-        while not unit.departures:
-            self._suspend(unit)
+        self._sleep(unit)
         self.stalled_on = None
 
     def _await_empty(self, unit: PipeUnit) -> None:
-        while unit.queue:
-            self._suspend(unit)
+        if unit.queue:
+            self._sleep(unit)
 
-    def _suspend(self, unit: PipeUnit) -> None:
-        unit.on_progress = self._thread.switch
-        assert self._thread.parent is not None
-        self._thread.parent.switch()
+    def _sleep(self, unit: PipeUnit) -> None:
+        self._awaited, unit.on_progress = unit, self._wake
+        self._thread.parent.switch()  # type: ignore[union-attr]
+
+    def _wake(self) -> None:
+        """Switching to the greenlet is costly, so it is left asleep until it can go on."""
+        unit = self._awaited
+        if unit.departures if self.stalled_on else not unit.queue:
+            self._thread.switch()
+        else:
+            unit.on_progress = self._wake
 
     def _open_row(self, line: str) -> None:
         names, (start, waited, cause, reason), (core, pipe) = self._log.names, self._resumed, self._lane

@@ -39,6 +39,7 @@ def shape_of(pattern: Pattern, phase: int, sector: int) -> tuple[int, Shape]:
 
 
 Tally = Iterable[tuple[int, int]]  # each label, and how many sectors have it
+_FEW_CELLS = 32  # which Python counts more quickly than NumPy
 _Cells = tuple[slice | int, slice | np.ndarray]
 
 
@@ -115,5 +116,9 @@ def _tally(labels: np.ndarray, sectors: int) -> Tally:
     raw = labels.tobytes()
     if raw and raw == raw[: labels.itemsize] * labels.size:  # as nearly always
         return ((labels.item(0), sectors),)
+    each = sectors // max(labels.size, 1)
+    if labels.size <= _FEW_CELLS:
+        found = labels.ravel().tolist()
+        return [(label, each * found.count(label)) for label in sorted(set(found))]
     distinct, counts = np.unique(labels, return_counts=True)
-    return zip(distinct.tolist(), (counts * sectors // max(labels.size, 1)).tolist(), strict=True)
+    return zip(distinct.tolist(), (each * counts).tolist(), strict=True)

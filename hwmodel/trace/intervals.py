@@ -21,6 +21,13 @@ def covered(starts: np.ndarray, ends: np.ndarray) -> int:
     return int((ends - starts).sum())
 
 
+def covered_in_each(sets: np.ndarray, count: int, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """`covered` for so many sets at once, given that of each interval. No time is negative."""
+    period = ends.max(initial=0) + 1  # the sets are laid end to end
+    starts, ends = union(starts + sets * period, ends + sets * period)
+    return np.bincount(starts // period, ends - starts, count).astype(int)
+
+
 def spread(starts: np.ndarray, ends: np.ndarray, amounts: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """The total between each pair of edges, when each interval has its amount spread evenly over it."""
     if not len(starts):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.trace.intervals import covered
+from hwmodel.trace.intervals import covered_in_each
 from hwmodel.trace.lanes import CoreKind, core_id, lanes
 from hwmodel.trace.record import Record
 
@@ -32,18 +32,20 @@ def share(part: float, whole: float) -> float:
 
 def pipe_usage(record: Record) -> list[PipeUsage]:
     """Every pipe of every core that the launch used."""
-    start, end, moved = (record.events[column] for column in ("start", "end", "bytes"))
-    stall = start - record.events["waited"]
     core_cycles: dict[str, int] = defaultdict(int)
     for run in record.blocks:
         core_cycles[run.core] += run.end - run.start
-    usage = []
+    events, lane_of = record.events, np.empty(len(record.events), int)
+    places: list[tuple[str, str]] = []
     for core, pipes in lanes(record).items():
         for pipe, rows in pipes.items():
-            busy = covered(start[rows], end[rows])
-            waiting = covered(stall[rows], end[rows]) - busy
-            usage.append(PipeUsage(core, pipe, busy, waiting, core_cycles[core], int(moved[rows].sum(dtype=np.int64))))
-    return usage
+            lane_of[rows] = len(places)
+            places.append((core, pipe))
+    busy = covered_in_each(lane_of, len(places), events["start"], events["end"])
+    waiting = covered_in_each(lane_of, len(places), events["start"] - events["waited"], events["end"]) - busy
+    moved = np.bincount(lane_of, events["bytes"], len(places)).astype(int)
+    figures = zip(places, busy.tolist(), waiting.tolist(), moved.tolist(), strict=True)
+    return [PipeUsage(core, pipe, busy, wait, core_cycles[core], size) for (core, pipe), busy, wait, size in figures]
 
 
 def busiest(usage: Iterable[PipeUsage]) -> PipeUsage | None:

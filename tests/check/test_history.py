@@ -74,7 +74,7 @@ def test_conflicts_are_exactly_the_latest_accesses_that_share_a_byte(kind, monke
 
 @pytest.mark.parametrize("kind", [GmAccesses, OnChipAccesses])
 def test_the_archive_keeps_each_agents_first_and_latest_conflict(kind, monkeypatch):
-    for name, value in {"_MOST_ON_CHIP": 1400, "_MOST_SHAPES": 2, "_MOST_LISTED_READS": 5}.items():
+    for name, value in {"_MOST_ON_CHIP": 1400, "_MOST_SHAPES": 2, "_MOST_LISTED": 5}.items():
         monkeypatch.setattr(accesses, name, value)
     monkeypatch.setattr(ledger, "_SMALL", 0)
     monkeypatch.setattr(ledger, "_FEW", 1)

@@ -64,9 +64,15 @@ def _reduce_groups(
         (result.value,) = recorder.compute(_SATURATE_FP16, result.value)
 
 
+def _where(active: np.ndarray, values: np.ndarray, otherwise: float) -> np.ndarray:
+    if len(active) <= len(values) and np.count_nonzero(active) == active.size:
+        return values
+    return np.where(active, values, np.array(otherwise, values.dtype))
+
+
 def _sum(values: np.ndarray, active: np.ndarray, dtype: DType, group: int) -> np.ndarray:
     """A binary tree over adjacent lanes. Partial sums of fp16 are kept in fp32."""
-    partial = np.where(active, values, 0).astype(dtype.arithmetic, copy=False)
+    partial = _where(active, values, 0).astype(dtype.arithmetic, copy=False)
     for _ in range(group.bit_length() - 1):
         partial = partial[:, ::2] + partial[:, 1::2]
     return widen(dtype.encode(partial), lane_count(dtype))
@@ -75,7 +81,7 @@ def _sum(values: np.ndarray, active: np.ndarray, dtype: DType, group: int) -> np
 def _extreme(values: np.ndarray, active: np.ndarray, dtype: DType, group: int, largest: bool) -> np.ndarray:
     """Over a whole register, lane 1 gets the index of the first extreme, or of the first NaN."""
     worst = (-np.inf if largest else np.inf) if dtype.is_float else (dtype.lowest if largest else dtype.highest)
-    candidates = np.where(active, values, np.array(worst, values.dtype))
+    candidates = _where(active, values, worst)
     groups = candidates.reshape(len(candidates), -1, group)
     best = groups.max(2) if largest else groups.min(2)
     if dtype.is_float and not best.all():  # +0 is above -0

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import pickle
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from types import CodeType
@@ -37,7 +38,7 @@ class Compiled(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def compiled(tree: ast.FunctionDef, path: str, decisions: Decisions) -> Compiled:
-    function = copy.deepcopy(tree)
+    function = pickle.loads(pickle.dumps(tree))  # a third of the time of deepcopy
     rewriter = _Rewriter(tree, function, dict(decisions))
     module = ast.fix_missing_locations(ast.Module([rewriter.visit(function)], []))
     codes = compile(module, path, "exec", dont_inherit=True).co_consts

@@ -127,14 +127,16 @@ def _changed_in_place(node: ast.AST) -> str | None:
     return getattr(node, "id", None)
 
 
+_SCOPES = _FUNCTIONS | ast.comprehension
+
+
 def own_nodes(root: ast.AST) -> Iterator[ast.AST]:
     """It and all below it, but not the insides of the functions and comprehensions there."""
-    yield root
-    for child in ast.iter_child_nodes(root):
-        if isinstance(child, _FUNCTIONS | ast.comprehension):
-            yield child
-        else:
-            yield from own_nodes(child)
+    unseen = [root]
+    while unseen:
+        yield (node := unseen.pop())
+        if node is root or not isinstance(node, _SCOPES):
+            unseen += reversed([*ast.iter_child_nodes(node)])
 
 
 @lru_cache(maxsize=8192)
