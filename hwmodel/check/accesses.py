@@ -15,8 +15,8 @@ import numpy as np
 from hwmodel.check.history import History
 from hwmodel.check.ledger import Ledger
 from hwmodel.check.shapes import Shape, Shapes, solid
+from hwmodel.isa.labels import Labels, shape_of
 from hwmodel.isa.memory import Extent, Region
-from hwmodel.timing.labels import Labels, shape_of
 
 # Costs, in looks at one earlier access:
 USUAL_SEARCH = 24  # only what a search costs beyond this counts

@@ -21,7 +21,8 @@ from hwmodel.check.threads import check_threads
 from hwmodel.check.undefined import UndefinedData
 from hwmodel.check.vector.calls import VectorCalls, Verdict
 from hwmodel.isa.instruction import CubeWork, Pipe, Route, ScalarWork
-from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
+from hwmodel.isa.memory import Buffer, Extent, Region
+from hwmodel.isa.patterns import merge_spans
 from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import VectorCall
 from hwmodel.machine.chip import Machine

@@ -15,8 +15,9 @@ from hwmodel.check.unwritten import first_unwritten, note_written, unwritten_ele
 from hwmodel.check.vector.culprit import Culprits
 from hwmodel.check.vector.flow import replay_marks
 from hwmodel.isa.instruction import Instruction, Pipe
-from hwmodel.isa.memory import Buffer, Extent, Region, merge_spans
+from hwmodel.isa.memory import Buffer, Extent, Region
 from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.patterns import merge_spans
 from hwmodel.isa.simt import ThreadBlock
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.machine.shared import Shared

@@ -12,8 +12,9 @@ from hwmodel.base.layout import Layout
 from hwmodel.isa.copies import copy
 from hwmodel.isa.instruction import CopyWork, Flow, Instruction, Pipe
 from hwmodel.isa.matrices import check_space
-from hwmodel.isa.memory import Buffer, Region, Space, UncachedRegion, check_aligned, pattern, strided
+from hwmodel.isa.memory import Buffer, Region, Space, UncachedRegion, check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.patterns import pattern, strided
 
 Triple = tuple[int, int, int]
 MOST_DIMENSIONS = 4  # that one region can have

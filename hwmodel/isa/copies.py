@@ -8,8 +8,9 @@ import numpy as np
 from hwmodel.base.dtypes import BF16, FP16, FP32, INT8, INT16, INT32, UINT32, DType
 from hwmodel.base.findings import Fault
 from hwmodel.isa.instruction import CopyWork, Flow, Instruction, Pipe, check_dtype, unchanged
-from hwmodel.isa.memory import Buffer, Region, Space, strided
+from hwmodel.isa.memory import Buffer, Region, Space
 from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.patterns import strided
 
 PIPES = {
     (Space.GM, Space.UB): Pipe.MTE2,

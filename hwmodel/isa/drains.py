@@ -7,8 +7,8 @@ from hwmodel.base.dtypes import FP32, DType
 from hwmodel.base.findings import Fault, Kind
 from hwmodel.base.layout import FRACTAL_ROWS, Format, Layout, ceil_div
 from hwmodel.isa.fixpipe import Split
-from hwmodel.isa.memory import Pattern, pattern, strided
 from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.patterns import Pattern, pattern, strided
 
 MAX_COLUMNS = 4095
 C0 = FRACTAL_ROWS  # the elements in a row of one of L0C's fractals

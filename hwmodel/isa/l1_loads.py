@@ -14,8 +14,9 @@ from hwmodel.isa.copies import copy
 from hwmodel.isa.instruction import Instruction
 from hwmodel.isa.loads import load_nd_to_nz
 from hwmodel.isa.matrices import CORNER, Matrix, Shape, check_space
-from hwmodel.isa.memory import Buffer, Region, Space, UncachedRegion, check_aligned, pattern, strided
+from hwmodel.isa.memory import Buffer, Region, Space, UncachedRegion, check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.patterns import pattern, strided
 
 SMALL_C0 = 4  # the elements of a line in the mode for images of few channels
 _WIDENING_MODES, _NARROWING_MODES = {1: 1, 2: 2, 3: 4, 4: 8, 5: 16}, {6: 4, 7: 8, 8: 16}  # to the bytes of data a block

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from hwmodel.base.dtypes import DType
 from hwmodel.base.findings import Fault
 from hwmodel.base.layout import FRACTAL_ROWS, Format, Layout, ceil_div, matrix_layout, round_up
-from hwmodel.isa.memory import Buffer, Region, Space, pattern, strided
+from hwmodel.isa.memory import Buffer, Region, Space
+from hwmodel.isa.patterns import pattern, strided
 
 Shape = tuple[int, int]
 CORNER = (0, 0)

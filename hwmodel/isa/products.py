@@ -12,7 +12,8 @@ import numpy as np
 
 from hwmodel.base.dtypes import DType
 from hwmodel.isa.instruction import Instruction
-from hwmodel.isa.memory import Buffer, Pattern, Region, Space
+from hwmodel.isa.memory import Buffer, Region, Space
+from hwmodel.isa.patterns import Pattern
 
 _DOUBLE_DIGITS = 53
 _TERMS_AT_ONCE = 1 << 16

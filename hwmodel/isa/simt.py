@@ -11,7 +11,8 @@ from hwmodel.base.dtypes import DType
 from hwmodel.base.findings import Fault
 from hwmodel.isa.arithmetic import scalar_codes
 from hwmodel.isa.instruction import Breach, Flow, Instruction, Pipe, SimtWork, unchanged
-from hwmodel.isa.memory import Buffer, Extent, Region, Space, merge_spans, strided
+from hwmodel.isa.memory import Buffer, Extent, Region, Space
+from hwmodel.isa.patterns import merge_spans, strided
 
 WARP_SIZE = 32
 

@@ -7,7 +7,8 @@ from functools import lru_cache
 from hwmodel.base.layout import Format, ceil_div
 from hwmodel.isa.instruction import Instruction, Pipe, UnitFlag
 from hwmodel.isa.matrices import fractal_bytes
-from hwmodel.isa.memory import Pattern, Space, merge_spans
+from hwmodel.isa.memory import Space
+from hwmodel.isa.patterns import Pattern, merge_spans
 from hwmodel.machine.tasks import Signal, Wait
 
 

@@ -13,8 +13,9 @@ import numpy as np
 
 from hwmodel.base.dtypes import DType
 from hwmodel.isa.instruction import Instruction
-from hwmodel.isa.memory import Buffer, Pattern, Region
+from hwmodel.isa.memory import Buffer, Region
 from hwmodel.isa.microcode import Microcode
+from hwmodel.isa.patterns import Pattern
 from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.special import SpecialRegisters
 from hwmodel.machine.tape import Command, Tape

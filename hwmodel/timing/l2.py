@@ -15,8 +15,9 @@ import numpy as np
 
 from hwmodel.base.allocation import Allocation
 from hwmodel.chip.schema import L2
-from hwmodel.isa.memory import Buffer, Pattern, Region, UncachedRegion
-from hwmodel.timing.labels import Labels, shape_of
+from hwmodel.isa.labels import Labels, shape_of
+from hwmodel.isa.memory import Buffer, Region, UncachedRegion
+from hwmodel.isa.patterns import Pattern
 from hwmodel.timing.sharing import Transfer
 
 Fetches = tuple[Transfer, ...]

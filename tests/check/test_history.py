@@ -11,7 +11,8 @@ from hwmodel.check import accesses, history, ledger
 from hwmodel.check.accesses import GmAccesses, OnChipAccesses, Use
 from hwmodel.check.ledger import Ledger
 from hwmodel.check.shapes import Shapes
-from hwmodel.isa.memory import Buffer, Extent, Region, Space, strided
+from hwmodel.isa.memory import Buffer, Extent, Region, Space
+from hwmodel.isa.patterns import strided
 
 LOWEST = -500  # a copy may start before its tensor
 TENSOR = Buffer(Space.GM, np.empty(0, np.uint8), "x")

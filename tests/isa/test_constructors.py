@@ -12,7 +12,8 @@ from hwmodel.isa.copies import copy
 from hwmodel.isa.cube import mmad
 from hwmodel.isa.fixpipe import QuantMode, Split, drain, drain_to_both
 from hwmodel.isa.matrices import Matrix, bursts
-from hwmodel.isa.memory import Buffer, Space, pattern
+from hwmodel.isa.memory import Buffer, Space
+from hwmodel.isa.patterns import pattern
 from hwmodel.isa.vector import transfers
 from hwmodel.isa.vector.recorder import Recorder
 

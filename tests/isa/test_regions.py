@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from hwmodel.base.dtypes import UINT16
 from hwmodel.base.layout import Format, index_of, matrix_layout
-from hwmodel.isa.memory import Buffer, Region, Space, pattern
+from hwmodel.isa.memory import Buffer, Region, Space
+from hwmodel.isa.patterns import pattern
 
 WINDOWS = st.tuples(st.integers(0, 20), st.integers(0, 20))
 

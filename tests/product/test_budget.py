@@ -14,11 +14,11 @@ from hwmodel import pl, vf
 
 # Calls for each instruction, without and with the checker. Lower a figure when the simulator improves.
 BUDGETS = {
-    "copies": (110, 140),
-    "tile arithmetic": (70, 95),
-    "matmul": (85, 110),
-    "flags": (65, 70),
-    "vector function": (125, 155),
+    "copies": (80, 95),
+    "tile arithmetic": (60, 63),
+    "matmul": (57, 68),
+    "flags": (58, 63),
+    "vector function": (73, 76),
 }
 WARM_UP, FEW, MANY = 4, 32, 96  # passes
 SIDE = 64

@@ -4,17 +4,16 @@ import random
 from collections import Counter
 
 import numpy as np
-import pytest
 from twins import define, last_launch, program
 
 from hwmodel.check import accesses
 from hwmodel.check.habits import Habit
 from hwmodel.frontends.pypto.operations.memory import reissue
 from hwmodel.isa.instruction import Instruction
+from hwmodel.isa.labels import Labels
 from hwmodel.isa.memory import Region
 from hwmodel.isa.vector.program import VectorCall
 from hwmodel.runtime import reuse
-from hwmodel.timing.labels import Labels
 
 FUNCTIONS = """
 @pl.vector_function
@@ -41,11 +40,13 @@ def keep_large(result, source):
 ---
 """
 # `bare` has no mutex, and `twin` has the bytes of `b` under another, so their uses race unless something orders them.
+# `lodger` has the mutex of `b` and other bytes, so the one waits for the other for no reason.
 TILES = """
 pair, b, twin = group(0, [0, 1], (4, 64)), locked(2048, 2, (4, 64)), locked(2048, 3, (4, 64))
 bare, ids = tile(3072, (4, 64)), locked(4096, 4, (4, 64), pl.DT_UINT32)
 landing, unwritten, me = locked(8192, 5, (16, 32)), locked(12288, 11, (4, 64)), pl.get_block_idx()
-a, places = pair.next(), pl.make_tensor(pl.make_ptr(n, dtype=pl.DT_UINT32), [64, 64])
+lodger, a = locked(14336, 2, (4, 64)), pair.next()
+places = pl.make_tensor(pl.make_ptr(n, dtype=pl.DT_UINT32), [64, 64])
 """
 CUBE = """
 staged, left = group(0, [6, 7], (32, 32), pl.DT_FP16, Memory.Mat), locked(0, 8, (32, 32), pl.DT_FP16, Memory.Left)
@@ -80,6 +81,11 @@ STATEMENTS = [
     "pl.neg(a, b); pl.store(y, a, [32 + me * 4, 0]); pl.neg(b, unwritten) if i == 6 else None",
     "double(a, b, 4); pl.store(y, a, [32 + me * 4, 0]); double(b, unwritten, 1) if i == 6 else None",
     "pl.expands({tile}, 1.0)",
+    "pl.expands(lodger, 1.0)",
+    "pl.store(y, unwritten, [32 + me * 4, 0]) if i == 7 else None",
+    "pl.neg(b, lodger) if i == 7 else None",
+    "pl.load(lodger, x, [i * 4, 0])",
+    "pl.neg(a, unwritten); pl.store(y, a, [32 + me * 4, 0])",
     "pl.gather(a, b, ids)",
     "double({tile}, {tile}, 4)",
     "double(a, b, 4 + i % 2)",
@@ -134,11 +140,10 @@ def take_no_shortcuts(patch):
     patch.setattr(Region, "copy_from", lambda self, source: self.write(source.read()))
 
 
-@pytest.mark.parametrize("seeds", [range(40), range(40, 80)], ids=str)
-def test_shortcuts_change_no_row_value_or_finding(seeds, monkeypatch):
+def test_shortcuts_change_no_row_value_or_finding(monkeypatch):
     seen, is_kept = Counter(), Habit.is_kept
     monkeypatch.setattr(Habit, "is_kept", lambda *given: (kept := is_kept(*given), seen.update([kept]))[0])
-    for seed in seeds:
+    for seed in range(80):
         kernel = define(random_program(random.Random(seed)))["kernel"]
         with monkeypatch.context() as patch:
             patch.setattr(reuse, "_history", {})

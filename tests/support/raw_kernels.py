@@ -7,7 +7,8 @@ from hwmodel.base.dtypes import FP32
 from hwmodel.base.findings import KernelError
 from hwmodel.chip import load_chip
 from hwmodel.isa import copies
-from hwmodel.isa.memory import Region, Space, strided
+from hwmodel.isa.memory import Region, Space
+from hwmodel.isa.patterns import strided
 from hwmodel.isa.scalar import read_element, write_element
 from hwmodel.runtime import Tensors, host_tensor, launch
 

@@ -14,9 +14,10 @@ from hwmodel import asc, pl
 from hwmodel.base.dtypes import UINT8
 from hwmodel.chip import ConfigError, load_chip
 from hwmodel.commands.cli import main
-from hwmodel.isa.memory import Buffer, Region, Space, strided
+from hwmodel.isa.labels import Labels, shape_of
+from hwmodel.isa.memory import Buffer, Region, Space
+from hwmodel.isa.patterns import strided
 from hwmodel.timing.l2 import L2Cache
-from hwmodel.timing.labels import Labels, shape_of
 
 ROUND = Path(__file__).parents[1] / "machine" / "round.yaml"
 TILE = 16384

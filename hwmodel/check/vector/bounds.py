@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hwmodel.check.vector.flow import Effects
-from hwmodel.isa.memory import merge_spans
 from hwmodel.isa.microcode import LaneAddresses
+from hwmodel.isa.patterns import merge_spans
 from hwmodel.isa.vector.program import Program
 from hwmodel.isa.vector.recorder import Node
 from hwmodel.isa.vector.steps import Indexed, Load, Store, Window

@@ -15,8 +15,9 @@ from hwmodel.check.shadow import UNDEFINED, UNWRITTEN, PartialStore, first_run, 
 from hwmodel.check.vector.bounds import Spans, touched, window_spans
 from hwmodel.check.vector.flow import WITHHELD, Reader, is_steered, replay_marks
 from hwmodel.isa.instruction import VectorWork
-from hwmodel.isa.memory import Buffer, merge_spans
+from hwmodel.isa.memory import Buffer
 from hwmodel.isa.microcode import REGISTER_BYTES
+from hwmodel.isa.patterns import merge_spans
 from hwmodel.isa.vector import recorder
 from hwmodel.isa.vector.program import Program, VectorCall
 from hwmodel.isa.vector.recorder import Node

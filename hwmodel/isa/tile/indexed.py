@@ -9,8 +9,9 @@ from hwmodel.base.dtypes import FP16, FP32, INT16, INT32, UINT16, UINT32, DType
 from hwmodel.base.findings import Fault
 from hwmodel.base.layout import round_up
 from hwmodel.isa.instruction import Breach, Flow, Instruction, Pipe, VectorWork, check_dtype
-from hwmodel.isa.memory import POISON, Region, strided
+from hwmodel.isa.memory import POISON, Region
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES, LaneAddresses, MicroOp
+from hwmodel.isa.patterns import strided
 from hwmodel.isa.tile.elementwise import INDEX_DTYPES
 from hwmodel.isa.tile.formulas import sized
 from hwmodel.isa.tile.loops import Code, Place, Stream, each_register, lanes_of, lowering, place

@@ -8,8 +8,9 @@ import numpy as np
 
 from hwmodel.base.dtypes import DType
 from hwmodel.isa.instruction import VectorWork
-from hwmodel.isa.memory import OpenRegion, Pattern, Region
+from hwmodel.isa.memory import OpenRegion, Region
 from hwmodel.isa.microcode import BLOCK_BYTES, END_LOOP, LOOP, OPEN_LOOP, PASS, REGISTER_BYTES, Microcode, MicroOp
+from hwmodel.isa.patterns import Pattern
 
 _BANK_PERIOD = 512  # addresses this far apart use the same banks, so they can share a schedule
 _PACKING = {1: "", 2: "pk"}  # by how many times wider a lane is than its element; any more is "pk4"

@@ -5,8 +5,9 @@ import numpy as np
 from hwmodel.base.dtypes import INT8, INT16, UINT8, UINT16, UINT32, UINT64, DType, unsigned
 from hwmodel.isa.arithmetic import NUMBERS
 from hwmodel.isa.instruction import Flow, check_dtype
-from hwmodel.isa.memory import FAR, check_aligned
+from hwmodel.isa.memory import check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES, REGISTER_BYTES
+from hwmodel.isa.patterns import FAR
 from hwmodel.isa.vector.recorder import Recorder, Register
 from hwmodel.isa.vector.steps import Compute, Form, Indexed, View
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from hwmodel.base.findings import KernelError
 from hwmodel.isa.instruction import Flow, Instruction, Pipe, VectorWork, unchanged
-from hwmodel.isa.memory import Buffer, Extent, merge_spans
+from hwmodel.isa.memory import Buffer, Extent
 from hwmodel.isa.microcode import REGISTER_BYTES, Microcode
+from hwmodel.isa.patterns import merge_spans
 from hwmodel.isa.vector.plan import Plan
 from hwmodel.isa.vector.recorder import Node, Recorder
 from hwmodel.isa.vector.replay import LeftItsTile, Replay, Replayer

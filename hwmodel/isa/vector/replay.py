@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hwmodel.base.findings import Finding, KernelError, Kind
-from hwmodel.isa.memory import FAR
 from hwmodel.isa.microcode import REGISTER_BYTES, LaneAddresses
+from hwmodel.isa.patterns import FAR
 from hwmodel.isa.vector.folds import FOLDS
 from hwmodel.isa.vector.plan import Batch, Chain, Plan, Rows
 from hwmodel.isa.vector.steps import Action, Compute, Indexed, Load, Store, View, Window, widen

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hwmodel.isa.instruction import Instruction, Pipe
-from hwmodel.isa.memory import FAR, Buffer, Extent
+from hwmodel.isa.memory import Buffer, Extent
+from hwmodel.isa.patterns import FAR
 from hwmodel.isa.vector.program import VectorCall
 from hwmodel.runtime import Stream
 

@@ -12,7 +12,7 @@ import numpy as np
 from hwmodel.base.findings import Fault
 from hwmodel.frontends.pypto.compiling.loops import loop
 from hwmodel.frontends.pypto.compiling.source import Source
-from hwmodel.frontends.pypto.operations.memory.reissue import remembered
+from hwmodel.frontends.pypto.operations.memory.reissue import Unique, remembered
 from hwmodel.frontends.pypto.running.context import Recording, current, issue
 from hwmodel.frontends.pypto.types.structs import Struct, contents
 from hwmodel.frontends.pypto.types.tensors import Tensor
@@ -20,17 +20,17 @@ from hwmodel.frontends.pypto.types.tiles import Tile, TileGroup
 from hwmodel.isa.vector.recorder import Recorder
 
 
-class VectorFunction:
+class VectorFunction(Unique):
     def __init__(self, function: FunctionType, hardware_range: bool = False) -> None:
         if not isinstance(function, FunctionType):
             raise Fault(f"a vector function must be a plain function, but is {function!r}")
         update_wrapper(self, function)
         self._source = Source(function, {"range": loop} if hardware_range else {})
-        self._call = remembered(self._issue)
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> None:
-        self._call(current().stream.special.mask, *arguments, **keywords)
+        self._issue(current().stream.special.mask, *arguments, **keywords)
 
+    @remembered
     def _issue(self, mask: int, /, *arguments: Any, **keywords: Any) -> None:
         """`mask` is what the body may read besides its arguments."""
         context = current()

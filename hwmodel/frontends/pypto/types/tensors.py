@@ -12,7 +12,8 @@ from hwmodel.base.findings import WRITE, Fault, SyntaxFault, TypeFault
 from hwmodel.base.layout import Format
 from hwmodel.frontends.pypto.running.context import integer, integers, not_portable, warn
 from hwmodel.frontends.pypto.types.elements import read_scalar, write_scalar
-from hwmodel.isa.memory import FAR, Buffer, Pattern, Region, Space, strided
+from hwmodel.isa.memory import Buffer, Region, Space
+from hwmodel.isa.patterns import FAR, Pattern, strided
 
 Axes = tuple[int, int] | None  # that the rows and the columns of a copy follow, by default the last two
 NULL = Buffer(Space.GM, np.empty(0, np.uint8), "null")

@@ -7,7 +7,8 @@ from tile_rig import Left, Mat, Vec, launch, tile
 from hwmodel import pl
 from hwmodel.base.dtypes import UINT4
 from hwmodel.base.layout import Format, index_of, matrix_layout
-from hwmodel.isa.memory import Buffer, Region, Space, pattern
+from hwmodel.isa.memory import Buffer, Region, Space
+from hwmodel.isa.patterns import pattern
 
 HALF = pl.DT_FP16
 

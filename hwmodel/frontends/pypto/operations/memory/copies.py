@@ -18,8 +18,9 @@ from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, TilePad, pair
 from hwmodel.isa import copies, loads
 from hwmodel.isa.instruction import Instruction, check_dtype
 from hwmodel.isa.matrices import PLAIN_FORMATS, SCALE_FORMATS, Shape
-from hwmodel.isa.memory import Region, Space, check_aligned, pattern
+from hwmodel.isa.memory import Region, Space, check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.patterns import pattern
 
 Offsets = Sequence[int] | int
 Order = Sequence[int] | None

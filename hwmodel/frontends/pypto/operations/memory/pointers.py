@@ -10,7 +10,8 @@ from hwmodel.frontends.pypto.types.elements import read_scalar, write_scalar
 from hwmodel.frontends.pypto.types.scalars import SCALAR_DTYPES
 from hwmodel.frontends.pypto.types.tensors import GmPointer, Tensor
 from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, pair, tile_in
-from hwmodel.isa.memory import Region, strided
+from hwmodel.isa.memory import Region
+from hwmodel.isa.patterns import strided
 
 
 @PL.export

@@ -23,6 +23,10 @@ _KEPT = 512
 _PLAIN, _SEQUENCES = (int, NoneType, bool), (list, tuple, Pointer)
 
 
+class Unique:
+    """An operand that never changes, and equals only itself."""
+
+
 def remembered(operation: Callable[Operands, None]) -> Callable[Operands, None]:
     """For an operation on tiles, which may call `issue` any number of times."""
 
@@ -91,7 +95,7 @@ def _fingerprint(operands: Iterable[Any]) -> tuple[Hashable, ...] | None:
             parts += kind, value
         elif kind is float:
             parts += (struct.pack("d", value),)  # tells 0.0 from -0.0 and from 0
-        elif isinstance(value, (Enum, DType)):
+        elif isinstance(value, (Enum, DType, Unique)):
             parts += kind, value
         elif kind in _SEQUENCES and (members := _fingerprint(value)) is not None:
             parts += kind, members

@@ -17,7 +17,8 @@ from hwmodel.frontends.pypto.types.structs import (
     named_values,
     to_bytes,
 )
-from hwmodel.isa.memory import Region, Space, check_aligned, strided
+from hwmodel.isa.memory import Region, Space, check_aligned
+from hwmodel.isa.patterns import strided
 from hwmodel.isa.scalar import write_element
 
 _WORD = 4

@@ -10,8 +10,9 @@ from hwmodel.frontends.pypto.operations.tile.tile_library import BOTH, assert_va
 from hwmodel.frontends.pypto.running.context import integer
 from hwmodel.frontends.pypto.types.tiles import MemorySpace, Tile, tile_in
 from hwmodel.isa.matrices import Shape
-from hwmodel.isa.memory import Region, Space, check_aligned, strided
+from hwmodel.isa.memory import Region, Space, check_aligned
 from hwmodel.isa.microcode import BLOCK_BYTES
+from hwmodel.isa.patterns import strided
 
 Operand = Tile | int | float
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hwmodel.isa.memory import Pattern, merge_spans
+from hwmodel.isa.patterns import Pattern, merge_spans
 
 
 class Shape(NamedTuple):
