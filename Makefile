@@ -9,6 +9,8 @@ ASCEND_C := hwmodel/frontends/ascendc
 HEADERS := $(shell find $(ASCEND_C)/include -type f)
 LIBRARY := $(shell find $(ASCEND_C)/library -type f)
 CHECK_CPP := $(CXX) -std=c++17 -fsyntax-only -Wall -Wextra -Werror -I$(ASCEND_C)/include -x c++
+# Tests start hundreds of interpreters, and each would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint lint-cpp traces docs
 

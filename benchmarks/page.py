@@ -1,5 +1,6 @@
 """Times the writing of report.html, and its drawing in Chromium, for a small and a large run of the attention."""
 
+import argparse
 import shutil
 import statistics
 import sys
@@ -33,6 +34,7 @@ ZOOM = """async () => {
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         for keys in KEYS:

@@ -120,7 +120,10 @@ class Pattern:
     @cached_property
     def spans(self) -> np.ndarray:
         sparse, dense = sorted(self.axes, key=lambda axis: (axis.inner_stride == 1, axis.length))
-        starts, stops = (sparse.offsets()[:, None, None] + dense.runs()).reshape(-1, 2).T * self.bits
+        runs = dense.runs()
+        if sparse.length == 1 and self.bits >= 8:  # one line, as each of a ragged tensor's rows is
+            return (runs + sparse.furthest()) * (self.bits // 8)
+        starts, stops = (sparse.offsets()[:, None, None] + runs).reshape(-1, 2).T * self.bits
         return merge_spans(starts // 8, (stops + 7) // 8)
 
 
