@@ -19,7 +19,7 @@ from hwmodel.isa.labels import Labels, shape_of
 from hwmodel.isa.memory import Extent, Region
 
 # Costs, in looks at one earlier access:
-USUAL_SEARCH = 24  # only what a search costs beyond this counts
+USUAL_SEARCH = 64  # only what a search costs beyond this counts
 _SEARCHING_A_SHAPE = 6
 _ARCHIVING = 1000
 _ARCHIVING_AN_ACCESS = 24  # and one more for each of its spans
