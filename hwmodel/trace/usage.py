@@ -1,7 +1,7 @@
 """How busy each pipe was."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from hwmodel.trace.intervals import covered_in_each
 from hwmodel.trace.lanes import CoreKind, core_id, lanes
 from hwmodel.trace.record import Record
+
+_ROWS_AT_ONCE = 1 << 13
 
 
 class PipeUsage(NamedTuple):
@@ -35,17 +37,39 @@ def pipe_usage(record: Record) -> list[PipeUsage]:
     core_cycles: dict[str, int] = defaultdict(int)
     for run in record.blocks:
         core_cycles[run.core] += run.end - run.start
-    events, lane_of = record.events, np.empty(len(record.events), int)
-    places: list[tuple[str, str]] = []
-    for core, pipes in lanes(record).items():
-        for pipe, rows in pipes.items():
-            lane_of[rows] = len(places)
-            places.append((core, pipe))
-    busy = covered_in_each(lane_of, len(places), events["start"], events["end"])
-    waiting = covered_in_each(lane_of, len(places), events["start"] - events["waited"], events["end"]) - busy
-    moved = np.bincount(lane_of, events["bytes"], len(places)).astype(int)
-    figures = zip(places, busy.tolist(), waiting.tolist(), moved.tolist(), strict=True)
-    return [PipeUsage(core, pipe, busy, wait, core_cycles[core], size) for (core, pipe), busy, wait, size in figures]
+    places = [(core, pipe, rows) for core, pipes in lanes(record).items() for pipe, rows in pipes.items()]
+    figures = (
+        each for portion in _portions(rows for _, _, rows in places) for each in _figures(record.events, portion)
+    )
+    return [
+        PipeUsage(core, pipe, busy, waiting, core_cycles[core], moved)
+        for (core, pipe, _), (busy, waiting, moved) in zip(places, figures, strict=True)
+    ]
+
+
+def _portions(lane_rows: Iterable[np.ndarray]) -> Iterator[list[np.ndarray]]:
+    """Short lanes are quicker to work on together, but all at once would take as much memory as the record."""
+    portion: list[np.ndarray] = []
+    size = 0
+    for rows in lane_rows:
+        if portion and size + len(rows) > _ROWS_AT_ONCE:
+            yield portion
+            portion, size = [], 0
+        portion.append(rows)
+        size += len(rows)
+    if portion:
+        yield portion
+
+
+def _figures(events: np.ndarray, portion: list[np.ndarray]) -> Iterator[tuple[int, int, int]]:
+    """The busy cycles, the waiting cycles and the bytes of each lane."""
+    rows, count = np.concatenate(portion), len(portion)
+    lane_of = np.arange(count).repeat([len(each) for each in portion])
+    start, end = events["start"][rows], events["end"][rows]
+    busy = covered_in_each(lane_of, count, start, end)
+    waiting = covered_in_each(lane_of, count, start - events["waited"][rows], end) - busy
+    moved = np.bincount(lane_of, events["bytes"][rows], count).astype(int)
+    return zip(busy.tolist(), waiting.tolist(), moved.tolist(), strict=True)
 
 
 def busiest(usage: Iterable[PipeUsage]) -> PipeUsage | None:

@@ -30,14 +30,17 @@ def test_overlapping_copies_are_busy_once_and_waiting_is_not_busy():
     }
 
 
+@pytest.mark.parametrize("rows_at_once", [1, 30, 1000])
 @pytest.mark.parametrize("seed", range(20))
-def test_utilization_agrees_with_counting_cycles(seed):
+def test_utilization_agrees_with_counting_cycles(seed, rows_at_once, monkeypatch):
+    monkeypatch.setattr("hwmodel.trace.usage._ROWS_AT_ONCE", rows_at_once)
     launch = Launch(random_record(seed))
     for usage in launch.utilization.itertuples():
         events = [e for e in launch.events.itertuples() if (e.core, e.pipe) == (usage.core, usage.pipe)]
         busy = {cycle for e in events for cycle in range(e.start, e.end)}
         waiting = {cycle for e in events for cycle in range(e.start - e.waited, e.start)}
         assert (usage.busy_cycles, usage.wait_cycles) == (len(busy), len(waiting - busy))
+        assert usage.bytes == sum(e.bytes for e in events)
 
 
 def test_spread_agrees_with_adding_up_cycles():
